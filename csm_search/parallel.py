@@ -1,0 +1,70 @@
+"""Map a function over a stream on all cores, in order and in bounded memory."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+from csm_search.errors import CsmError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_AHEAD_PER_CORE = 8
+_AHEAD_ON_EXECUTOR = 64
+
+
+def ordered_map(
+    function: Callable[[Job], Result], jobs: Iterable[Job], executor: Executor | None = None
+) -> Iterator[Result]:
+    """Yield `function(job)` for each job. Without an executor, a lone job runs in this process."""
+    if executor is not None:
+        yield from _pipeline(executor, function, jobs, _AHEAD_ON_EXECUTOR)
+        return
+    rest = iter(jobs)
+    first = list(islice(rest, 2))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # A daemonic process, such as a task queue's worker, may not have children.
+    if len(first) < 2 or cores == 1 or multiprocessing.current_process().daemon:
+        yield from map(function, chain(first, rest))
+        return
+    # Forked workers start at once, and do not run the caller's main module again.
+    context = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(cores, context, _follow_parent, (os.getpid(),)) as pool:
+        yield from _pipeline(pool, function, chain(first, rest), _AHEAD_PER_CORE * cores)
+
+
+def _pipeline(
+    executor: Executor, function: Callable[[Job], Result], jobs: Iterable[Job], ahead: int
+) -> Iterator[Result]:
+    pending: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            pending.append(executor.submit(function, job))
+            while pending and (len(pending) >= ahead or pending[0].done()):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise CsmError("a worker process died. Finished commits are kept: run the job again") from error
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and exit if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
