@@ -1,0 +1,1 @@
+"""Bytes to documents, descriptions and terms: a module per format."""

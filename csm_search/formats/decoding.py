@@ -1,0 +1,127 @@
+"""Bytes to text: gzip, the encoding and line ends."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from charset_normalizer import from_bytes
+
+from csm_search.formats.refusals import UnreadableError
+
+MAX_RECORD_CHARACTERS = 32_000_000
+MAX_INFLATION = 250
+FREE_INFLATED_BYTES = 32_000_000
+TOO_LONG = f"the record is longer than {MAX_RECORD_CHARACTERS:,} characters"
+NOT_TEXT = "not valid text in the file's encoding. Save it as UTF-8"
+
+# Stands for undecodable bytes, so that one bad line does not stop a stream. No decoder yields it.
+DAMAGE = "\udfff"
+codecs.register_error("csm_damage", lambda error: (DAMAGE, getattr(error, "end", 0)))
+
+_SAMPLE_BYTES = 1 << 18
+_LEGACY = ["utf_16", "cp932", "euc_jp", "cp1252"]
+
+
+class Text:
+    """A file's text as a stream with `\\n` line ends. Reading may raise `UnreadableError`."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        buffer = io.BufferedReader(_Unpacked(file), _SAMPLE_BYTES)
+        sample = buffer.peek()
+        encoding = _encoding(sample if len(sample) < _SAMPLE_BYTES else _whole_characters(sample))
+        self.head = sample[:4096].decode(encoding, "ignore")
+        """The first few lines, to tell one layout from another."""
+        self._stream = io.TextIOWrapper(buffer, encoding, "csm_damage")
+
+    def read(self, characters: int) -> str:
+        return self._stream.read(characters)
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its end. A line past the limit is cut to just over it."""
+        readline = self._stream.readline
+        while line := readline(MAX_RECORD_CHARACTERS + 1):
+            rest = line
+            while len(rest) > MAX_RECORD_CHARACTERS and rest[-1] != "\n":
+                rest = readline(MAX_RECORD_CHARACTERS + 1)
+            yield line
+
+
+def read_bytes(file: BinaryIO, limit: int) -> bytes:
+    """The whole file, decompressed, unless that is more than `limit` bytes."""
+    buffer = io.BufferedReader(_Unpacked(file))
+    data = bytearray()
+    while chunk := buffer.read(1 << 16):
+        data += chunk
+        if len(data) > limit:
+            raise UnreadableError(f"larger than the limit of {limit // 1_000_000} MB for its format")
+    return bytes(data)
+
+
+def decode(data: bytes) -> str:
+    """The text of UTF-8, UTF-16, CP932, EUC-JP or Windows-1252 bytes, with `\\n` line ends."""
+    text = data.decode(_encoding(data), "csm_damage").replace("\r\n", "\n").replace("\r", "\n")
+    if (at := text.find(DAMAGE)) >= 0:
+        raise UnreadableError(NOT_TEXT, text.count("\n", 0, at) + 1)
+    return text
+
+
+def _encoding(sample: bytes) -> str:
+    # The detector is kept from UTF-8, sound or slightly damaged, which it sometimes takes for Windows-1252.
+    invalid = len(sample) - len(sample.decode("utf-8", "ignore").encode())
+    wide = sample.count(0) * 8 > len(sample)
+    if not wide and (not invalid or invalid * 4 <= len(sample) - len(sample.decode("ascii", "ignore"))):
+        return "utf-8-sig"
+    candidates = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"] if wide else _LEGACY
+    best = from_bytes(sample, cp_isolation=candidates, threshold=0.5).best()
+    return best.encoding if best else "utf-8-sig"
+
+
+def _whole_characters(sample: bytes) -> bytes:
+    """Cut a sample between characters: no supported encoding ends one with a low byte at an even offset."""
+    return sample[: next((at for at in range(len(sample) - 2, 0, -2) if sample[at] < 0x30), len(sample))]
+
+
+class _Unpacked(io.RawIOBase):
+    """A file's bytes, decompressed if they are gzip. What precedes a fault is given before it is raised."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._source = _Counted(file)
+        packed = self._source.start == b"\x1f\x8b"
+        self._read = gzip.GzipFile(fileobj=self._source).read1 if packed else self._source.read
+        self._given = 0
+        self._fault = ""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        filled = 0
+        try:
+            while not self._fault and filled < len(buffer) and (data := self._read(len(buffer) - filled)):
+                buffer[filled : filled + len(data)] = data
+                filled += len(data)
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            self._fault = f"the gzip data is damaged or cut short ({error})"
+        self._given += filled
+        if self._given > max(FREE_INFLATED_BYTES, MAX_INFLATION * self._source.given):
+            raise UnreadableError(f"decompresses to more than {MAX_INFLATION} times its size")
+        if self._fault and not filled:
+            raise UnreadableError(self._fault)
+        return filled
+
+
+class _Counted(io.RawIOBase):
+    """Shows a file's first two bytes and counts what is read, even from a pipe."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.start = file.read(2)
+        self.given = 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = self.start[self.given :][:size] or self._file.read(size)
+        self.given += len(data)
+        return data
