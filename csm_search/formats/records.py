@@ -8,6 +8,7 @@ from csm_search.documents import Problem
 from csm_search.formats.decoding import Text
 from csm_search.formats.fields import Field, Record
 from csm_search.formats.json_records import read_json
+from csm_search.formats.names import format_of
 from csm_search.formats.refusals import UnreadableError
 from csm_search.formats.tables import read_table
 
@@ -34,8 +35,9 @@ def read_records(
 
 def read_record_file(path: Path, fields: Sequence[Field]) -> Iterator[Record | Problem]:
     """Stream the file at a path. One that cannot be opened gives a `Problem` too."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    table = {".csv": True, ".tsv": True, ".json": False, ".jsonl": False}.get(suffix)
+
+    kind = format_of(path.name)
+    table = kind in ("csv", "tsv") if kind in ("csv", "tsv", "json", "jsonl") else None
     try:
         with path.open("rb") as file:
             yield from read_records(file, str(path), fields, table=table)

@@ -1,0 +1,48 @@
+"""Records as documents. A record has an id of its own, and stays whole."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from csm_search.documents import Document, Problem
+from csm_search.errors import InputError
+from csm_search.formats.fields import Field, Record
+from csm_search.formats.options import ReadOptions
+
+_OPENS_AS_HTML = re.compile(
+    r"\s*+<(p|div|h[1-6]|ul|ol|dl|figure|section|article|html|!--|!doctype)[ >]", re.IGNORECASE
+)
+
+
+def article_fields(options: ReadOptions) -> list[Field]:
+    """The text fields, then id, title and url."""
+    texts = [Field((name,), required=at == 0) for at, name in enumerate(options.text_field or ["text"])]
+    return [
+        *texts,
+        Field((options.id_field,) if options.id_field else ("id", "_id")),
+        Field((options.title_field or "title",), required=False),
+        Field((options.url_field or "url",), required=False),
+    ]
+
+
+def articles(records: Iterable[Record | Problem], source: str) -> Iterator[Document | Problem]:
+    """Documents from records that were read with `article_fields`."""
+    for record in records:
+        if isinstance(record, Problem):
+            yield record
+            continue
+        *texts, name, title, url = record.values
+        try:
+            text = "\n\n".join(filter(None, map(_without_markup, texts)))
+            yield Document(name.strip(), text, title.strip(), url.strip())
+        except InputError as error:
+            yield Problem(source, str(error), record.line)
+
+
+def _without_markup(text: str) -> str:
+    """A CMS exports an article's body as HTML. Text that only mentions tags is left alone."""
+    if not (_OPENS_AS_HTML.match(text) and text.rstrip().endswith(">")):
+        return text
+    from csm_search.formats.html import fragment_blocks
+    from csm_search.formats.markup import parse
+
+    return "\n\n".join(block.text for block in fragment_blocks(parse(text)))

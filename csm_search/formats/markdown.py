@@ -1,0 +1,49 @@
+"""Markdown pages. They are rendered to HTML, so that the HTML inside them is read in the same way."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+
+from csm_search.formats.front_matter import refuse_unpublished, split_front_matter
+from csm_search.formats.html import fragment_blocks, refuse_noindex
+from csm_search.formats.markup import parse
+from csm_search.formats.pages import Page, titled
+from csm_search.formats.wrapping import join_lines
+
+MAX_NESTING = 100
+
+_TEMPLATE_CODE = re.compile(r"\{[{%][<%-]? *(end|/)?highlight\b[^{}\n]*\}\}?")
+_CONTENT_TAB = re.compile(r'^( *)===\+? +"', re.MULTILINE)
+_TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|^:::.*|^\[TOC\]$", re.MULTILINE)
+_ATTRIBUTES = re.compile(r"\{(?::| ?[#.])[^{}\n]*\}")
+_EXPLICIT_ID = re.compile(r"\{:? ?#([^\s{}]+)")
+_ADDRESS = re.compile(r"\bhttps?://[!-~]+")
+
+
+def read_markdown(text: str) -> Page:
+    settings, body = split_front_matter(text)
+    refuse_unpublished(settings)
+    body = _CONTENT_TAB.sub(r'\1!!! note "', _TEMPLATE_CODE.sub("~~~~~~", body))
+    tree = parse(_parser().render(_TEMPLATE_TAG.sub("", body)))
+    refuse_noindex(tree)
+    blocks = fragment_blocks(tree)
+    for block in blocks:
+        if block.level and (explicit := _EXPLICIT_ID.search(block.text)):
+            block.anchor = explicit[1]
+        block.text = _ADDRESS.sub("", _ATTRIBUTES.sub("", block.text)).strip()
+    title, url = settings.get("title"), settings.get("url") or settings.get("permalink")
+    return titled(
+        [block for block in blocks if block.text],
+        join_lines(title) if isinstance(title, str) else "",
+        url.strip() if isinstance(url, str) else "",
+    )
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
+    return parser.use(admon_plugin).use(deflist_plugin).use(footnote_plugin, inline=False)

@@ -1,0 +1,24 @@
+"""The formats, and the file names that mean them."""
+
+_SUFFIXES = {
+    "text": ("txt", "text"),
+    "markdown": ("md", "markdown", "mdown", "mkd"),
+    "html": ("html", "htm", "xhtml", "shtml"),
+    "pdf": ("pdf",),
+    "jsonl": ("jsonl", "ndjson"),
+    "json": ("json",),
+    "csv": ("csv",),
+    "tsv": ("tsv", "tab"),
+    "trec": ("trec", "sgml", "sgm"),
+}
+_BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
+
+FORMATS = tuple(_SUFFIXES)
+MAX_PAGE_BYTES = {"text": 20_000_000, "markdown": 5_000_000, "html": 20_000_000, "pdf": 200_000_000}
+"""The formats that are read whole, with their limits after decompression. The others stream records."""
+
+
+def format_of(name: str) -> str:
+    """The format that a file name shows, or an empty string."""
+    _, dot, suffix = name.lower().removesuffix(".gz").rpartition(".")
+    return _BY_SUFFIX.get(suffix, "") if dot else ""
