@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
@@ -22,7 +22,7 @@ _AHEAD_ON_EXECUTOR = 64
 
 def ordered_map(
     function: Callable[[Job], Result], jobs: Iterable[Job], executor: Executor | None = None
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Yield `function(job)` for each job. Without an executor, a lone job runs in this process."""
     if executor is not None:
         yield from _pipeline(executor, function, jobs, _AHEAD_ON_EXECUTOR)

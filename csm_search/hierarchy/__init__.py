@@ -1,0 +1,1 @@
+"""Broader and narrower terms, from descriptions of headwords."""

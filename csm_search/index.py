@@ -1,0 +1,310 @@
+"""`Index`, the library's front. Each method reads one snapshot or takes the writer's turn, and delegates."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from csm_search.documents import Changes, Document, Source, SourceState
+from csm_search.errors import CsmError, IndexFormatError, InputError
+from csm_search.ingest import rebuilding
+from csm_search.ingest.loading import Loader
+from csm_search.relations import curation
+from csm_search.relations.csm import Weighting
+from csm_search.relations.curation import Rule
+from csm_search.relations.related import Direction, Language, RelatedSettings, RelatedTerm, related
+from csm_search.relations.similarity import similarity
+from csm_search.relations.terms import Term, terms
+from csm_search.relations.why import Why, why
+from csm_search.store import rules, sources
+from csm_search.store.checker import Checked, check
+from csm_search.store.directory import Directory, open_directory
+from csm_search.store.snapshot import Snapshot
+from csm_search.store.stats import Stats, stats
+from csm_search.store.transaction import Transaction
+from csm_search.store.writer import Writer
+from csm_search.text import ANALYZER_VERSION
+from csm_search.text.english import STEMMER_VERSION
+from csm_search.text.term_list import term_list
+
+if TYPE_CHECKING:
+    from csm_search.hierarchy.queries import Classification, HierarchyTerm, Tree
+    from csm_search.hierarchy.training import Trained
+    from csm_search.retrieval.expansion import ExpansionTerm
+    from csm_search.retrieval.search import Hit
+    from csm_search.retrieval.settings import SearchSettings
+
+Result = TypeVar("Result")
+
+
+class Index:
+    """An index folder. It serves many threads and forked workers, and sees other processes' commits."""
+
+    def __init__(self, path: str | os.PathLike[str], create: bool = False) -> None:
+        self.path = Path(path)
+        self._open: Directory | None = open_directory(self.path)
+        if create:
+            self._directory.create(rebuilding.initialise)
+        analyzer = self.read(lambda snapshot: snapshot.totals.analyzer)
+        if analyzer > ANALYZER_VERSION:
+            raise IndexFormatError(
+                f"{self.path}: the index was built with analyzer {analyzer}, "
+                f"and this csm-search has {ANALYZER_VERSION}. Upgrade it"
+            )
+        if analyzer < ANALYZER_VERSION:
+            self._write(lambda _: None)
+
+    def close(self) -> None:
+        self._open = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return self.read(lambda snapshot: snapshot.totals.documents)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
+        return type(self), (self._directory.path,)
+
+    @property
+    def _directory(self) -> Directory:
+        if self._open is None:
+            raise CsmError(f"{self.path}: the index is closed")
+        return self._open
+
+    def read(self, action: Callable[[Snapshot], Result]) -> Result:
+        """Run an action on one snapshot. For the library's own parts: `Snapshot` is not a public interface."""
+        return self._directory.read(lambda txn: action(Snapshot(txn)))
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Keep other writers waiting over several calls. Every write takes this turn by itself."""
+        with self._directory.writing():
+            totals = self.read(lambda snapshot: snapshot.totals)
+            # Terms from two analyzers must never mix.
+            if (totals.analyzer, totals.stemmer) != (ANALYZER_VERSION, STEMMER_VERSION):
+                self.rebuild()
+            yield
+
+    def _write(self, action: Callable[[Transaction], Result]) -> Result:
+        with self.writing():
+            return self._directory.write(action)
+
+    # Documents
+
+    def add(
+        self, documents: Iterable[Document], *, source: str = "", executor: Executor | None = None
+    ) -> Changes:
+        """Add documents, replacing those with known ids. Durable on return.
+
+        With a `source`, they replace all that the source gave before.
+        """
+        return self.load([Source(source, documents, prune=bool(source))], executor=executor)
+
+    def load(self, sources: Iterable[Source], *, executor: Executor | None = None) -> Changes:
+        """Add the documents of several sources, and remember each source's fingerprint."""
+        with self.writing():
+            return Loader(self._directory).load(sources, executor)
+
+    def remove(self, ids: Iterable[str]) -> Changes:
+        """Remove documents. Unknown ids are passed over."""
+        given = _strings(ids, "ids")
+
+        def remove(txn: Transaction) -> Changes:
+            writer = Writer(txn)
+            writer.remove(given)
+            writer.finish()
+            return Changes(removed=writer.tally["removed"])
+
+        return self._write(remove)
+
+    def document(self, document_id: str) -> Document | None:
+        return self.read(lambda s: None if (number := s.number(document_id)) is None else s.document(number))
+
+    def ids(self, source: str | None = None) -> list[str]:
+        """The ids of all documents, or of one source's, sorted."""
+
+        def ids(snapshot: Snapshot) -> list[str]:
+            numbers = (
+                snapshot.documents().tolist() if source is None else sources.documents(snapshot.txn, source)
+            )
+            return sorted(snapshot.head(number).id for number in numbers)
+
+        return self.read(ids)
+
+    def sources(self) -> dict[str, SourceState]:
+        return self.read(
+            lambda s: {record.name: record.state for record in sources.every(s.txn) if record.name}
+        )
+
+    def note(self, name: str) -> Any:
+        """A value kept by `set_note`, or None."""
+        return self.read(lambda snapshot: snapshot.txn.value(f"note {name}"))
+
+    def set_note(self, name: str, value: object) -> None:
+        """Keep a small JSON-like value with the index. None deletes it."""
+        self._write(lambda txn: txn.set_value(f"note {name}", value))
+
+    def term_list(self) -> tuple[str, ...]:
+        return self.read(Snapshot.term_list)
+
+    def set_term_list(self, entries: Iterable[str]) -> None:
+        """Make these whole terms wherever they occur. A changed list rebuilds the index."""
+        listed = tuple(sorted({entry.strip() for entry in _strings(entries, "entries")} - {""}))
+        term_list(listed)
+        with self._directory.writing():
+            if listed != self.term_list():
+                rebuilding.rebuild(self._directory, listed, None, None)
+
+    # Upkeep
+
+    def stats(self) -> Stats:
+        size = self._directory.size()
+        return self.read(lambda snapshot: stats(snapshot, size))
+
+    def check(self) -> Checked:
+        """Recompute every count and verify every table."""
+        return self.read(check)
+
+    def compact(self) -> Stats:
+        """Give unused space back to the disk. Readers carry on meanwhile."""
+        with self.writing():
+            self._write(lambda txn: Writer(txn).finish(merge_fully=True))
+            self._directory.compact()
+        return self.stats()
+
+    def rebuild(
+        self, *, executor: Executor | None = None, progress: rebuilding.Progress | None = None
+    ) -> Stats:
+        """Analyse the stored text again. Readers carry on meanwhile."""
+        with self._directory.writing():
+            rebuilding.rebuild(self._directory, self.term_list(), executor, progress)
+        return self.stats()
+
+    # Relations
+
+    def related(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        candidates: Iterable[str] | None = None,
+        weighted: Weighting = True,
+        raw: bool = False,
+        min_documents: int | None = None,
+        language: Language | None = None,
+        direction: Direction | None = None,
+    ) -> tuple[RelatedTerm, ...]:
+        """The terms most related to a word, a compound or several words, best first."""
+        settings = RelatedSettings(limit, weighted, raw, min_documents, language, direction)
+        named = None if candidates is None else _strings(candidates, "candidates")
+        return self.read(lambda snapshot: related(snapshot, query, settings, named))
+
+    def similarity(self, first: str, second: str, weighted: Weighting = True) -> float:
+        """The paper's S(F, T): how far the first includes the second."""
+        return self.read(lambda snapshot: similarity(snapshot, first, second, weighted))
+
+    def why(self, first: str, second: str, *, passages: int = 3, weighted: Weighting = True) -> Why:
+        """Both directions' CSM, the four document counts, and passages where the two meet."""
+        return self.read(lambda snapshot: why(snapshot, first, second, passages, weighted))
+
+    def terms(self, min_documents: int = 1, *, raw: bool = False) -> tuple[Term, ...]:
+        """The whole terms in key order; with `raw`, every candidate."""
+        return self.read(lambda snapshot: terms(snapshot, min_documents, raw))
+
+    def pin(self, term: str, other: str) -> None:
+        """Always offer each of the two for the other."""
+        self._write(lambda txn: rules.put(txn, curation.rule_for("pin", term, other)))
+
+    def block(self, term: str, other: str | None = None) -> None:
+        """Never offer one of the two for the other; with one term, never offer it at all."""
+        self._write(lambda txn: rules.put(txn, curation.rule_for("block", term, other)))
+
+    def unpin(self, term: str, other: str) -> bool:
+        """Undo a pin, and say whether there was one."""
+        return self._write(lambda txn: curation.withdraw(txn, curation.rule_for("pin", term, other)))
+
+    def unblock(self, term: str, other: str | None = None) -> bool:
+        """Undo a block, and say whether there was one."""
+        return self._write(lambda txn: curation.withdraw(txn, curation.rule_for("block", term, other)))
+
+    def rules(self) -> tuple[Rule, ...]:
+        """Every pin and block."""
+        return self.read(curation.listed_rules)
+
+    # Hierarchy
+
+    def describe(self, descriptions: Iterable[tuple[str, str]], *, source: str = "") -> Changes:
+        """Add (headword, description) pairs. With a `source`, they replace all that it gave before."""
+        from csm_search.hierarchy.glossary import describe
+
+        with self.writing():
+            return describe(self._directory, descriptions, source)
+
+    def classify(self, first: str, second: str, *, model: str = "default") -> Classification:
+        """Whether the first is broader than the second, narrower, related or unrelated."""
+        from csm_search.hierarchy.queries import classify
+
+        return self.read(lambda snapshot: classify(snapshot, first, second, model))
+
+    def broader(self, term: str, limit: int = 10, *, model: str = "default") -> tuple[HierarchyTerm, ...]:
+        from csm_search.hierarchy.queries import broader
+
+        return self.read(lambda snapshot: broader(snapshot, term, limit, model))
+
+    def narrower(self, term: str, limit: int = 10, *, model: str = "default") -> tuple[HierarchyTerm, ...]:
+        from csm_search.hierarchy.queries import narrower
+
+        return self.read(lambda snapshot: narrower(snapshot, term, limit, model))
+
+    def tree(self, term: str, *, depth: int = 2, limit: int = 5, model: str = "default") -> Tree:
+        """The terms above and below one, without cycles."""
+        from csm_search.hierarchy.queries import tree
+
+        return self.read(lambda snapshot: tree(snapshot, term, depth, limit, model))
+
+    def train(self, pairs: Iterable[tuple[str, str, str]], *, model: str = "default") -> Trained:
+        """Fit a model to (first, second, relation) pairs, and keep it in the index."""
+        from csm_search.hierarchy.training import train
+
+        with self.writing():
+            return train(self._directory, pairs, model)
+
+    # Retrieval
+
+    def expand(self, query: str, settings: SearchSettings | str = "default") -> tuple[ExpansionTerm, ...]:
+        """Weighted terms to add to a query, each with where it came from. A string names a preset."""
+        from csm_search.retrieval.expansion import expand
+
+        return self.read(lambda snapshot: expand(snapshot, query, settings))
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        expand: bool = False,
+        snippets: bool = False,
+        settings: SearchSettings | str = "default",
+    ) -> tuple[Hit, ...]:
+        """The best documents by BM25, for the query as typed or expanded."""
+        from csm_search.retrieval.search import search
+
+        return self.read(lambda snapshot: search(snapshot, query, limit, expand, snippets, settings))
+
+
+def _strings(values: Iterable[str], name: str) -> list[str]:
+    given = list(values)
+    if isinstance(values, str) or not all(isinstance(value, str) for value in given):
+        raise InputError(f"{name} must be a list of strings")
+    return given

@@ -1,0 +1,1 @@
+"""Related terms: the Complementary Similarity Measure over the stored postings."""

@@ -1,0 +1,52 @@
+"""The Complementary Similarity Measure with TF weights (Yamamoto, Utiyama and Isahara)."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csm_search.errors import InputError
+from csm_search.store.codecs import Numbers
+from csm_search.store.snapshot import Snapshot
+
+Floats = NDArray[np.float64]
+Weighting = bool | tuple[float, float]
+"""True for the corpus's own weights, False for the binary measure, or fixed weights such as (0.84, 0.95)."""
+
+
+class Weights(NamedTuple):
+    """A vector's entry for a document that holds the term once, and twice. More often gives 1."""
+
+    once: float
+    twice: float
+
+    def of(self, frequencies: Numbers) -> Floats:
+        return np.array([0.0, self.once, self.twice, 1.0]).take(frequencies, mode="clip")
+
+    def moments(self, counts: Numbers) -> tuple[Floats, Floats]:
+        """The sum of a term's entries and of their squares, from its rows of `Snapshot.counts`."""
+        once, twice, more = counts.T[:3].astype(np.float64, order="C")
+        return (
+            once * self.once + twice * self.twice + more,
+            once * self.once**2 + twice * self.twice**2 + more,
+        )
+
+
+def weights_for(snapshot: Snapshot, weighted: Weighting) -> Weights:
+    if isinstance(weighted, bool):
+        return Weights(*snapshot.totals.weights) if weighted else Weights(1.0, 1.0)
+    if len(weighted) != 2 or not all(0 <= weight <= 1 for weight in weighted):
+        raise InputError(f"fixed weights are two numbers from 0 to 1, not {weighted!r}")
+    return Weights(*weighted)
+
+
+def csm(documents: int, overlap: Any, f_sum: Any, t_sum: Any, t_squares: Any) -> Floats:
+    """S(f, t) = (n·a − F·T) / sqrt(n·T2 − T²), for numbers or arrays: how far f's pattern includes t's.
+
+    It is 0 where t is the same in every document.
+    """
+    scale = documents * t_squares
+    spread = scale - t_sum * t_sum
+    # Rounding leaves a constant vector a spread near zero, not zero.
+    spread = np.where(spread > 1e-12 * scale, spread, np.inf)
+    return np.asarray((documents * overlap - f_sum * t_sum) / np.sqrt(spread))

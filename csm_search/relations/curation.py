@@ -1,0 +1,75 @@
+"""Pins and blocks: the owner's last word on what is shown."""
+
+from dataclasses import dataclass
+
+from csm_search.errors import InputError
+from csm_search.relations.query import term_key
+from csm_search.store import rules
+from csm_search.store.rules import Action, StoredRule
+from csm_search.store.snapshot import Snapshot
+from csm_search.store.transaction import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    action: Action
+    term: str
+    other: str | None
+    """None for a term that is blocked everywhere."""
+
+
+def rule_for(action: Action, term: str, other: str | None) -> StoredRule:
+    for text in (term, other):
+        if text is not None and not term_key(text):
+            raise InputError(f"{text!r} holds no word")
+    rule = restate(StoredRule(action, "", term.strip(), "", (other or "").strip()))
+    if rule.key == rule.other_key:
+        raise InputError(f"{term!r} and {other!r} are one term")
+    return rule
+
+
+def restate(rule: StoredRule) -> StoredRule:
+    """The rule with the keys that today's analyzer gives."""
+    return rule._replace(key=term_key(rule.term), other_key=term_key(rule.other))
+
+
+def withdraw(txn: Transaction, rule: StoredRule) -> bool:
+    """Delete the rule, and say whether it was there."""
+    held = any(
+        (old.action, old.other_key) == (rule.action, rule.other_key) for old in rules.of_term(txn, rule.key)
+    )
+    if held:
+        rules.delete(txn, rule)
+    return held
+
+
+def listed_rules(snapshot: Snapshot) -> tuple[Rule, ...]:
+    once = (rule for rule in rules.every(snapshot.txn) if not rule.other_key or rule.key < rule.other_key)
+    return tuple(Rule(rule.action, rule.term, rule.other or None) for rule in once)
+
+
+class Curation:
+    """The rules as they bear on one query, given the keys of its terms."""
+
+    __slots__ = ("_blocked", "_everywhere", "pinned")
+
+    def __init__(self, snapshot: Snapshot, keys: list[str]) -> None:
+        txn = snapshot.txn
+        if "rules" not in txn.memo:
+            every = list(rules.every(txn))
+            txn.memo["rules"] = bool(every), frozenset(rule.key for rule in every if not rule.other_key)
+        any_rules, self._everywhere = txn.memo["rules"]
+        mine = (
+            [rule for key in keys for rule in rules.of_term(txn, key) if rule.other_key] if any_rules else []
+        )
+        self._blocked = {rule.other_key for rule in mine if rule.action == "block"}
+        self.pinned = {
+            rule.other_key: rule.other
+            for rule in sorted(mine, key=lambda rule: rule.other_key)
+            if rule.action == "pin" and not self.blocks(rule.other_key) and rule.other_key not in keys
+        }
+        """The key and the owner's spelling of each term pinned to the query."""
+
+    def blocks(self, key: str) -> bool:
+        """Whether the term must not be offered for this query."""
+        return key in self._everywhere or key in self._blocked

@@ -1,0 +1,68 @@
+"""The inner product of one pattern over documents with every candidate term's vector.
+
+It walks documents -> terms, so its cost follows the pattern's size and not the corpus's. Sums are in fixed
+point: they come out the same in any order of documents, so equal terms tie exactly.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csm_search.relations.csm import Floats, Weights
+from csm_search.store.codecs import Numbers
+from csm_search.store.snapshot import Snapshot
+
+_DOCUMENTS_AT_ONCE = 2048
+_SLOTS_PER_DOCUMENT = 1024
+
+
+class Overlap(NamedTuple):
+    terms: NDArray[np.intp]
+    product: Floats
+    """The formula's a."""
+    shared: NDArray[np.int64]
+    """How many of the pattern's documents hold the term."""
+
+
+def overlap(
+    snapshot: Snapshot, documents: Numbers, values: Floats, weights: Weights, minimum: int
+) -> Overlap:
+    """The candidates in at least `minimum` of the documents. `values`, from 0 to 1, is the pattern on them."""
+    # One integer holds both sums: the count of documents in its high bits, the product below.
+    shift = 62 - len(documents).bit_length()
+    unit = 1 << (shift - len(documents).bit_length())
+    entry = np.array([0, *weights, 1, *weights, 1]) * unit
+    amounts = np.rint(values[:, None] * entry).astype(np.int64) + (1 << shift)
+    amounts[:, 0] = 0
+    # Common terms have low numbers and get a slot each. The rest are sorted, so that a rare query does not
+    # pay for the whole vocabulary.
+    slots = min(snapshot.totals.next_term + 1, _SLOTS_PER_DOCUMENT * (len(documents) + 16), 1 << 21)
+    sums = np.zeros(slots + 1, np.int64)
+    beyond = []
+    for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
+        rows = snapshot.rows(documents[start : start + _DOCUMENTS_AT_ONCE])
+        terms, amount = rows.entries, rows.spread(amounts[start : start + _DOCUMENTS_AT_ONCE])
+        if slots <= snapshot.totals.next_term:
+            high = (terms >= slots).nonzero()[0]
+            beyond.append((terms.take(high), amount.take(high)))
+            terms = np.minimum(terms, slots)
+        np.add.at(sums, terms, amount)
+    least = max(minimum, 1) << shift
+    found = (sums[:slots] >= least).nonzero()[0]
+    sums = sums.take(found)
+    if beyond:
+        rare, rare_sums = _sum_by_term(*map(np.concatenate, zip(*beyond, strict=True)))
+        enough = rare_sums >= least
+        found, sums = np.concatenate((found, rare[enough])), np.concatenate((sums, rare_sums[enough]))
+    return Overlap(found, (sums & ((1 << shift) - 1)) / unit, sums >> shift)
+
+
+def _sum_by_term(terms: Numbers, amounts: Numbers) -> tuple[Numbers, Numbers]:
+    ordered = terms.astype(np.int64) << 32 | np.arange(len(terms))
+    ordered.sort()
+    terms = ordered >> 32
+    is_first = np.ones(len(terms), np.bool_)
+    is_first[1:] = terms[1:] != terms[:-1]
+    starts = is_first.nonzero()[0]
+    return terms.take(starts), np.add.reduceat(amounts.take(ordered & 0xFFFFFFFF), starts)

@@ -1,0 +1,77 @@
+"""Arrays indexed by term or document number, stored a page at a time so that a change rewrites little."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csm_search.store.codecs import Numbers, number_key, number_keys
+from csm_search.store.tables import Table
+from csm_search.store.transaction import Transaction
+
+_PAGE_BYTES = 4080  # with LMDB's header, one page of the file
+
+
+@dataclass(frozen=True)
+class Column:
+    """Rows of `width` counts. A page of zeros is not stored."""
+
+    table: Table
+    width: int
+
+    @property
+    def _rows(self) -> int:
+        return _PAGE_BYTES // (4 * self.width)
+
+    def get(self, txn: Transaction, numbers: Numbers) -> NDArray[np.uint32]:
+        """The rows of these numbers, in any order."""
+        _, rows, places = self._load(txn, numbers)
+        return rows.take(places, axis=0)
+
+    def rows(self, txn: Transaction, numbers: list[int]) -> list[list[int]]:
+        """`get` for a handful of rows that are not all zero, without numpy's cost for each call."""
+        found = []
+        for number in numbers:
+            page, place = divmod(number, self._rows)
+            values = txn.require(self.table, number_key(page)).cast("I")
+            found.append(values[place * self.width : (place + 1) * self.width].tolist())
+        return found
+
+    def all(self, txn: Transaction, size: int) -> NDArray[np.uint32]:
+        """Rows 0 to `size`."""
+        return self._load(txn, np.arange(0, size, self._rows))[1][:size]
+
+    def add(self, txn: Transaction, numbers: Numbers, change: Numbers) -> NDArray[np.uint32]:
+        """Add to the rows of distinct numbers, and return what they were."""
+        keys, rows, places = self._load(txn, numbers)
+        rows = rows.copy()
+        before = rows[places]
+        rows[places] = before + change
+        pages = rows.reshape(len(keys), _PAGE_BYTES // 4)
+        for key, page, used in zip(keys, pages, pages.any(axis=1).tolist(), strict=True):
+            if used:
+                txn.put(self.table, key, page.data)
+            else:
+                txn.delete(self.table, key)
+        return before
+
+    def _load(self, txn: Transaction, numbers: Numbers) -> tuple[list[bytes], NDArray[np.uint32], Numbers]:
+        """The keys of the pages that hold the numbers, those pages end to end, and the numbers' places."""
+        per_page = self._rows
+        page_of = numbers.astype(np.intp, copy=False) // per_page
+        wanted = np.bincount(page_of)
+        pages = wanted.nonzero()[0]
+        keys = number_keys(pages)
+        found = txn.get_many(self.table, keys)
+        if len(found) == len(keys):
+            joined = b"".join([page for _, page in found])
+        else:
+            stored = {bytes(key): page for key, page in found}
+            joined = b"".join([stored.get(key) or bytes(_PAGE_BYTES) for key in keys])
+        wanted[pages] = (pages - np.arange(len(pages))) * per_page
+        return keys, np.frombuffer(joined, np.uint32).reshape(-1, self.width), numbers - wanted.take(page_of)
+
+
+TERM_COUNTS = Column(Table.TERM_COUNTS, 4)
+ONCE, TWICE, MORE, FREE = range(4)
+DOCUMENT_LENGTHS = Column(Table.DOCUMENT_LENGTHS, 1)

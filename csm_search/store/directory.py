@@ -1,0 +1,239 @@
+"""The index folder: which data file is current, and whose turn it is to write.
+
+`index.json` names the current data file. Compacting or rebuilding writes another file and then replaces
+`index.json`, and every call reads it first, so nobody goes on using a file that was replaced.
+"""
+
+import json
+import os
+import secrets
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+import lmdb
+
+from csm_search.errors import IndexFormatError, IndexNotFoundError, StorageError
+from csm_search.store import FORMAT_VERSION
+from csm_search.store.environment import GATES, Environment
+from csm_search.store.locks import FileLock
+from csm_search.store.transaction import Transaction
+
+Result = TypeVar("Result")
+
+_POINTER = "index.json"
+_WRITER_LOCK = "writer.lock"
+_DATA_FILES = "data-????????.mdb*"
+_DAMAGE = (lmdb.InvalidError, lmdb.CorruptedError, lmdb.PageNotFoundError, lmdb.NotFoundError)
+
+# LMDB allows a process to open each file once.
+_open: WeakValueDictionary[Path, "Directory"] = WeakValueDictionary()
+_opening = threading.Lock()
+
+
+def open_directory(path: Path) -> "Directory":
+    """The process's one `Directory` for this path."""
+    path = path.resolve()
+    with _opening:
+        return _open.get(path) or _open.setdefault(path, Directory(path))
+
+
+class Directory:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._pointer_path = os.fsencode(path / _POINTER)
+        self._reset()
+
+    def _reset(self) -> None:
+        self._current: tuple[bytes, Environment] | None = None
+        self._switching = threading.Lock()
+        self._turn = threading.RLock()
+        self._writing = False
+
+    def create(self, initialise: Callable[[Transaction], object]) -> None:
+        """Make an empty index, unless one is there. It appears whole or not at all."""
+        if (self.path / _POINTER).is_file():
+            return
+        with self._reporting("create"):
+            if self.path.is_file():
+                raise IndexFormatError("this is a file, not an index folder")
+            self.path.mkdir(parents=True, exist_ok=True)
+            ours = (_POINTER, f"{_POINTER}.new", _WRITER_LOCK, *GATES, _DATA_FILES, ".*", "lost+found")
+            if any(not any(map(file.match, ours)) for file in self.path.iterdir()):
+                raise IndexFormatError("the folder holds other files and is not an index. Name a new folder")
+        with self.writing():
+            if not (self.path / _POINTER).exists():
+                if any(file.stat().st_size > 1 << 20 for file in self.path.glob(_DATA_FILES)):
+                    raise IndexFormatError(
+                        f"the index has lost its {_POINTER}. Restore it, or name a new folder"
+                    )
+                self.replace(lambda new: new.write(initialise))
+
+    def environment(self) -> Environment:
+        """The current data file."""
+        pointer = self._read_pointer()
+        if (current := self._current) is not None and current[0] == pointer:
+            return current[1]
+        with self._switching:
+            while True:
+                pointer = self._read_pointer()
+                if self._current is not None and self._current[0] == pointer:
+                    return self._current[1]
+                try:
+                    self._current = pointer, Environment(self._data_file(pointer))
+                except (OSError, lmdb.Error, IndexFormatError):
+                    if self._read_pointer() == pointer:
+                        raise
+
+    def _read_pointer(self) -> bytes:
+        try:
+            descriptor = os.open(self._pointer_path, os.O_RDONLY)
+        except (FileNotFoundError, NotADirectoryError):
+            raise IndexNotFoundError("there is no index here. `add` creates one") from None
+        try:
+            return os.read(descriptor, 1024)
+        finally:
+            os.close(descriptor)
+
+    def _data_file(self, pointer: bytes) -> Path:
+        try:
+            fields = json.loads(pointer)
+            version = int(fields["csm-search"])
+            if version > FORMAT_VERSION:
+                raise IndexFormatError(
+                    f"the index has format {version}, and this csm-search reads up to {FORMAT_VERSION}. Upgrade it"
+                )
+            file = self.path / Path(fields["data"]).name
+        except (ValueError, KeyError, TypeError):
+            raise IndexFormatError(f"{_POINTER} is damaged, or is not from csm-search") from None
+        if not file.is_file() or file.stat().st_size == 0:
+            raise IndexFormatError(f"the index is damaged: {file.name} is missing or truncated")
+        return file
+
+    def read(self, action: Callable[[Transaction], Result]) -> Result:
+        """Run the action on the last commit. It must not call back into the index."""
+        try:
+            return self.environment().read(action)
+        except (OSError, lmdb.Error, IndexFormatError, IndexNotFoundError):
+            with self._reporting("read"):
+                raise
+
+    def size(self) -> int:
+        """The bytes of the data file."""
+        with self._reporting("read"):
+            environment = self.environment()
+            return environment.read(lambda _: environment.used())
+
+    def write(self, action: Callable[[Transaction], Result], expected_bytes: int = 0) -> Result:
+        """Commit the action durably. It may run more than once."""
+        with self.writing(), self._reporting("write"):
+            return self.environment().write(action, expected_bytes)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Be the only writer, among threads and processes. Re-entrant."""
+        with self._turn:
+            if self._writing:
+                yield
+                return
+            with self._reporting("write"):
+                for name in (_WRITER_LOCK, *GATES):
+                    if not (self.path / name).exists():
+                        (self.path / name).touch()
+                lock = FileLock(self.path / _WRITER_LOCK)
+            try:
+                self._writing = True
+                yield
+            finally:
+                self._writing = False
+                lock.release()
+
+    def replace(self, fill: Callable[[Environment], object]) -> None:
+        """Switch to a new data file once `fill` has written it."""
+        with self._new_file() as file:
+            fill(Environment(file, create=True))
+
+    def compact(self) -> None:
+        """Switch to a copy without free pages."""
+        with self._new_file() as file:
+            self.environment().copy(file)
+
+    @contextmanager
+    def _new_file(self) -> Iterator[Path]:
+        with self.writing(), self._reporting("write"):
+            old = self.environment().file if (self.path / _POINTER).exists() else None
+            self._keep_only(old)
+            file = self.path / f"data-{secrets.token_hex(4)}.mdb"
+            try:
+                yield file
+                Path(f"{file}-lock").touch()
+                pointer = self.path / f"{_POINTER}.new"
+                pointer.write_text(json.dumps({"csm-search": FORMAT_VERSION, "data": file.name}) + "\n")
+                if old is not None:
+                    _copy_access(old, file)
+                    _copy_access(Path(f"{old}-lock"), Path(f"{file}-lock"))
+                    _copy_access(self.path / _POINTER, pointer)
+                for path in (file, pointer, self.path):
+                    _flush(path)
+            except BaseException:
+                self._keep_only(old)
+                raise
+            pointer.replace(self.path / _POINTER)
+            _flush(self.path)
+            self._keep_only(file)
+
+    def _keep_only(self, kept: Path | None) -> None:
+        for file in self.path.glob(_DATA_FILES):
+            if kept is None or not file.name.startswith(kept.name):
+                file.unlink(missing_ok=True)
+
+    @contextmanager
+    def _reporting(self, verb: str) -> Iterator[None]:
+        """Turn what goes wrong into the library's errors, naming the folder once."""
+        try:
+            yield
+        except (IndexFormatError, IndexNotFoundError) as error:
+            if str(error).startswith(str(self.path)):
+                raise
+            raise type(error)(f"{self.path}: {error}") from None
+        except _DAMAGE as error:
+            raise IndexFormatError(f"{self.path}: the index is damaged or truncated ({error})") from error
+        except (OSError, lmdb.Error) as error:
+            # LMDB reports a write that was cut short as an input/output error.
+            hint = ". Is the disk full?" if verb != "read" and "output error" in str(error) else ""
+            raise StorageError(f"{self.path}: cannot {verb} the index: {error}{hint}") from error
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Whoever could use the old file, and nobody else, can use the new one."""
+    if old.exists():
+        shutil.copymode(old, new)
+        owner = old.stat()
+        if os.geteuid() == 0:
+            os.chown(new, owner.st_uid, owner.st_gid)
+        elif owner.st_gid in os.getgroups():
+            os.chown(new, -1, owner.st_gid)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _start_afresh() -> None:
+    global _opening
+    _opening = threading.Lock()
+    for directory in _open.values():
+        if directory._current is not None:
+            directory._current[1].abandon()
+        directory._reset()
+
+
+os.register_at_fork(after_in_child=_start_afresh)

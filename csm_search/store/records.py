@@ -1,0 +1,91 @@
+"""The documents themselves: ids, titles and compressed text."""
+
+import hashlib
+from typing import NamedTuple
+
+import msgpack
+import zstandard
+
+from csm_search.documents import Document
+from csm_search.errors import IndexFormatError
+from csm_search.store.codecs import Bytes, number_key, pack, text_key, unpack
+from csm_search.store.tables import Table
+from csm_search.store.transaction import Transaction
+
+
+class Head(NamedTuple):
+    id: str
+    title: str
+    url: str
+
+
+class Entry(NamedTuple):
+    number: int
+    digest: bytes
+    source: bytes
+
+
+def serialise(document: Document) -> bytes:
+    """All but the id. A lone surrogate, which no page or terminal can show, becomes a question mark."""
+    fields = (document.text, document.title, document.url, document.descriptions)
+    packed: bytes = msgpack.packb(fields, unicode_errors="replace")
+    return packed
+
+
+def deserialise(document_id: str, content: bytes) -> Document:
+    return Document(document_id, *msgpack.unpackb(content, use_list=False))
+
+
+def head_of(document: Document) -> Head:
+    title, url = (text.encode(errors="replace").decode() for text in (document.title, document.url))
+    return Head(document.id, title, url)
+
+
+def digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()[:16]
+
+
+def compress(contents: list[bytes]) -> list[bytes]:
+    return list(map(zstandard.ZstdCompressor(level=1, write_checksum=True).compress, contents))
+
+
+def _entry(value: Bytes) -> Entry:
+    return Entry(int.from_bytes(value[:4]), bytes(value[4:20]), bytes(value[20:]))
+
+
+def find(txn: Transaction, document_id: str) -> Entry | None:
+    value = txn.get(Table.ID_DOCUMENT, text_key(document_id))
+    return None if value is None else _entry(value)
+
+
+def head(txn: Transaction, number: int) -> Head:
+    return Head(*unpack(txn.require(Table.DOCUMENT_HEAD, number_key(number))))
+
+
+def content(txn: Transaction, number: int) -> bytes:
+    try:
+        return zstandard.decompress(txn.require(Table.DOCUMENT_BODY, number_key(number)))
+    except zstandard.ZstdError as error:
+        raise IndexFormatError(
+            f"the text of {head(txn, number).id!r} is damaged. Remove it and add it again"
+        ) from error
+
+
+def document(txn: Transaction, number: int) -> Document:
+    return deserialise(head(txn, number).id, content(txn, number))
+
+
+def put(txn: Transaction, entry: Entry, heading: Head, body: bytes) -> None:
+    key = number_key(entry.number)
+    txn.put(Table.ID_DOCUMENT, text_key(heading.id), key + entry.digest + entry.source)
+    txn.put(Table.DOCUMENT_HEAD, key, pack(heading))
+    txn.put(Table.DOCUMENT_BODY, key, body)
+    txn.put(Table.SOURCE_DOCUMENTS, entry.source + key, b"")
+
+
+def delete(txn: Transaction, document_id: str, entry: Entry) -> None:
+    key = number_key(entry.number)
+    txn.delete(Table.ID_DOCUMENT, text_key(document_id))
+    txn.delete(Table.DOCUMENT_HEAD, key)
+    txn.delete(Table.DOCUMENT_BODY, key)
+    txn.delete(Table.SOURCE_DOCUMENTS, entry.source + key)

@@ -1,0 +1,29 @@
+"""Every LMDB table, named key then value.
+
+Numbers in keys are big-endian, so that they sort. Arrays in values are little-endian.
+"""
+
+from enum import StrEnum, auto
+
+
+class Table(StrEnum):
+    NAME_VALUE = auto()  # totals, the term list, notes, trained models -> msgpack
+    KEY_TERM = auto()  # a term's key -> its number and first spelling; key, NUL, other spelling -> a number
+    TERM_KEY = auto()  # term number -> key
+    UNUSED_TERMS = auto()  # term numbers to use again -> nothing
+    TERM_COUNTS = (
+        auto()
+    )  # page -> for each term: documents with it once, twice, more often; and standing free
+    BLOCK_POSTINGS = auto()  # segment and the block's last term -> the posting lists of a run of terms
+    ID_DOCUMENT = auto()  # document id -> its number, content digest and source
+    DOCUMENT_HEAD = auto()  # document number -> id, title and url
+    DOCUMENT_BODY = auto()  # document number -> the whole document, compressed
+    DOCUMENT_LENGTHS = auto()  # page -> for each document: its words plus one, or 0 once it is removed
+    DOCUMENT_CANDIDATES = auto()  # document number -> its candidate terms, grouped by frequency
+    DOCUMENT_OTHERS = auto()  # document number -> its search-only terms and its other spellings
+    SOURCE_STATE = auto()  # hash of a source's name -> name, fingerprint and document counts
+    SOURCE_DOCUMENTS = auto()  # that hash and a document number -> nothing
+    TERM_RULES = auto()  # a term's key -> its pins and blocks
+    OWNER_DESCRIPTIONS = auto()  # a document or glossary -> the descriptions that it gave
+    HEADWORD_DESCRIPTIONS = auto()  # a headword's key and a description -> what the description says
+    TERM_HEADWORDS = auto()  # a term's key and a headword whose description names it -> how

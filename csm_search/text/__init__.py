@@ -1,0 +1,4 @@
+"""Text to terms: Japanese and Latin script, mixed freely."""
+
+# Raise this when any text would give other terms. An index built with a lower number is rebuilt.
+ANALYZER_VERSION = 1

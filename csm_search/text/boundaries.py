@@ -1,0 +1,99 @@
+"""Where, in a stream of words, a term may begin and end. Every rule looks at near neighbours only."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csm_search.text.words import Role as R
+
+Mask = NDArray[np.bool_]
+
+# A longer run of English words without any stop word or punctuation is a list of keywords, not a phrase.
+_KEYWORD_RUN = 6
+
+
+@dataclass(frozen=True)
+class Boundaries:
+    """One flag for each word of the stream."""
+
+    joins: Mask
+    """It can be in one compound with the word before."""
+    starts: Mask
+    """An indexed compound can start here."""
+    ends: Mask
+    opens: Mask
+    """A term that starts here stands free on its left: nothing that belongs to it is cut off."""
+    closes: Mask
+    seam: Mask
+    """A compound that joins this word to the one before is two things, not one free term."""
+    alone: Mask
+    """The word by itself stands free."""
+
+
+def _before(mask: Mask) -> Mask:
+    """Whether the word before has the flag."""
+    return np.concatenate(([False], mask[:-1]))
+
+
+def _after(mask: Mask) -> Mask:
+    return np.concatenate((mask[1:], [False]))
+
+
+def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
+    """Apply the rules of both languages to a stream's roles."""
+    bits = np.left_shift(np.uint32(1), roles)
+
+    def has(*wanted: R) -> Mask:
+        return (bits & np.uint32(sum(1 << role for role in wanted))) != 0
+
+    tight = ~spaced
+    latin, capital = has(R.LOWER, R.CAPITAL), has(R.CAPITAL)
+    participle, person, prefix = has(R.PARTICIPLE), has(R.PERSON), has(R.PREFIX)
+    digits, numeral = has(R.DIGITS), has(R.NUMERAL)
+    loose, adverbial, modifier = has(R.LOOSE_SUFFIX), has(R.ADVERBIAL), has(R.MODIFIER)
+
+    # 3日 and 14人 are quantities: the counter is no part of what follows.
+    after_digits, after_numeral = _before(digits), _before(numeral)
+    counter = has(R.COUNTER) | (has(R.MEASURE, R.SUFFIX) & after_digits) | (has(R.MEASURE) & after_numeral)
+    noun = has(R.NOUN, R.PROPER, R.PERSON, R.MEASURE) & ~counter
+    suffix = has(R.SUFFIX) & ~counter
+    japanese = noun | suffix | prefix | numeral | adverbial | modifier | loose | (counter & after_numeral)
+
+    named = has(R.PROPER, R.PERSON)
+    joins = tight & ((japanese & _before(japanese | latin)) | (latin & _before(japanese)))
+    joins &= ~(prefix & _before(latin))
+    joins |= spaced & latin & _before(latin | participle)
+    hyphen = has(R.HYPHEN) & _before(latin | participle) & _after((latin | participle) & tight)
+    of = has(R.OF) & _before(capital) & _after(capital)
+    dot = has(R.DOT) & tight & _before(person) & _after((person | noun) & tight)
+    no = has(R.NO) & tight & _before(has(R.PROPER) | (suffix & _before(named))) & _after(noun & tight)
+    link = hyphen | of | dot | no
+    joins |= link | _before(link)
+
+    # A full name is complete though a title follows: 小泉純一郎|首相.
+    name_ends = person & _before(person | dot) & ~_after(person | dot)
+    name_starts = person & _after(person | dot) & ~_before(person | dot)
+    seam = joins & (no | _before(no) | _before(name_ends) | (name_starts & ~_before(prefix)))
+    seam |= joins & _before(adverbial & joins)
+    first, last = ~joins | seam, _after(~joins | seam)
+    nominal = noun | latin
+
+    starts = (nominal | prefix | numeral | adverbial | modifier | participle) & ~(_before(numeral) & joins)
+    starts &= ~_before(hyphen)
+    ends = nominal | suffix | (adverbial & joins) | (participle & _before(hyphen))
+    ends &= ~_after(hyphen) & (suffix | named | ~_after(suffix & joins))
+
+    opens = first | _before(((adverbial | participle) & first) | loose)
+    opens |= capital & _before(has(R.LOWER))
+    opens &= starts & ~(after_digits & tight) & ~(has(R.LOWER) & _before(has(R.BEFORE_VERB)))
+    closes = last | _after(loose | (adverbial & last) | of)
+    closes |= capital & _before(capital | of) & _after(has(R.LOWER))
+    # A word that runs on into a number is a date or a label: 平成3年.
+    closes &= ends & ~adverbial & ~participle & ~(~latin & _after((digits | numeral) & tight))
+
+    # The head of an English phrase is a term by itself too.
+    run = np.cumsum(~joins)
+    keyword = np.bincount(run)[run] >= _KEYWORD_RUN if latin.any() else latin
+    alone = (nominal & opens & closes) | (latin & ((closes & joins & ~_before(hyphen)) | keyword))
+    return Boundaries(joins, starts, ends, opens, closes, seam, alone)

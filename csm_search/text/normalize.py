@@ -1,0 +1,106 @@
+"""Bring text to one form, and find the way back to the original's offsets."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from csm_search.text.japanese import LETTER, is_inside_word
+
+Edit = tuple[int, int, str]
+
+# NFKC over a whole text costs a fifth of MeCab's time, so only characters that it may change are looked at.
+_MARKS = r"\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f"
+_UNUSUAL = re.compile(rf"[^\n -~À-ÖØ-öø-ÿ、。々「-』ぁ-ゖァ-ー一-鿿][{_MARKS}]{{0,8}}")
+_MARK = re.compile(f"[{_MARKS}]")
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
+_LOOKALIKES = {"’": "'", "‐": "-", "‑": "-", "×": "*", "÷": "/"}
+_LINE_BREAK = re.compile(rf"\n(?:(?<={LETTER}\n)(?={LETTER})|(?<=[A-Za-z]\n)(?=[a-z]))")
+_CONTEXT = 4
+
+
+class Normalized:
+    """A text in NFKC with hard wraps undone, and 。 for every other line break or control character."""
+
+    __slots__ = ("_passes", "text")
+
+    def __init__(self, text: str) -> None:
+        self._passes: list[list[Edit]] = []
+        for find_edits in (_character_edits, _wrap_edits):
+            if edits := list(find_edits(text)):
+                text = _apply(text, edits)
+                self._passes.append(edits)
+        self.text = text.replace("\n", "。")
+
+    def original(self, spans: Iterable[tuple[int, int]]) -> Iterable[tuple[int, int]]:
+        """Where the given spans of `text` stand in the original."""
+        for edits in reversed(self._passes):
+            spans = _trace(edits, spans)
+        return spans
+
+
+def _character_edits(text: str) -> Iterator[Edit]:
+    done = 0
+    for match in _UNUSUAL.finditer(text):
+        start, end = match.span()
+        if start > done and _MARK.match(text, start):
+            start -= 1
+        cluster = text[start:end]
+        if cluster == "\r" and text.startswith("\n", end):
+            yield start, end, ""
+        elif (plain := _plain(cluster)) != cluster:
+            yield start, end, plain
+        done = end
+
+
+@lru_cache(maxsize=4096)
+def _plain(cluster: str) -> str:
+    if _INVISIBLE.match(cluster):
+        return ""
+    if unicodedata.category(cluster[0]) in ("Cc", "Cs", "Zl", "Zp"):
+        return "\n"
+    return _LOOKALIKES.get(cluster) or unicodedata.normalize("NFKC", cluster)
+
+
+def _wrap_edits(text: str) -> Iterator[Edit]:
+    """A line break is a wrap if a dictionary word spans it, or an English sentence runs on."""
+    for match in _LINE_BREAK.finditer(text):
+        at = match.start()
+        if text[at + 1].isascii():
+            yield at, at + 1, " "
+            continue
+        before = text[max(0, at - _CONTEXT * 2) : at].rpartition("\n")[2]
+        after = text[at + 1 : at + 1 + _CONTEXT * 2].partition("\n")[0]
+        if is_inside_word(before, after):
+            yield at, at + 1, ""
+
+
+def _apply(text: str, edits: list[Edit]) -> str:
+    pieces = []
+    done = 0
+    for start, end, replacement in edits:
+        pieces += [text[done:start], replacement]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def _trace(edits: list[Edit], spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    starts = []
+    growth = 0
+    for start, end, replacement in edits:
+        starts.append(start + growth)
+        growth += len(replacement) - (end - start)
+
+    def source(position: int) -> tuple[int, int]:
+        """The original characters behind one edited character."""
+        if (last := bisect_right(starts, position) - 1) >= 0:
+            start, end, replacement = edits[last]
+            beyond = position - starts[last] - len(replacement)
+            if beyond < 0:
+                return start, end
+            position = end + beyond
+        return position, position + 1
+
+    for start, end in spans:
+        yield source(start)[0], source(end - 1)[1]

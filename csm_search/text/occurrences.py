@@ -1,0 +1,143 @@
+"""Find every term in a batch of texts: words, compounds and listed terms.
+
+The work for each token is done in numpy. Python handles only the distinct words and compounds.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csm_search.text.boundaries import Boundaries, Mask, boundaries
+from csm_search.text.normalize import Normalized
+from csm_search.text.term_list import MAX_TERM_BYTES, TermList
+from csm_search.text.tokens import segment, word_of
+from csm_search.text.words import Role, Word
+
+Positions = NDArray[np.int64]
+
+MAX_COMPOUND_WORDS = 7
+_MAX_PHRASE_WORDS = 4
+_END_OF_TEXT = "。"
+_GAPS = np.array(["", " "], object)
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The words of several texts, end to end."""
+
+    words: list[Word]
+    """The distinct words."""
+    tokens: Positions
+    """For each token, its place in `words`."""
+    ends: Positions
+    """For each text, where its tokens end."""
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """Some of a stream's terms. A form is a key with one of its spellings."""
+
+    keys: list[str]
+    spellings: list[str]
+    form: Positions
+    """For each occurrence, its place in `keys` and `spellings`."""
+    first: Positions
+    last: Positions
+    free: Mask
+    """Whether it stands free, not as a piece of something longer."""
+
+
+def read(texts: Iterable[str]) -> Stream:
+    """Cut texts into one stream."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    tokens: list[int] = []
+    ends = []
+    for text in texts:
+        tokens += map(numbers.__getitem__, segment(Normalized(text).text))
+        tokens.append(numbers[_END_OF_TEXT])
+        ends.append(len(tokens))
+    return Stream(list(map(word_of, numbers)), np.fromiter(tokens, np.int64), np.array(ends, np.int64))
+
+
+def occurrences(stream: Stream, listed: TermList) -> list[Occurrences]:
+    """The stream's terms: first its single words, then the rest."""
+    roles = np.array([word.role for word in stream.words], np.uint8)
+    spaced = np.array([word.spaced for word in stream.words], np.bool_)
+    flags = boundaries(roles[stream.tokens], spaced[stream.tokens])
+    at = np.flatnonzero(roles[stream.tokens] >= Role.PREDICATE)
+    keys, spellings = [word.key for word in stream.words], [word.spelling for word in stream.words]
+    found = [Occurrences(keys, spellings, stream.tokens[at], at, at, flags.alone[at])]
+    found += _compounds(stream, flags, roles, spaced)
+    return _with_listed(stream, listed, found) if listed.keys else found
+
+
+def _compounds(
+    stream: Stream, flags: Boundaries, roles: NDArray[np.uint8], spaced: Mask
+) -> Iterator[Occurrences]:
+    """Grow all compounds together, one word longer in each round."""
+    stems = np.array([word.stem for word in stream.words], object)
+    spellings = np.array([word.spelling for word in stream.words], object)
+    sizes = np.array([len(max(word.stem, word.spelling, key=len)) for word in stream.words]) * 4 + 1
+    latin = np.array([word.latin for word in stream.words], np.bool_)
+    hyphen = roles == Role.HYPHEN
+
+    first = np.flatnonzero(flags.starts[:-1] & flags.joins[1:])
+    form = stream.tokens[first]
+    form_keys, form_spellings, form_sizes = stems, spellings, sizes
+    whole = flags.opens[first]
+    for length in range(2, MAX_COMPOUND_WORDS + 1):
+        last = first + (length - 1)
+        word = stream.tokens[last]
+        grows = flags.joins[last] & (form_sizes[form] + sizes[word] <= MAX_TERM_BYTES)
+        if length > _MAX_PHRASE_WORDS:
+            grows &= ~latin[word]
+        if not grows.any():
+            return
+        first, last, word = first[grows], last[grows], word[grows]
+        whole = whole[grows] & ~flags.seam[last]
+        gap = spaced[word] | hyphen[stream.tokens[last - 1]]
+        codes, form = np.unique((form[grows] * len(stems) + word) * 2 + gap, return_inverse=True)
+        left, right = np.divmod(codes >> 1, len(stems))
+        form_keys = form_keys[left] + _GAPS[codes & 1] + stems[right]
+        form_spellings = form_spellings[left] + _GAPS[spaced[right].view(np.uint8)] + spellings[right]
+        form_sizes = form_sizes[left] + sizes[right]
+        ends = flags.ends[last]
+        free = (whole & flags.closes[last])[ends]
+        yield Occurrences(
+            form_keys.tolist(), form_spellings.tolist(), form[ends], first[ends], last[ends], free
+        )
+
+
+def _with_listed(stream: Stream, listed: TermList, found: list[Occurrences]) -> list[Occurrences]:
+    """Add the listed terms. What overlaps one without containing it no longer stands free."""
+    begins = np.array([word.stem in listed.prefixes for word in stream.words], np.bool_)
+    words = np.fromiter(stream.words, object)[stream.tokens].tolist()
+    matches = [
+        (first, last, key, spelling)
+        for first in np.flatnonzero(begins[stream.tokens]).tolist()
+        for last, key, spelling in listed.matches(words, first)
+        if last + 1 < stream.ends[stream.ends.searchsorted(first, "right")]
+    ]
+    if not matches:
+        return found
+    firsts, lasts, keys, spellings = zip(*matches, strict=True)
+    first, last = np.array(firsts), np.array(lasts)
+    size = len(words) + 1
+    # Whether a listed term joins each token to the one before.
+    inside = np.cumsum(np.bincount(first + 1, minlength=size) - np.bincount(last + 1, minlength=size)) > 0
+    places = first * size + last
+    new = np.ones(len(places), np.bool_)
+    result = []
+    for part in found:
+        part_places = part.first * size + part.last
+        same = np.isin(part_places, places)
+        same &= np.array([key in listed.keys for key in part.keys], np.bool_)[part.form]
+        free = same | (part.free & ~inside[part.first] & ~inside[part.last + 1])
+        result.append(replace(part, free=free))
+        new &= ~np.isin(places, part_places[same])
+    form = np.flatnonzero(new)
+    return [*result, Occurrences(list(keys), list(spellings), form, first[new], last[new], new[new])]

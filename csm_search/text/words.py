@@ -1,0 +1,64 @@
+"""A word, and the part that it can play in a term."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+# Starts the key of a word that is indexed for search but is no candidate for related terms.
+SEARCH_ONLY = "~"
+MAX_WORD_CHARACTERS = 50
+
+
+class Role(IntEnum):
+    """A coarse part of speech, shared by both languages."""
+
+    BREAK = 0  # punctuation, particles, stop words
+    BEFORE_VERB = 1  # an English stop word that a verb follows: to, will, they
+    NO = 2  # の, which some names contain: 応仁の乱
+    DOT = 3  # ・ between the parts of a foreign name
+    HYPHEN = 4
+    OF = 5
+    PREDICATE = 6  # a Japanese verb, adjective or adverb
+    DIGITS = 7
+    NUMERAL = 8  # a number in kanji, which names contain: 三十三間堂
+    PREFIX = 9
+    NOUN = 10
+    PROPER = 11
+    PERSON = 12
+    MODIFIER = 13  # the stem of a na-adjective: クリーン
+    ADVERBIAL = 14  # a noun of time or circumstance: 今日, 場合
+    MEASURE = 15  # a noun that is a counter after a number: ページ
+    COUNTER = 16
+    SUFFIX = 17
+    LOOSE_SUFFIX = 18  # one that leaves the term before it complete: ら, 後, 的
+    FORMAL = 19  # a noun that only does grammar: こと
+    LOWER = 20
+    CAPITAL = 21
+    PARTICIPLE = 22
+    VERBAL = 23  # an English verb, adverb or other word that is no part of a term
+
+
+class Word(NamedTuple):
+    """One kind of token. The same surface with another tag, or after a space, is another `Word`."""
+
+    surface: str
+    """As the normalised text has it."""
+    stem: str
+    """What its spellings and inflections share. A compound's key joins the stems of its words."""
+    spelling: str
+    role: Role
+    spaced: bool
+    latin: bool
+
+    @property
+    def key(self) -> str:
+        """What it is indexed under; empty if it is not indexed."""
+        if self.role < Role.PREDICATE:
+            return ""
+        return self.stem if self.role >= Role.NOUN else SEARCH_ONLY + self.stem
+
+
+def joint(left: Word, right: Word) -> str:
+    """What stands between two neighbours' stems in a compound's key."""
+    if right.role is Role.HYPHEN:
+        return ""
+    return " " if right.spaced or left.role is Role.HYPHEN else ""
