@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from csm_search.hierarchy.training import Trained as Trained
     from csm_search.index import Index as Index
     from csm_search.relations.curation import Rule as Rule
+    from csm_search.relations.pairs import Pair as Pair
     from csm_search.relations.query import MAX_QUERY_CHARACTERS as MAX_QUERY_CHARACTERS
     from csm_search.relations.query import term_key as term_key
     from csm_search.relations.related import RelatedTerm as RelatedTerm
@@ -46,6 +47,7 @@ _PUBLIC = {
     "hierarchy.training": "Trained",
     "index": "Index",
     "relations.curation": "Rule",
+    "relations.pairs": "Pair",
     "relations.query": "term_key MAX_QUERY_CHARACTERS",
     "relations.related": "RelatedTerm",
     "relations.terms": "Term",

@@ -34,6 +34,7 @@ from csm_search.text.term_list import term_list
 if TYPE_CHECKING:
     from csm_search.hierarchy.queries import Classification, HierarchyTerm, Tree
     from csm_search.hierarchy.training import Trained
+    from csm_search.relations.pairs import Pair
     from csm_search.retrieval.expansion import ExpansionTerm
     from csm_search.retrieval.search import Hit
     from csm_search.retrieval.settings import SearchSettings
@@ -217,6 +218,21 @@ class Index:
     def why(self, first: str, second: str, *, passages: int = 3, weighted: Weighting = True) -> Why:
         """Both directions' CSM, the four document counts, and passages where the two meet."""
         return self.read(lambda snapshot: why(snapshot, first, second, passages, weighted))
+
+    def pairs(
+        self,
+        limit: int = 100,
+        *,
+        terms: Iterable[str] | None = None,
+        weighted: Weighting = True,
+        raw: bool = False,
+        min_documents: int | None = None,
+    ) -> tuple[Pair, ...]:
+        """The corpus's strongest pairs, or the strongest among the given terms."""
+        from csm_search.relations.pairs import pairs
+
+        listed = None if terms is None else _strings(terms, "terms")
+        return self.read(lambda snapshot: pairs(snapshot, limit, listed, weighted, raw, min_documents))
 
     def terms(self, min_documents: int = 1, *, raw: bool = False) -> tuple[Term, ...]:
         """The whole terms in key order; with `raw`, every candidate."""

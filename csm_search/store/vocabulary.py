@@ -15,8 +15,14 @@ from csm_search.store.columns import MORE, ONCE, TERM_COUNTS
 from csm_search.store.tables import Table
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
+from csm_search.text.words import SEARCH_ONLY
 
 SPELT = b"\0"
+
+
+def is_candidate(key: str) -> bool:
+    """Whether a numbered entry is a candidate for related terms: neither search-only nor a spelling."""
+    return key[0] != SEARCH_ONLY and "\0" not in key
 
 
 def number_of(txn: Transaction, key: str) -> int | None:

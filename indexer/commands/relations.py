@@ -1,0 +1,209 @@
+"""Commands about related terms: related, why, pairs, pin and block."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, open_index
+from indexer.output import count, print_json, print_line, print_table, say
+
+if TYPE_CHECKING:
+    from csm_search import Index
+
+app = typer.Typer()
+PANEL = "Related terms"
+
+
+class Language(StrEnum):
+    EN = "en"
+    JA = "ja"
+
+
+class Direction(StrEnum):
+    SPECIFIC = "specific"
+    GENERAL = "general"
+
+
+Limit = Annotated[int, typer.Option("--limit", "-n", min=0, help="How many to show.")]
+Binary = Annotated[bool, typer.Option("--binary", help="Use the binary measure, without TF weights.")]
+FixedWeights = Annotated[
+    tuple[float, float] | None,
+    typer.Option("--weights", metavar="ONCE TWICE", help="Fixed weights in place of the corpus's own."),
+]
+Raw = Annotated[bool, typer.Option("--raw", help="The paper's plain ranking, fragments and all.")]
+MinDocuments = Annotated[
+    int | None,
+    typer.Option(min=1, help="The fewest shared documents. Default: 1 to 3, by the corpus's size."),
+]
+Undo = Annotated[bool, typer.Option("--undo", help="Withdraw it.")]
+Listing = Annotated[bool, typer.Option("--list", help="List them all.")]
+
+
+@app.command(rich_help_panel=PANEL)
+def related(
+    query: Annotated[list[str], typer.Argument(help="A word, a compound or several words.")],
+    limit: Limit = 10,
+    raw: Raw = False,
+    direction: Annotated[
+        Direction | None,
+        typer.Option(help="Rank by S(query, term), which is specific, or by S(term, query)."),
+    ] = None,
+    language: Annotated[Language | None, typer.Option(help="Only terms in this language's script.")] = None,
+    min_documents: MinDocuments = None,
+    binary: Binary = False,
+    weights: FixedWeights = None,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the terms most related to a query."""
+    text = " ".join(query)
+    choices: dict[str, Any] = {"language": language, "direction": direction, "min_documents": min_documents}
+    with open_index(path) as index:
+        terms = index.related(text, limit, raw=raw, weighted=_weighting(binary, weights), **choices)
+        if not terms and limit:
+            say(f"No related terms: {_reason(index, text)}.")
+    if as_json:
+        print_json(terms)
+    elif terms:
+        rows = ((term.term, term.score, term.documents, "pinned" * term.pinned) for term in terms)
+        print_table(("term", "score", "documents", ""), rows)
+
+
+@app.command(rich_help_panel=PANEL)
+def why(
+    first: str,
+    second: str,
+    passages: Annotated[int, typer.Option(min=0, help="How many passages to quote.")] = 3,
+    binary: Binary = False,
+    weights: FixedWeights = None,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the evidence for a pair: CSM both ways, the four counts, and where they meet."""
+    with open_index(path) as index:
+        result = index.why(first, second, passages=passages, weighted=_weighting(binary, weights))
+    if as_json:
+        print_json(result)
+        return
+    print_table((), [(f"S({first}, {second})", result.forward), (f"S({second}, {first})", result.backward)])
+    print_line()
+    with_first = (f"with {first}", result.both, result.only_first)
+    without_first = ("without", result.only_second, result.neither)
+    print_table(("documents", f"with {second}", "without"), [with_first, without_first])
+    if result.rule:
+        print_line()
+        print_line("This pair is pinned." if result.rule == "pin" else "This pair is blocked.")
+    for passage in result.passages:
+        text = passage.text
+        for start, end in reversed(passage.marks):
+            text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
+        print_line()
+        print_line(f"{passage.id}  {passage.title}")
+        print_line(f"  {text}")
+
+
+@app.command(rich_help_panel=PANEL)
+def pairs(
+    limit: Limit = 20,
+    terms: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Only these terms, one on each line.")
+    ] = None,
+    raw: Raw = False,
+    min_documents: MinDocuments = None,
+    binary: Binary = False,
+    weights: FixedWeights = None,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the corpus's strongest pairs, the including term first."""
+    from csm_search.formats.terms import read_terms
+
+    listed = None if terms is None else read_terms(terms)
+    weighted = _weighting(binary, weights)
+    with open_index(path) as index:
+        found = index.pairs(limit, terms=listed, weighted=weighted, raw=raw, min_documents=min_documents)
+    if not found and limit:
+        say("No pairs: no two terms share enough documents.")
+    if as_json:
+        print_json(found)
+    elif found:
+        rows = ((p.including, p.included, p.score, p.documents, "pinned" * p.pinned) for p in found)
+        print_table(("including", "included", "score", "documents", ""), rows)
+
+
+@app.command(rich_help_panel=PANEL)
+def pin(
+    terms: Annotated[list[str] | None, typer.Argument(metavar="[TERM OTHER]")] = None,
+    undo: Undo = False,
+    listing: Listing = False,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Always offer each of two terms for the other. With no terms, list the pins."""
+    if (terms or undo) and (listing or len(terms or ()) != 2):
+        raise typer.BadParameter("give two terms, and quote one that has spaces")
+    with open_index(path) as index:
+        if terms and undo:
+            _confirm(index.unpin(*terms), "pin", terms)
+        elif terms:
+            index.pin(*terms)
+            say(f"Pinned {' and '.join(terms)}.")
+        _print_rules(index, "pin", as_json, table=not terms)
+
+
+@app.command(rich_help_panel=PANEL)
+def block(
+    terms: Annotated[list[str] | None, typer.Argument(metavar="[TERM [OTHER]]")] = None,
+    undo: Undo = False,
+    listing: Listing = False,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Never offer a term, or one of two terms for the other. With no terms, list the blocks."""
+    if (terms or undo) and (listing or len(terms or ()) not in (1, 2)):
+        raise typer.BadParameter("give one term or two, and quote one that has spaces")
+    with open_index(path) as index:
+        if terms and undo:
+            _confirm(index.unblock(*terms), "block", terms)
+        elif terms:
+            index.block(*terms)
+            say(f"Blocked {' with '.join(terms)}.")
+        _print_rules(index, "block", as_json, table=not terms)
+
+
+def _weighting(binary: bool, weights: tuple[float, float] | None) -> bool | tuple[float, float]:
+    if binary and weights:
+        raise typer.BadParameter("--binary and --weights exclude each other")
+    return weights or not binary
+
+
+def _reason(index: "Index", query: str) -> str:
+    from csm_search import analyze
+
+    if not len(index):
+        return "the index is empty"
+    if not analyze(query):
+        return "the query has no content word"
+    if not (documents := index.why(query, query, passages=0).both):
+        return f"no document holds {query!r}"
+    if documents == len(index):
+        return f"every document holds {query!r}"
+    return f"{query!r} is in {count(documents, 'document')}, and no term stands out there"
+
+
+def _confirm(withdrawn: bool, action: str, terms: list[str]) -> None:
+    say(f"{'Withdrew the' if withdrawn else 'There is no'} {action} of {' and '.join(terms)}.")
+    if not withdrawn:
+        raise typer.Exit(1)
+
+
+def _print_rules(index: "Index", action: str, as_json: bool, table: bool) -> None:
+    rules = [rule for rule in index.rules() if rule.action == action]
+    if as_json:
+        print_json(rules)
+    elif table and rules:
+        print_table(("term", "other"), ((rule.term, rule.other or "(everywhere)") for rule in rules))
+    elif table:
+        say(f"There are no {action}s.")
