@@ -28,7 +28,7 @@ def say(message: str) -> None:
 
 def print_line(text: str = "") -> None:
     """Print one line of result on stdout."""
-    print(plain(text))
+    print(plain(text), flush=True)
 
 
 def print_json(result: object) -> None:

@@ -1,0 +1,138 @@
+"""Commands that change which documents an index holds: add, sync and remove."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from csm_search.formats.names import FORMATS
+from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, open_index
+from indexer.output import count, print_json, print_line, say
+
+app = typer.Typer()
+PANEL = "The index"
+
+
+def _reading(flag: str, metavar: str, text: str) -> Any:
+    return typer.Option(
+        flag, metavar=metavar, help=text, rich_help_panel="Reading (remembered for each path; '' resets one)"
+    )
+
+
+def update(
+    context: typer.Context,
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="PATH...", help="Folders and files; - is standard input.")
+    ] = None,
+    include: Annotated[
+        list[str] | None, _reading("--include", "GLOB", "Only these files. Repeatable.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, _reading("--exclude", "GLOB", "Not these files. Repeatable.")
+    ] = None,
+    kind: Annotated[str | None, _reading("--format", "NAME", f"One of {', '.join(FORMATS)}.")] = None,
+    base_url: Annotated[str | None, _reading("--base-url", "URL", "Where the folder is served.")] = None,
+    selector: Annotated[str | None, _reading("--selector", "CSS", "The content of HTML pages.")] = None,
+    exclude_selector: Annotated[
+        str | None, _reading("--exclude-selector", "CSS", "What to drop from HTML pages.")
+    ] = None,
+    id_field: Annotated[str | None, _reading("--id-field", "NAME", "In place of id or _id.")] = None,
+    title_field: Annotated[str | None, _reading("--title-field", "NAME", "In place of title.")] = None,
+    text_field: Annotated[
+        list[str] | None, _reading("--text-field", "NAME", "In place of text. Repeatable.")
+    ] = None,
+    url_field: Annotated[str | None, _reading("--url-field", "NAME", "In place of url.")] = None,
+    terms: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Terms to keep whole, one a line. Replaces the list.")
+    ] = None,
+    from_whoosh: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Read the stored fields of a Whoosh index.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Analyse on the Dask cluster at this address.")
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep running, and follow changes.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Name each skipped file.")] = False,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    from indexer.runs import Request, run
+
+    given = {
+        "include": include,
+        "exclude": exclude,
+        "format": kind and kind.lower(),
+        "base_url": base_url,
+        "selector": selector,
+        "exclude_selector": exclude_selector,
+        "id_field": id_field,
+        "title_field": title_field,
+        "text_field": text_field,
+        "url_field": url_field,
+    }
+    options = {
+        name: list(filter(None, value)) if isinstance(value, list) else value
+        for name, value in given.items()
+        if value is not None
+    }
+    _check_options(options)
+    files = [one for one in paths or () if one != "-"]
+    request = Request(context.info_name == "sync", files, "-" in (paths or ()), from_whoosh, options)
+    if not (request.has_input or request.prune or terms):
+        if sys.stdin.isatty():
+            raise typer.BadParameter("name a folder or file, or pipe JSON Lines in", param_hint="PATH")
+        request = replace(request, stdin=True)
+    if watch and request.stdin:
+        raise typer.BadParameter("standard input cannot be watched", param_hint="--watch")
+    for report in run(request, path, terms=terms, scheduler=scheduler, watch=watch):
+        report.show(as_json=as_json, verbose=verbose)
+        if report.problems and not watch:
+            raise typer.Exit(1)
+
+
+app.command("add", help="Index new and changed files. What has gone is kept.", rich_help_panel=PANEL)(update)
+app.command(
+    "sync",
+    help="Add, and remove what has gone. With no PATH, all that was added before.",
+    rich_help_panel=PANEL,
+)(update)
+
+
+def _check_options(options: dict[str, Any]) -> None:
+    from indexer.rules import matcher
+
+    for name, value in options.items():
+        try:
+            if name == "format" and value and value not in FORMATS:
+                raise ValueError(f"choose one of {', '.join(FORMATS)}")
+            if name in ("include", "exclude"):
+                matcher(value)
+            if name.endswith("selector"):
+                from csm_search.formats.html import check_selector
+
+                check_selector(value)
+        except ValueError as error:
+            raise typer.BadParameter(str(error), param_hint=f"--{name.replace('_', '-')}") from error
+
+
+@app.command(rich_help_panel=PANEL)
+def remove(
+    targets: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, or indexed files and folders.")],
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Remove documents from the index. Files on disk are not touched."""
+    from indexer.removing import remove_targets
+
+    with open_index(path) as index:
+        changes = remove_targets(index, targets)
+    for problem in changes.problems:
+        say(str(problem))
+    if as_json:
+        print_json(changes)
+    else:
+        print_line(f"Removed {count(changes.removed, 'document')}")
+    if changes.problems:
+        raise typer.Exit(1)

@@ -1,0 +1,83 @@
+"""What a run of `add` or `sync` did, and how it is told."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from csm_search.documents import Changes, Problem, Takeover
+from indexer.output import count, print_json, print_line, say
+from indexer.roots import FILE
+
+_PROBLEMS_SHOWN_PER_FILE = 20
+
+
+@dataclass
+class Report:
+    """The fields of `Changes`, summed over a run, and what became of the files."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    gone: int = 0
+    takeovers: list[Takeover] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    files: int = 0
+    read: int = 0
+    skipped_files: dict[str, str] = field(default_factory=dict)
+
+    def take(self, changes: Changes) -> None:
+        for name in ("added", "updated", "unchanged", "removed", "gone"):
+            setattr(self, name, getattr(self, name) + getattr(changes, name))
+        self.problems += changes.problems
+        self.takeovers += [
+            replace(one, source=one.source.removeprefix(FILE), previous=one.previous.removeprefix(FILE))
+            for one in changes.takeovers
+        ]
+
+    def show(self, *, as_json: bool, verbose: bool) -> None:
+        for name, reason in self.skipped_files.items() if verbose else ():
+            say(f"{name}: skipped, {reason}")
+        self._say_problems()
+        for takeover in self.takeovers:
+            say(_takeover(takeover))
+        reasons = dict(Counter(self.skipped_files.values()).most_common())
+        if as_json:
+            totals = {name: value for name, value in vars(self).items() if name != "skipped_files"}
+            print_json({**totals, "skipped": len(self.skipped_files), "skipped_by_reason": reasons})
+            return
+        outcomes = ("added", "updated", "removed", "unchanged")
+        parts = [", ".join(f"{getattr(self, outcome):,} {outcome}" for outcome in outcomes)]
+        if self.gone:
+            parts.append(f"{self.gone:,} gone from the source but kept (`sync` removes them)")
+        if reasons:
+            detail = ", ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
+            parts.append(f"{count(len(self.skipped_files), 'file')} skipped ({detail})")
+        if self.problems:
+            parts.append(count(len(self.problems), "problem"))
+        print_line("Documents: " + "; ".join(parts))
+
+    def _say_problems(self) -> None:
+        seen: Counter[str] = Counter()
+        for problem in self.problems:
+            seen[problem.source] += 1
+            if seen[problem.source] <= _PROBLEMS_SHOWN_PER_FILE:
+                say(f"{problem}{_hint(problem)}")
+        for source, number in seen.items():
+            if number > _PROBLEMS_SHOWN_PER_FILE:
+                say(f"{source}: {number - _PROBLEMS_SHOWN_PER_FILE:,} more problems; --json lists them all")
+
+
+def _hint(problem: Problem) -> str:
+    return (
+        ". Name the fields with --id-field and --text-field" if problem.cause.startswith("no field") else ""
+    )
+
+
+def _takeover(takeover: Takeover) -> str:
+    records = count(takeover.documents, "record")
+    origin = (
+        "earlier in the same file"
+        if takeover.previous == takeover.source
+        else f"from {takeover.previous or 'Python'}"
+    )
+    return f"{takeover.source}: replaced {records} with the same id {origin}, such as {takeover.example!r}"
