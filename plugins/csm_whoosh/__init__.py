@@ -1,0 +1,17 @@
+"""Query expansion, Japanese and English analysis, and index mirroring for Whoosh."""
+
+from csm_whoosh.analysis import analyzer
+from csm_whoosh.highlighting import Highlighter, SentenceFragmenter
+from csm_whoosh.mirroring import MirroredIndex
+from csm_whoosh.plugin import ExpansionPlugin
+from csm_whoosh.query import ExpandedQuery, added_terms
+
+__all__ = [
+    "ExpandedQuery",
+    "ExpansionPlugin",
+    "Highlighter",
+    "MirroredIndex",
+    "SentenceFragmenter",
+    "added_terms",
+    "analyzer",
+]
