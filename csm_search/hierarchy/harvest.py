@@ -1,9 +1,162 @@
-"""Find descriptions in articles."""
+"""Find descriptions in articles. Every document passes through here, so patterns decide before MeCab reads."""
+
+import re
+from collections.abc import Iterator
 
 from csm_search.documents import Document
-from csm_search.store.descriptions import Description
+from csm_search.hierarchy.analysis import entry, is_about, without_brackets
+from csm_search.hierarchy.names import spellings_in, term_words
+from csm_search.store.descriptions import Description, encode
+from csm_search.text.english_classes import NOT_IN_TERMS, STOP_WORDS
+from csm_search.text.words import Role
+
+MAX_DESCRIPTIONS = 5_000
+_MAX_HEADWORD_CHARACTERS = 80
+_MAX_HEADWORD_WORDS = 5
+_MAX_CHARACTERS = 400
+_OPENING_PARAGRAPHS = 4
+
+# Marks of a sentence or headline: punctuation, a particle between words, a verb's ending.
+_NOT_A_TERM = re.compile(
+    r"[。、!?！？「」<>:：;―—]|[^ぁ-ん](?:[をがはへ]|[でにと](?![ぁ-ん]))|(?:する|した|ます|ない|ついて)$|, "
+)
+# Headings that name a part of a page, and not its subject.
+_PAGE_PARTS = frozenset(
+    [
+        "概要",
+        "概説",
+        "はじめに",
+        "まとめ",
+        "目次",
+        "例",
+        "使用例",
+        "構文",
+        "説明",
+        "解説",
+        "注意",
+        "注",
+        "メモ",
+        "備考",
+        "参考",
+        "参照",
+        "関連項目",
+        "関連情報",
+        "脚注",
+        "歴史",
+        "背景",
+        "引数",
+        "戻り値",
+        "値",
+        "仕様",
+        "overview",
+        "introduction",
+        "summary",
+        "contents",
+        "example",
+        "examples",
+        "syntax",
+        "description",
+        "note",
+        "notes",
+        "usage",
+        "references",
+        "background",
+        "history",
+        "parameters",
+        "arguments",
+        "options",
+        "conclusion",
+        "abstract",
+        "details",
+        "warning",
+        "tip",
+    ]
+)
+# A line break inside a sentence is a hard wrap.
+_PARAGRAPH_END = re.compile(r"\n(?:\s*\n|(?<=[^ -\-/-~ぁ-ん、]\n)|(?<=\.\n))")
+_OPENS_WITH_SUBJECT = re.compile(r"(.{1,200}?)(?:は| (?:is|are|was|were) )")
+_DEFINES = re.compile("とは(?![いな言思限異違別])|の一種(?:で|。)")
+_JAPANESE_DEFINITION = re.compile(
+    r"\s*[「『]?([^ぁ-ん、,「」『』]{1,25}|(?<=[「『])[^「」『』]{1,25})[」』]?\s?(と?は)([、,]?)"
+)
+_COPULA = re.compile(" is (?:an?|one of the) ")
+_ENGLISH_SUBJECT = re.compile(
+    r"(?:^|[.!?]\s+|\n)(An? |The |)((?:[\w+#'&-]+(?:\.\w+)* ){0,3}[\w+#'&-]+(?:\.\w+)*)(?: \([^()]*\))?$"
+)
+_ENGLISH_END = re.compile(r"[.!?](?=\s|$)|\n\n|$")
 
 
 def harvest(document: Document, listed: tuple[str, ...]) -> list[Description]:
-    """Runs in the analysis workers. `listed` is the user's term list."""
-    return []
+    """The document's distinct descriptions. `listed` is the user's term list."""
+    given = [(word, text[:_MAX_CHARACTERS]) for word, text in document.descriptions if _is_term(word)]
+    if _is_term(document.title) and (lead := _lead(document.title, document.text)):
+        given.append((document.title, lead))
+    found = [
+        entry(word, text, listed, harvested=True) for word, text in dict.fromkeys(given[:MAX_DESCRIPTIONS])
+    ]
+    seen = {text for _, text in given[-1:]}
+    for sentences in (_japanese_definitions, _english_definitions):
+        for word, sentence in sentences(document.text):
+            if len(found) < MAX_DESCRIPTIONS and not any(text.startswith(sentence) for text in seen):
+                defined = entry(word, sentence, listed, harvested=True)
+                found += [defined] if defined.classes else []
+    encoded = [encode(described) for described in found if described.names]
+    return list({new[0]: new for new in encoded}.values())
+
+
+def _is_term(heading: str) -> bool:
+    if not 0 < len(heading) <= _MAX_HEADWORD_CHARACTERS or _NOT_A_TERM.search(heading):
+        return False
+    parts = heading.casefold().partition(" (")[0].partition(" / ")[0].split()
+    if not 0 < len(parts) <= _MAX_HEADWORD_WORDS or heading.casefold() in _PAGE_PARTS:
+        return False
+    if heading.isupper() and len(parts) > 2:
+        return False
+    return len(parts) == 1 or not any(part in STOP_WORDS and part not in ("of", "the") for part in parts)
+
+
+def _lead(title: str, text: str) -> str:
+    """The first paragraph, or one soon after it that opens with the title: a notice may come first."""
+    parts = _PARAGRAPH_END.split(text[: _OPENING_PARAGRAPHS * _MAX_CHARACTERS], _OPENING_PARAGRAPHS)
+    paragraphs = [part for part in parts[:_OPENING_PARAGRAPHS] if part.strip()]
+    if not paragraphs:
+        return ""
+    spellings = spellings_in(title)
+    for paragraph in paragraphs:
+        if (subject := _OPENS_WITH_SUBJECT.match(paragraph)) and is_about(subject[1], spellings):
+            return paragraph[:_MAX_CHARACTERS].strip()
+    return paragraphs[0][:_MAX_CHARACTERS].strip()
+
+
+def _japanese_definitions(text: str) -> Iterator[tuple[str, str]]:
+    """「Xとは…」 and 「Xは…の一種」."""
+    if "とは" not in text and "の一種" not in text:
+        return
+    done = 0
+    for mark in _DEFINES.finditer(text):
+        if (at := mark.start()) < done:
+            continue
+        before = text[max(0, at - _MAX_CHARACTERS) : at]
+        start = at - len(before) + max(before.rfind("。"), before.rfind("\n")) + 1
+        sentence = text[start : start + _MAX_CHARACTERS].partition("\n")[0]
+        sentence = "".join(sentence.partition("。")[:2])
+        done = start + len(sentence)
+        match = _JAPANESE_DEFINITION.match(without_brackets(sentence))
+        if match is None or (match[2] == "は" and "の一種" not in sentence) or not _is_term(match[1].strip()):
+            continue
+        # After a name, とは mostly means "with".
+        term = term_words(match[1])
+        if term and term[-1].role in (Role.NOUN, Role.MEASURE, Role.SUFFIX, Role.LOWER, Role.CAPITAL):
+            if match[3] or not any(word.role in (Role.PERSON, Role.PROPER) for word in term):
+                yield match[1].strip(), sentence.strip()
+
+
+def _english_definitions(text: str) -> Iterator[tuple[str, str]]:
+    """Sentences that open with "X is a". "The company is a" speaks of something named before."""
+    for mark in _COPULA.finditer(text):
+        match = _ENGLISH_SUBJECT.search(text, max(0, mark.start() - _MAX_HEADWORD_CHARACTERS), mark.start())
+        if match is None or (match[1] == "The " and match[2].islower()):
+            continue
+        if not any(part in STOP_WORDS or part in NOT_IN_TERMS for part in match[2].casefold().split()):
+            end = _ENGLISH_END.search(text, mark.end(), mark.end() + _MAX_CHARACTERS)
+            yield match[2], text[match.start(1) : end.end() if end else mark.end()].strip()

@@ -24,6 +24,6 @@ class Table(StrEnum):
     SOURCE_STATE = auto()  # hash of a source's name -> name, fingerprint and document counts
     SOURCE_DOCUMENTS = auto()  # that hash and a document number -> nothing
     TERM_RULES = auto()  # a term's key -> its pins and blocks
-    OWNER_DESCRIPTIONS = auto()  # a document or glossary -> the descriptions that it gave
-    HEADWORD_DESCRIPTIONS = auto()  # a headword's key and a description -> what the description says
-    TERM_HEADWORDS = auto()  # a term's key and a headword whose description names it -> how
+    OWNER_DESCRIPTIONS = auto()  # a document or glossary -> the ids of the descriptions that it gave
+    ID_DESCRIPTION = auto()  # digest of a description -> its number of owners, its text and what it says
+    TERM_DESCRIPTIONS = auto()  # a place in a description and a term -> the ids of those that have it there

@@ -1,0 +1,137 @@
+"""From a headword and a text to what the text says about it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from csm_search.hierarchy import english, japanese
+from csm_search.hierarchy.names import label_of, name_of, spellings_in, term_words
+from csm_search.store.descriptions import Entry
+from csm_search.text.japanese import HAS_LETTER
+from csm_search.text.term_list import term_list
+from csm_search.text.tokens import words
+from csm_search.text.words import Role, Word
+
+_BRACKETS = re.compile(r" ?[(（\[][^()（）\[\]]*[)）\]]|^<[^<>]*>")
+_SENTENCE_END = re.compile(
+    r"[。．！？]|\n\n|(?<![ .][A-Za-z])(?<!\besp)(?<!\betc)(?<!\bInc)[.!?](?=\s+[^a-z\s]|\s*$)"
+)
+_TOPIC = re.compile(r"(.{1,60}?)(?<![でにてくたい])(?:と|というの)?は[、,\s]*")
+_SUBJECT = re.compile(
+    r"((?:(?!\b(?:that|which|who|whose|where|when|if|whom)\b)[^;:]){1,80}?),? (?:is|are|was|were|refers to|means) "
+    r"(?=(?:an?|the|one|any) )"
+)
+_CLAUSE = re.compile("[をが]|[るたい][^ぁ-ん]")
+_OPENING_CHARACTERS = 600
+_MAX_NESTING = 4
+# A compound's head is a little less specific than the compound.
+_SHORTER = 0.95
+
+
+def without_brackets(text: str) -> str:
+    for _ in range(_MAX_NESTING):
+        text, removed = _BRACKETS.subn("", text)
+        if not removed:
+            break
+    return text
+
+
+def sentences(text: str) -> tuple[str, str]:
+    """The first sentence without its full stop, and the rest."""
+    end = _SENTENCE_END.search(text)
+    return (text[: end.start()], text[end.end() :]) if end else (text, "")
+
+
+def entry(headword: str, text: str, listed: tuple[str, ...], *, harvested: bool) -> Entry:
+    """A headword that holds no word, such as `&&`, gets no names."""
+    terms = [(spelling, term) for spelling in spellings_in(headword) if (term := term_words(spelling))]
+    if not terms:
+        return Entry(headword, text, [], [], [], [], None if harvested else stems(text))
+    names = {name_of(term): spelling for spelling, term in reversed(terms)}
+    opening = without_brackets(text[:_OPENING_CHARACTERS]).strip()
+    is_japanese = bool(HAS_LETTER.search(opening))
+    language = japanese if is_japanese else english
+    classes: dict[str, tuple[str, str, float, bool]] = {}
+    for phrase, weight in _class_phrases(opening, list(names.values()), is_japanese, harvested):
+        for tail, is_term in _tails(phrase, listed, is_japanese):
+            if (name := name_of(tail)) not in names:
+                classes.setdefault(name, (name, label_of(tail), round(weight, 3), is_term))
+                weight *= _SHORTER if is_term else 0.99
+    members = [term for example in language.examples(opening) if (term := term_words(example))]
+    examples = {name_of(term): label_of(term) for term in members}
+    return Entry(
+        headword,
+        text,
+        list(names.items()),
+        list(classes.values()),
+        [example for example in examples.items() if example[0] not in names],
+        [(name_of(tail), label_of(tail)) for tail in _headword_tails(terms[0][1])],
+        None if harvested else stems(text),
+    )
+
+
+def stems(text: str) -> str:
+    """The content words' stems, each between spaces. A line break ends the first sentence."""
+    parts = sentences(without_brackets(text)) if HAS_LETTER.search(text) else sentences(text)
+    return "\n".join(f" {' '.join(content_stems(words(part)))} " for part in parts)
+
+
+def content_stems(found: Sequence[Word]) -> list[str]:
+    return [w.stem for w in found if w.role >= Role.PREDICATE and w.role not in (Role.DIGITS, Role.FORMAL)]
+
+
+def is_about(subject: str, spellings: Sequence[str]) -> bool:
+    """Whether a sentence's subject names the headword."""
+    plain = subject.replace(" ", "").casefold()
+    return any(spelling.replace(" ", "").casefold().removesuffix("()") in plain for spelling in spellings)
+
+
+def _class_phrases(
+    opening: str, spellings: Sequence[str], is_japanese: bool, harvested: bool
+) -> Iterator[tuple[Sequence[Word], float]]:
+    sentence, rest = sentences(opening)
+    if rest and sentence.replace(" ", "") in spellings:
+        sentence = sentences(rest)[0]
+    subject = (_TOPIC if is_japanese else _SUBJECT).match(sentence)
+    if subject and is_about(subject[1], spellings):
+        sentence = sentence[subject.end() :]
+        # 「print メソッドは」 and "The print function is" name the class beside the headword.
+        _, named, beside = subject[1].partition(spellings[0].removesuffix("()") + " ")
+        if named and is_japanese and beside.strip() and not re.search("[ぁ-ん]", beside):
+            yield from japanese.class_phrases(beside)
+    elif subject and harvested and not _CLAUSE.search(subject[1]):
+        # An article's opening may be about something else. A glossary's is not, however it spells the headword.
+        if not _resembles(subject[1], spellings[0]):
+            return
+    elif (
+        harvested
+        and not is_japanese
+        and not sentence.startswith(("A ", "An ", "Any ", "One of ", "a ", "an "))
+    ):
+        return
+    yield from (japanese if is_japanese else english).class_phrases(sentence.strip())
+
+
+def _resembles(subject: str, spelling: str) -> bool:
+    """Whether a Japanese subject is the headword in a variant spelling."""
+    return not spelling.isascii() and 2 * len(set(subject) & set(spelling)) >= len(set(spelling))
+
+
+def _tails(
+    phrase: Sequence[Word], listed: tuple[str, ...], is_japanese: bool
+) -> Iterator[tuple[Sequence[Word], bool]]:
+    """A term on the user's list is whole: its pieces are no classes."""
+    for tail, is_term in (japanese if is_japanese else english).tails(phrase):
+        if listed and any(last == len(tail) - 1 for last, _, _ in term_list(listed).matches(tail, 0)):
+            yield tail, True
+            return
+        yield tail, is_term
+
+
+def _headword_tails(term: Sequence[Word]) -> list[Sequence[Word]]:
+    """電気自動車 may be a 自動車. A name's last part, or what follows a preposition, is no class."""
+    if len(term) < 2 or term[-1].role in (Role.PERSON, Role.PROPER) or term[0].role is Role.PERSON:
+        return []
+    if any(word.role < Role.PREDICATE and word.role is not Role.HYPHEN for word in term):
+        return []
+    language = english if term[-1].latin else japanese
+    return [tail for tail, _ in language.tails(term) if len(tail) < len(term)]

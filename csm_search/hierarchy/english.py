@@ -1,0 +1,172 @@
+"""What an English description says its headword is. The class is the head of its opening noun phrase."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from csm_search.text.tokens import words
+from csm_search.text.words import Role, Word
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_SETTING = re.compile(
+    r"^\W*(?:(?:in|among|on|under|of)\b[^,;]{1,60},\s*"
+    r"|(?:also|hence|esp|especially|specifically|originally|formerly|usually|commonly|properly|literally|often"
+    r"|generally|typically|figuratively|now|sometimes|loosely|informally)\b[.,]?\s*)*",
+    re.IGNORECASE,
+)
+_REFERENCE = re.compile(r"(?:to|see|same|of|as|compare|alt|pl)\b", re.IGNORECASE)
+_EXAMPLES = re.compile(r"\bExamples (?:are|include) ([\w +#,-]{1,200})(?:\.|$)")
+_LIST_MARK = re.compile(r"(?:,? (?:and|or) |, )(?:an? |the )?")
+_OPENING_CHARACTERS = 200
+
+_DETERMINERS = _set(
+    "a an the any some each every several various certain numerous many very most more two three"
+)
+# "A kind of X" says that the subject is an X.
+_KINDS = _set("""
+    one any either each kind kinds type types sort sorts variety varieties species genus breed breeds form forms
+    class example instance member version variant subclass subtype name term word family
+""")
+_EMPTY = _KINDS | _set("""
+    thing things part parts piece portion way means number lot bit abbreviation acronym synonym plural result
+    matter case use
+""")
+_ADJECTIVES = _set("""
+    small large big little long short high low new old young early late common simple complex general special main
+    major minor good bad great best first second third single popular free open thin thick light heavy hard soft
+    round flat white black red blue green yellow brown dark strong weak fine coarse narrow broad wide deep rare
+    wild ancient modern similar native present peculiar important different fast slow full real true false tall
+    slender sharp sweet bitter rich poor sudden slight smaller larger largest smallest leading obsolete standard
+""")
+_ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ical", "ional", "like", "ed")
+# Many nouns end so too (animal, logic, library), so these count only before another word.
+_MODIFIER_ENDINGS = (
+    *_ADJECTIVE_ENDINGS,
+    "al",
+    "ic",
+    "ive",
+    "ary",
+    "ory",
+    "ar",
+    "ant",
+    "ent",
+    "ine",
+    "ose",
+    "an",
+    "ish",
+)
+_CONTENT = (Role.LOWER, Role.CAPITAL, Role.PARTICIPLE)
+_MAX_CLASS_WORDS = 3
+
+
+def class_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
+    """The noun phrases that the sentence gives as classes, each with a weight. It has no subject or brackets."""
+    for place, gloss in enumerate(sentence[: 2 * _OPENING_CHARACTERS].split(";")[:3]):
+        gloss = _SETTING.sub("", gloss[:_OPENING_CHARACTERS])
+        if not _REFERENCE.match(gloss):
+            found = words(gloss)
+            has_article = bool(found) and found[0].stem in ("a", "an", "the", "any", "one")
+            weight = (0.9 if has_article else 0.75) * (0.65 if place else 1)
+            for phrase in _opening_nouns(found):
+                yield phrase, weight
+                weight *= 0.85
+
+
+def _opening_nouns(found: Sequence[Word]) -> list[Sequence[Word]]:
+    """The phrase that opens the text, and those listed with it: a tool or instrument."""
+    lower = [word.spelling.lower() for word in found] + ["", ""]
+    phrases: list[Sequence[Word]] = []
+    at = 0
+    while at < len(found) and len(phrases) < 3:
+        start = at
+        while lower[at] in _DETERMINERS or lower[at] == '"':
+            at += 1
+        repeats_article = at > start
+        start, at = at, _phrase_end(found, lower, at, opening=not phrases)
+        head, following = lower[at - 1] if at else "", lower[at]
+        if at == start and following in _KINDS:
+            at += 1
+            head, following = following, lower[at]
+        if head in _KINDS and following in ("of", "for"):
+            at += 1
+            continue
+        if at == start:
+            break
+        if not _is_adjective(head):
+            # In "a security or protection device" only the last phrase has the noun.
+            if phrases and at - start > 1 and not repeats_article and len(phrases[-1]) == 1:
+                phrases.pop()
+            phrases.append(found[start:at])
+        if following == "," and lower[at + 1] in ("or", "and"):
+            at += 1
+        elif (following == "," and phrases and lower[at + 2] not in (",", "or")) or following not in (
+            ",",
+            "or",
+            "and",
+        ):
+            break
+        at += 1
+    return phrases
+
+
+def _phrase_end(found: Sequence[Word], lower: list[str], start: int, opening: bool) -> int:
+    """Where the noun phrase that begins at `start` ends: before a function word, or a participle after its noun."""
+    end = start
+    while end < len(found):
+        word = found[end]
+        hyphenated = word.role is Role.HYPHEN or lower[end - 1] == "-" or lower[end + 1] == "-"
+        after_noun = not _is_modifier(lower[end - 1]) if end > start else not opening
+        goes_on = end + 1 < len(found) and found[end + 1].role in _CONTENT
+        if hyphenated:
+            pass
+        elif word.role not in _CONTENT:
+            if after_noun or not goes_on or word.role not in (Role.VERBAL, Role.DIGITS):
+                break
+        elif word.role is Role.PARTICIPLE or _is_adjective(lower[end]):
+            if end > start and not goes_on:
+                break
+            if after_noun and word.role is Role.PARTICIPLE and found[end - 1].role is not Role.CAPITAL:
+                break
+        elif lower[end].endswith("ing") and len(lower[end]) > 6 and after_noun:
+            if not goes_on or lower[end + 1].endswith("s") or _is_modifier(lower[end + 1]):
+                break
+        end += 1
+    return end
+
+
+def _is_adjective(word: str) -> bool:
+    return word in _ADJECTIVES or (len(word) > 5 and word.endswith(_ADJECTIVE_ENDINGS) and word not in _NOUNS)
+
+
+_NOUNS = _set("variable vegetable constable timetable executable chemical periodical professional")
+
+
+def _is_modifier(word: str) -> bool:
+    return word in _ADJECTIVES or (len(word) > 4 and word.endswith((*_MODIFIER_ENDINGS, "ly")))
+
+
+def tails(phrase: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
+    """The classes in a phrase, longest first, and whether each is a term by its form."""
+    if phrase[-1].role not in (Role.LOWER, Role.CAPITAL) or phrase[-1].spelling.lower() in _EMPTY:
+        return
+    starts = [
+        start
+        for start, word in enumerate(phrase)
+        if word.role in _CONTENT and (start == 0 or phrase[start - 1].role is not Role.HYPHEN)
+    ]
+    for start in starts[-_MAX_CLASS_WORDS:]:
+        tail, first = phrase[start:], phrase[start].spelling.lower()
+        if len(tail) == 1:
+            if len(first) > 1:
+                yield tail, True
+        elif first not in _ADJECTIVES:
+            yield tail, len(tail) == 2 and not _is_modifier(first)
+
+
+def examples(text: str) -> list[str]:
+    """The members that a sentence such as "Examples are Lisp and Scheme." lists."""
+    match = _EXAMPLES.search(text) if "Examples " in text else None
+    return [item for item in _LIST_MARK.split(match[1]) if item.count(" ") < 2] if match else []
