@@ -1,105 +1,171 @@
-"""From a plain ranking to a list fit to show: whole terms, none a piece of the query, no two for one thing."""
+"""From scored terms to a list fit to show: whole terms, no piece of the query, no two for one thing."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from csm_search.relations.csm import Floats
-from csm_search.relations.ranking import Ranked, ranked
+from csm_search.relations.ranking import ranked
 from csm_search.store.codecs import Numbers
-from csm_search.store.columns import FREE
+from csm_search.store.columns import FREE, ONCE
 from csm_search.store.snapshot import Snapshot
 
 # A whole term stands free in at least this share of its documents.
 _FREE_SHARE = 0.3
 # A term is a short form of a longer one that is in this share of the documents where it meets the query.
 _SAME_THING_SHARE = 0.6
+# With this many shared documents, half of a score is believed.
+_HALF_SUPPORT = 4
+# A subject comes up twice in at least this share of its documents. Boilerplate and chance phrases never do.
+_REPEATED_SHARE = 0.2
 _LATIN = re.compile(r"[a-z0-9]")
+# Readings in hiragana, stray letters, and the tails of company names.
+_NO_TERM = re.compile(r"[ぁ-ゖー]+|[ァ-ヺ]|[a-z](?: [a-z])*|inc|corp|co|ltd|plc")
 
 
-def stands_free(counts: Numbers) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
-    """Which rows of `Snapshot.counts` are of whole terms: not fragments, dates, counters or function words."""
-    once, twice, more, free = counts.T[: FREE + 1]
-    return np.asarray(free >= _FREE_SHARE * (once + twice + more))
+class Scored(NamedTuple):
+    """Terms that meet a query."""
+
+    terms: Numbers
+    scores: Floats
+    shared: Numbers
+    counts: Numbers
+
+
+class Entry(NamedTuple):
+    loss: float
+    """The score negated, so that entries sort best first and ties break by key."""
+    key: str
+    shared: int
+
+
+def frequency(counts: Numbers) -> Numbers:
+    """The documents of each row of `Snapshot.counts`."""
+    return counts[:, 0] + counts[:, 1] + counts[:, 2]
+
+
+def stands_free(counts: Numbers) -> NDArray[np.bool_]:
+    """Which rows of `Snapshot.counts` are whole terms: not fragments, dates, counters or function words."""
+    return counts[:, FREE] >= _FREE_SHARE * frequency(counts)
 
 
 def is_piece(short: str, long: str) -> bool:
     """Whether one key is inside another, or equal to it. A Latin word counts only whole."""
     at = long.find(short)
     while at >= 0:
-        end = at + len(short)
-        if not (at and _LATIN.match(short) and _LATIN.match(long, at - 1)) and not (
-            _LATIN.match(short[-1]) and _LATIN.match(long, end)
-        ):
+        cuts_left = at and _LATIN.match(short) and _LATIN.match(long, at - 1)
+        if not cuts_left and not (_LATIN.match(short[-1]) and _LATIN.match(long, at + len(short))):
             return True
         at = long.find(short, at + 1)
     return False
 
 
-def _abbreviates(short: str, long: str) -> bool:
-    """厚労省 for 厚生労働省, or IMF for International Monetary Fund. Their first characters are equal."""
-    if short.isascii():
-        return len(short) > 2 and short == "".join(word[0] for word in long.split() if word != "of")
-    rest = iter(long)
-    return (
-        2 <= len(short) < len(long) <= 3 * len(short) and short not in long and all(c in rest for c in short)
-    )
+def _confidence(shared: Numbers, counts: Numbers) -> Floats:
+    """How much of a score to believe, from 0 to 1."""
+    documents = frequency(counts)
+    repeated = (documents - counts[:, ONCE]) / (documents + 2.0)
+    return shared / (shared + _HALF_SUPPORT) * np.minimum(0.5 + repeated * (0.5 / _REPEATED_SHARE), 1.0)
 
 
 def clean(
     snapshot: Snapshot,
-    terms: Numbers,
-    scores: Floats,
-    shared: Numbers,
-    counts: Numbers,
+    scored: Scored,
     query: list[str],
     wanted: Callable[[str], bool],
-    limit: int,
-) -> list[Ranked]:
-    """The best `limit` terms fit to show beside a query with these keys, of those whose key is `wanted`."""
-    whole = stands_free(counts)
-    kept: list[Ranked] = []
-    seen: list[Ranked] = []
-    stretches = ranked(snapshot, terms, scores, 4 * limit)
+    size: int,
+    translating: bool,
+) -> list[Entry]:
+    """The `size` best terms that are fit to show beside a query with these keys, in order of score.
+
+    A translation may be a verb or an adjective, and a phrase around it is seldom a better one.
+    """
+    terms, scores, shared, counts = scored
+    whole = stands_free(counts) | translating
+    merits = scores if translating else scores * _confidence(shared, counts)
+    places = ((scores > 1e-9) & (whole | (counts[:, FREE] == 0))).nonzero()[0]
+    chosen = _Choice(size, 1.0 if translating else _SAME_THING_SHARE)
     asked = "\n".join(query)
-    for entry in _with_lookahead(stretches, seen):
-        if len(kept) >= limit:
+    names: list[Entry] = []
+    # A stretch is read to its end even once the list is full, since a fuller form may still come.
+    for stretch in ranked(snapshot, terms.take(places), merits.take(places), 4 * size, places):
+        for _, key, place in stretch:
+            if not whole.item(place):
+                if "の" in key and key not in asked and wanted(key):
+                    names.append(Entry(-scores.item(place), key, shared.item(place)))
+            elif chosen.may_take(key) and not (key in asked and is_piece(key, asked)):
+                if wanted(key):
+                    chosen.offer(Entry(-scores.item(place), key, shared.item(place)))
+                else:
+                    chosen.withheld.append(key)
+        for name in names:
+            chosen.complete(name)
+        if len(chosen.kept) >= size:
             break
-        if entry.key in asked and is_piece(entry.key, asked):
-            continue
-        entry = _full_form(entry, seen, shared, whole)
-        if entry is None or not wanted(entry.key) or (entry.key in asked and is_piece(entry.key, asked)):
-            continue
-        if not any(_same_thing(entry, other, shared) for other in kept):
-            kept.append(entry)
-    return sorted(kept)
+    return sorted(chosen.kept.values())
 
 
-def _with_lookahead(stretches: Iterator[list[Ranked]], seen: list[Ranked]) -> Iterator[Ranked]:
-    done = 0
-    for stretch in stretches:
-        seen += stretch
-        while done < len(seen) - 20:
-            yield seen[done]
-            done += 1
-    yield from seen[done:]
+class _Choice:
+    """A list in the making. Terms are offered best first."""
+
+    def __init__(self, size: int, same_share: float) -> None:
+        self._size, self._same_share = size, same_share
+        self.kept: dict[str, Entry] = {}
+        self.withheld: list[str] = []
+        """Blocked or pinned terms, whose pieces must not come up in their place."""
+
+    def may_take(self, key: str) -> bool:
+        return len(self.kept) < self._size or any(map(key.__contains__, self.kept))
+
+    def offer(self, entry: Entry) -> None:
+        """Take a new thing, or the fuller form of one that is there: 豊臣秀吉 in place of 秀吉."""
+        key, kept = entry.key, self.kept
+        same = []
+        for piece in filter(key.__contains__, kept):
+            if is_piece(piece, key):
+                if entry.shared >= self._same_share * kept[piece].shared:
+                    same.append(piece)
+                elif len(piece) > 1:  # one character is part of many different things: 茶, 茶道具
+                    return
+        others = [other for other in kept if other not in same] if same else list(kept)
+        if (
+            len(others) < self._size
+            and not _NO_TERM.fullmatch(key)
+            and not _repeats(key, others + self.withheld)
+        ):
+            for piece in same:
+                del kept[piece]
+            kept[key] = entry
+
+    def complete(self, name: Entry) -> None:
+        """応仁の乱 in place of 応仁. Most phrases with の are no terms, so one shows only in this way."""
+        first, _, last = name.key.rpartition("の")
+        if first in self.kept and name.shared >= max(self._same_share * self.kept[first].shared, 2):
+            del self.kept[first]
+            self.kept[name.key] = name
+            self.kept.pop(last, None)
 
 
-def _full_form(entry: Ranked, seen: list[Ranked], shared: Numbers, whole: Numbers) -> Ranked | None:
-    key = entry.key
-    least = _SAME_THING_SHARE * shared[entry.place]
-    longer = [
-        o
-        for o in seen
-        if key in o.key and o is not entry and shared[o.place] >= least and is_piece(key, o.key)
-    ]
-    options = [o for o in [entry, *longer] if whole[o.place] or "の" in o.key]
-    return max(options, key=lambda o: len(o.key), default=None)
+def _repeats(key: str, others: list[str]) -> bool:
+    """Whether a term is a piece of one of the others, or one of them abbreviated or spelt out."""
+    name = key.removesuffix("氏") if len(key) > 2 else key
+    first = key[0]
+    for other in others:
+        if name in other:
+            if is_piece(name, other):
+                return True
+        elif other[0] == first and (_abbreviates(key, other) or _abbreviates(other, key)):
+            return True
+    return False
 
 
-def _same_thing(one: Ranked, other: Ranked, shared: Numbers) -> bool:
-    short, long = (one, other) if len(one.key) <= len(other.key) else (other, one)
-    if short.key in long.key:
-        return shared[long.place] >= _SAME_THING_SHARE * shared[short.place] and is_piece(short.key, long.key)
-    return short.key[0] == long.key[0] and _abbreviates(short.key, long.key)
+def _abbreviates(short: str, long: str) -> bool:
+    """厚労省 for 厚生労働省, or IMF for International Monetary Fund."""
+    if len(short) < 2 or len(long) < max(len(short) + 1, 4):
+        return False
+    if short.isascii():
+        return short == "".join([word[0] for word in long.split() if word != "of"])
+    rest = iter(long)
+    return len(long) <= 3 * len(short) and short not in long and all(character in rest for character in short)

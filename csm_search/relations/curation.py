@@ -49,16 +49,18 @@ def listed_rules(snapshot: Snapshot) -> tuple[Rule, ...]:
 
 
 class Curation:
-    """The rules as they bear on one query, given the keys of its terms."""
+    """The rules as they bear on one query, given the keys of its terms. Its text, as one term, counts too."""
 
     __slots__ = ("_blocked", "_everywhere", "pinned")
 
-    def __init__(self, snapshot: Snapshot, keys: list[str]) -> None:
+    def __init__(self, snapshot: Snapshot, keys: list[str], text: str = "") -> None:
         txn = snapshot.txn
         if "rules" not in txn.memo:
             every = list(rules.every(txn))
             txn.memo["rules"] = bool(every), frozenset(rule.key for rule in every if not rule.other_key)
         any_rules, self._everywhere = txn.memo["rules"]
+        if any_rules and text:
+            keys = [term_key(text), *keys]
         mine = (
             [rule for key in keys for rule in rules.of_term(txn, key) if rule.other_key] if any_rules else []
         )

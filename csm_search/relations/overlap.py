@@ -13,8 +13,10 @@ from csm_search.relations.csm import Floats, Weights
 from csm_search.store.codecs import Numbers
 from csm_search.store.snapshot import Snapshot
 
-_DOCUMENTS_AT_ONCE = 2048
-_SLOTS_PER_DOCUMENT = 1024
+_DOCUMENTS_AT_ONCE = 256
+_SLOTS_PER_DOCUMENT = 512
+_SLOTS_WORTH_A_DOCUMENT = 6000  # clearing and scanning these costs as much as sorting one document's terms
+_MAX_SLOTS = 1 << 21
 
 
 class Overlap(NamedTuple):
@@ -37,7 +39,9 @@ def overlap(
     amounts[:, 0] = 0
     # Common terms have low numbers and get a slot each. The rest are sorted, so that a rare query does not
     # pay for the whole vocabulary.
-    slots = min(snapshot.totals.next_term + 1, _SLOTS_PER_DOCUMENT * (len(documents) + 16), 1 << 21)
+    slots = snapshot.totals.next_term + 1
+    if slots > min(_SLOTS_WORTH_A_DOCUMENT * len(documents), _MAX_SLOTS):
+        slots = min(slots, _SLOTS_PER_DOCUMENT * (len(documents) + 64), _MAX_SLOTS)
     sums = np.zeros(slots + 1, np.int64)
     beyond = []
     for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
@@ -52,17 +56,24 @@ def overlap(
     found = (sums[:slots] >= least).nonzero()[0]
     sums = sums.take(found)
     if beyond:
-        rare, rare_sums = _sum_by_term(*map(np.concatenate, zip(*beyond, strict=True)))
+        rare, rare_sums = _sum_by_term(*map(np.concatenate, zip(*beyond, strict=True)), max(minimum, 1))
         enough = rare_sums >= least
         found, sums = np.concatenate((found, rare[enough])), np.concatenate((sums, rare_sums[enough]))
     return Overlap(found, (sums & ((1 << shift) - 1)) / unit, sums >> shift)
 
 
-def _sum_by_term(terms: Numbers, amounts: Numbers) -> tuple[Numbers, Numbers]:
-    ordered = terms.astype(np.int64) << 32 | np.arange(len(terms))
-    ordered.sort()
-    terms = ordered >> 32
-    is_first = np.ones(len(terms), np.bool_)
-    is_first[1:] = terms[1:] != terms[:-1]
-    starts = is_first.nonzero()[0]
-    return terms.take(starts), np.add.reduceat(amounts.take(ordered & 0xFFFFFFFF), starts)
+def _sum_by_term(terms: Numbers, amounts: Numbers, minimum: int) -> tuple[Numbers, Numbers]:
+    """The terms that come at least `minimum` times, and the sum of the amounts of each."""
+    ordered = np.empty((len(terms), 2), np.uint32)
+    ordered[:, 0], ordered[:, 1] = np.arange(len(terms), dtype=np.uint32), terms
+    ordered.view(np.int64).ravel().sort()
+    terms = np.ascontiguousarray(ordered[:, 1])
+    repeated = terms[minimum - 1 :]
+    repeated = repeated[repeated == terms[: len(repeated)]]
+    found = np.concatenate((repeated[:1], repeated[1:][repeated[1:] != repeated[:-1]]))
+    starts = terms.searchsorted(found)
+    sizes = terms.searchsorted(found, "right") - starts
+    offsets = sizes.cumsum() - sizes
+    places = (starts - offsets).repeat(sizes)
+    places += np.arange(len(places))
+    return found, np.add.reduceat(amounts.take(ordered[places, 0]), offsets)

@@ -1,7 +1,6 @@
 """Walk scored terms from the best down, without sorting or naming more of them than is needed."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,24 +9,20 @@ from csm_search.store.codecs import Numbers
 from csm_search.store.snapshot import Snapshot
 
 
-class Ranked(NamedTuple):
-    loss: float
-    """The score negated, so that tuples sort best first and ties break by key."""
-    key: str
-    place: int
-    """In the arrays that were ranked."""
+def ranked(
+    snapshot: Snapshot, terms: Numbers, scores: Floats, step: int, tags: Numbers | None = None
+) -> Iterator[list[tuple[float, str, int]]]:
+    """Yield ever longer stretches of the ranking. A stretch never ends inside a tie, and ties break by key.
 
-
-def ranked(snapshot: Snapshot, terms: Numbers, scores: Floats, step: int) -> Iterator[list[Ranked]]:
-    """Yield ever longer stretches of the ranking. A stretch never ends inside a tie."""
+    An item is a term's score negated, its key, and its tag: by default its place in the arrays.
+    """
     ceiling = np.inf
-    depth = done = 0
+    done = 0
     while done < len(scores):
-        depth = max(depth, done) * 2 + step
+        depth = 2 * done + step
         floor = np.partition(scores, -depth)[-depth] if depth < len(scores) else -np.inf
         places = ((scores >= floor) & (scores < ceiling) if done else scores >= floor).nonzero()[0]
         keys = snapshot.keys(terms.take(places))
-        yield sorted(
-            map(Ranked._make, zip((-scores.take(places)).tolist(), keys, places.tolist(), strict=True))
-        )
+        tagged = places if tags is None else tags.take(places)
+        yield sorted(zip((-scores.take(places)).tolist(), keys, tagged.tolist(), strict=True))
         ceiling, done = floor, done + len(places)

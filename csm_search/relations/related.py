@@ -1,12 +1,13 @@
 """The terms most related to a query."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Literal
 
 from csm_search.errors import InputError
-from csm_search.relations.cleaning import clean, is_piece
+from csm_search.relations.cleaning import Entry, Scored, clean, frequency, is_piece
 from csm_search.relations.csm import Weighting, Weights, csm, weights_for
 from csm_search.relations.curation import Curation
 from csm_search.relations.overlap import overlap
@@ -18,6 +19,9 @@ from csm_search.text.japanese import HAS_LETTER
 
 Language = Literal["en", "ja"]
 Direction = Literal["specific", "general"]
+
+# Lists up to this length are beginnings of one and the same list.
+_USUAL_LIMIT = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,9 +80,11 @@ class _Query:
             apart = pattern(snapshot, query_keys(snapshot, text, compounds=False))
             self.pattern = max(self.pattern, apart, key=lambda option: len(option.documents))
         self.minimum = settings.min_documents or min(usual, max(2, len(self.pattern.documents)))
-        self.curation = Curation(snapshot, [term_key(text), *self.keys])
-        translating = settings.language is not None and settings.language != language_of("".join(self.keys))
-        self.general = settings.direction == "general" or (settings.direction is None and translating)
+        self.curation = Curation(snapshot, self.keys, text)
+        self.translating = settings.language is not None and settings.language != language_of(
+            "".join(self.keys)
+        )
+        self.general = settings.direction == "general" or (settings.direction is None and self.translating)
 
     def answer(self, candidates: Iterable[str] | None) -> tuple[RelatedTerm, ...]:
         pinned = {} if self.settings.raw else self.curation.pinned
@@ -117,24 +123,33 @@ class _Query:
         return sorted(kept, key=lambda term: -term.score)
 
     def _best(self, wanted: Callable[[str], bool]) -> list[RelatedTerm]:
-        snapshot, weights, limit = self.snapshot, self.weights, self.settings.limit
-        size = snapshot.totals.documents
+        snapshot, settings = self.snapshot, self.settings
+        if settings.raw:
+            terms, scores, shared, _ = self._scored(self.minimum)
+            ranking = chain.from_iterable(ranked(snapshot, terms, scores, settings.limit + len(self.keys)))
+            entries = (Entry(loss, key, shared.item(place)) for loss, key, place in ranking if wanted(key))
+            best = list(islice(entries, settings.limit))
+        else:
+            size = max(settings.limit, _USUAL_LIMIT)
+            # A common query meets many terms by accident, so ask for more, as long as that fills the list.
+            ample = settings.min_documents or max(self.minimum, math.isqrt(len(self.pattern.documents)) // 2)
+            best = clean(snapshot, self._scored(ample), self.keys, wanted, size, self.translating)
+            if len(best) < size and ample > self.minimum:
+                best = clean(snapshot, self._scored(self.minimum), self.keys, wanted, size, self.translating)
+        return [
+            RelatedTerm(snapshot.label(key), -loss, shared) for loss, key, shared in best[: settings.limit]
+        ]
+
+    def _scored(self, minimum: int) -> Scored:
+        snapshot, weights, size = self.snapshot, self.weights, self.snapshot.totals.documents
         documents, frequencies = self.pattern
-        terms, product, shared = overlap(snapshot, documents, weights.of(frequencies), weights, self.minimum)
+        terms, product, shared = overlap(snapshot, documents, weights.of(frequencies), weights, minimum)
         counts = snapshot.counts(terms)
         (f_sum, f_squares), (t_sum, t_squares) = moments(self.pattern, weights), weights.moments(counts)
         if self.general:
             scores = csm(size, product, t_sum, f_sum, f_squares)
         else:
             scores = csm(size, product, f_sum, t_sum, t_squares)
-        usable = counts[:, 0] + counts[:, 1] + counts[:, 2] < size
-        places = (usable if self.settings.raw else usable & (scores > 1e-9)).nonzero()[0]
-        terms, scores, shared = terms.take(places), scores.take(places), shared.take(places)
-        if self.settings.raw:
-            entries = chain.from_iterable(ranked(snapshot, terms, scores, limit + len(self.keys)))
-            best = list(islice((entry for entry in entries if wanted(entry.key)), limit))
-        else:
-            best = clean(
-                snapshot, terms, scores, shared, counts.take(places, axis=0), self.keys, wanted, limit
-            )
-        return [RelatedTerm(snapshot.label(key), -loss, int(shared[place])) for loss, key, place in best]
+        scored = Scored(terms, scores, shared, counts)
+        somewhere_absent = frequency(counts) < size
+        return scored if somewhere_absent.all() else Scored(*(array[somewhere_absent] for array in scored))

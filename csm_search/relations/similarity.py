@@ -34,5 +34,5 @@ def moments(vector: Pattern, weights: Weights) -> tuple[float, float]:
     _, once, twice, more = np.bincount(np.minimum(vector.frequencies, 3), minlength=4).tolist()
     return (
         once * weights.once + twice * weights.twice + more,
-        once * weights.once** 2 + twice * weights.twice** 2 + more,
+        once * weights.once**2 + twice * weights.twice**2 + more,
     )

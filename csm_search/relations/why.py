@@ -61,7 +61,7 @@ def why(snapshot: Snapshot, first: str, second: str, passages: int, weighted: We
     # Short documents that use both terms often are the likeliest to be about them.
     documents, mine, theirs = meet(one, other)
     density = np.minimum(mine, theirs) / np.sqrt(snapshot.lengths(documents) + 50)
-    floor = np.sort(density)[-passages:].min(initial=np.inf)
+    floor = np.sort(density)[::-1][:passages].min(initial=np.inf)
     best = [
         (-density[i], snapshot.head(int(documents[i])).id, int(documents[i]))
         for i in np.flatnonzero(density >= floor)

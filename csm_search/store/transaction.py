@@ -13,11 +13,12 @@ from csm_search.store.tables import Table
 class Transaction:
     """Keys and values are views of the mapped file: copy what must outlive the transaction, or a write."""
 
-    __slots__ = ("_raw", "_tables", "memo")
+    __slots__ = ("_cursors", "_raw", "_tables", "memo")
 
     def __init__(self, raw: lmdb.Transaction, tables: Mapping[Table, Any], memo: dict[Any, Any]) -> None:
         self._raw: Any = raw
         self._tables = tables
+        self._cursors: dict[Table, Any] = {}
         self.memo = memo
         """Small decoded values, shared by all readers of this commit."""
 
@@ -32,7 +33,7 @@ class Transaction:
 
     def get_many(self, table: Table, keys: Sequence[bytes]) -> list[tuple[memoryview, memoryview]]:
         """The entries of those keys that exist."""
-        found: list[tuple[memoryview, memoryview]] = self._raw.cursor(self._tables[table]).getmulti(keys)
+        found: list[tuple[memoryview, memoryview]] = self._cursor(table).getmulti(keys)
         return found
 
     def require_many(self, table: Table, keys: Sequence[bytes]) -> list[memoryview]:
@@ -48,7 +49,7 @@ class Transaction:
 
     def seek(self, table: Table, key: bytes) -> tuple[memoryview, memoryview] | None:
         """The first entry at or after the key."""
-        cursor = self._raw.cursor(self._tables[table])
+        cursor = self._cursor(table)
         return cursor.item() if cursor.set_range(key) else None
 
     def items(self, table: Table, prefix: bytes = b"") -> Iterator[tuple[bytes, memoryview]]:
@@ -59,6 +60,24 @@ class Transaction:
                 if not (key := bytes(view)).startswith(prefix):
                     return
                 yield key, value
+
+    def family(
+        self, table: Table, key: bytes, prefix: bytes
+    ) -> tuple[memoryview, list[tuple[bytes, memoryview]]]:
+        """A key's value, and the entries right after it whose keys start with the prefix."""
+        cursor = self._cursor(table)
+        if (value := cursor.get(key)) is None:
+            raise _missing(table)
+        after = []
+        while cursor.next() and (name := cursor.key().tobytes()).startswith(prefix):
+            after.append((name, cursor.value()))
+        return value, after
+
+    def _cursor(self, table: Table) -> Any:
+        """For use within one method call."""
+        if (cursor := self._cursors.get(table)) is None:
+            cursor = self._cursors[table] = self._raw.cursor(self._tables[table])
+        return cursor
 
     def count(self, table: Table) -> int:
         return int(self._raw.stat(self._tables[table])["entries"])

@@ -38,9 +38,8 @@ def keys_of(txn: Transaction, terms: Numbers) -> list[str]:
 def spellings_of(txn: Transaction, key: str) -> list[str]:
     """A term's spellings in live documents, most used first. Ties go to the later in code order: lower case."""
     raw = key.encode()
-    entry = txn.require(Table.KEY_TERM, raw)
+    entry, others = txn.family(Table.KEY_TERM, raw, raw + SPELT)
     first = str(entry[4:], "utf-8") or key
-    others = list(txn.items(Table.KEY_TERM, raw + SPELT))
     if not others:
         return [first]
     numbers = [int.from_bytes(entry[:4]), *(int.from_bytes(number) for _, number in others)]

@@ -67,7 +67,13 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
     hyphen = has(R.HYPHEN) & _before(latin | participle) & _after((latin | participle) & tight)
     of = has(R.OF) & _before(capital) & _after(capital)
     dot = has(R.DOT) & tight & _before(person) & _after((person | noun) & tight)
-    no = has(R.NO) & tight & _before(has(R.PROPER) | (suffix & _before(named))) & _after(noun & tight)
+    no = (
+        has(R.NO)
+        & tight
+        & _before(has(R.PROPER) | (suffix & _before(named)))
+        & _after(has(R.NOUN, R.MODIFIER, R.MEASURE) & tight)
+    )
+    no &= ~_after(_after(joins))
     link = hyphen | of | dot | no
     joins |= link | _before(link)
 
@@ -81,7 +87,7 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
 
     starts = (nominal | prefix | numeral | adverbial | modifier | participle) & ~(_before(numeral) & joins)
     starts &= ~_before(hyphen)
-    ends = nominal | suffix | (adverbial & joins) | (participle & _before(hyphen))
+    ends = nominal | suffix | (adverbial & joins) | _before(no) | (participle & _before(hyphen))
     ends &= ~_after(hyphen) & (suffix | named | ~_after(suffix & joins))
 
     opens = first | _before(((adverbial | participle) & first) | loose)
@@ -95,5 +101,6 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
     # The head of an English phrase is a term by itself too.
     run = np.cumsum(~joins)
     keyword = np.bincount(run)[run] >= _KEYWORD_RUN if latin.any() else latin
-    alone = (nominal & opens & closes) | (latin & ((closes & joins & ~_before(hyphen)) | keyword))
+    head = has(R.LOWER) & closes & joins & ~_before(hyphen)
+    alone = (nominal & opens & closes & ~_after(of)) | head | (latin & keyword)
     return Boundaries(joins, starts, ends, opens, closes, seam, alone)

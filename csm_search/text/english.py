@@ -22,6 +22,10 @@ STARTS_WORD = re.compile(rf"[{_LETTERS}0-9]")
 STEMMER_VERSION: str = Stemmer.version()
 
 _INITIALS = re.compile(r"(?:[a-z]\.)+[a-z]\.?")
+_BRITISH = re.compile(
+    r"(?<=[a-z]{4}[dlmnrt])is(?=(?:e[ds]?|ers?|ing|ation(?:s|al)?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|able|ites?|al)?$)"
+)
+_QUANTITY = re.compile(r"[0-9]+(?:[a-z]+|ST|ND|RD|TH)")  # 3rd, 1980s, 10km
 _ACRONYMS = frozenset(["IT", "US", "WHO"])  # stop words, but for their case
 _NOUNS_IN_LY = ("ply", "bly", "mily", "poly", "maly", "fly", "ally", "elly", "olly", "lily")
 _stemmer = Stemmer.Stemmer("english", 0)
@@ -44,8 +48,12 @@ def word(surface: str, spaced: bool) -> Word:
         stem = folded
     else:
         with _stemming:
-            stem = _stemmer.stemWord(folded)
+            stem = _stemmer.stemWord(_BRITISH.sub(_american, folded))
     return Word(surface, stem, spelling, role, spaced, True)
+
+
+def _american(ending: re.Match[str]) -> str:
+    return "iz" if ending[0] == "is" else "or"
 
 
 def _role(spelling: str, folded: str) -> Role:
@@ -56,15 +64,13 @@ def _role(spelling: str, folded: str) -> Role:
         return Role.BEFORE_VERB if folded in BEFORE_VERBS else Role.BREAK
     if "://" in folded or not folded:
         return Role.BREAK
-    if folded in NOT_IN_TERMS or (folded[0].isdigit() and folded.endswith(("st", "nd", "rd", "th", "0s"))):
+    if folded in NOT_IN_TERMS or _QUANTITY.fullmatch(spelling):
         return Role.VERBAL
-    if spelling[0].isupper():
-        return Role.CAPITAL
-    if len(folded) > 4:
+    if len(folded) > 4 and not spelling.istitle():
         if folded.endswith("ed") and not folded.endswith("eed"):
             return Role.PARTICIPLE
         if folded.endswith(("cally", "nally", "ially", "ually", "rally", "ably", "ibly")) and len(folded) > 6:
             return Role.VERBAL
-        if folded.endswith("ly") and not folded.endswith(_NOUNS_IN_LY):
+        if spelling.endswith("ly") and not folded.endswith(_NOUNS_IN_LY):
             return Role.VERBAL
-    return Role.LOWER
+    return Role.CAPITAL if spelling[0].isupper() else Role.LOWER
