@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from csm_search.documents import Changes, Document, Source, SourceState
+from csm_search.documents import Changes, Document, Problem, Source, SourceState
 from csm_search.errors import CsmError, IndexFormatError, InputError
 from csm_search.ingest import rebuilding
 from csm_search.ingest.loading import Loader
@@ -260,7 +260,7 @@ class Index:
 
     # Hierarchy
 
-    def describe(self, descriptions: Iterable[tuple[str, str]], *, source: str = "") -> Changes:
+    def describe(self, descriptions: Iterable[tuple[str, str] | Problem], *, source: str = "") -> Changes:
         """Add (headword, description) pairs. With a `source`, they replace all that it gave before."""
         from csm_search.hierarchy.glossary import describe
 

@@ -96,10 +96,8 @@ def clean(
                 if "の" in key and key not in asked and wanted(key):
                     names.append(Entry(-scores.item(place), key, shared.item(place)))
             elif chosen.may_take(key) and not (key in asked and is_piece(key, asked)):
-                if wanted(key):
-                    chosen.offer(Entry(-scores.item(place), key, shared.item(place)))
-                else:
-                    chosen.withheld.append(key)
+                entry = Entry(-scores.item(place), key, shared.item(place))
+                (chosen.offer if wanted(key) else chosen.withhold)(entry)
         for name in names:
             chosen.complete(name)
         if len(chosen.kept) >= size:
@@ -113,8 +111,7 @@ class _Choice:
     def __init__(self, size: int, same_share: float) -> None:
         self._size, self._same_share = size, same_share
         self.kept: dict[str, Entry] = {}
-        self.withheld: list[str] = []
-        """Blocked or pinned terms, whose pieces must not come up in their place."""
+        self._withheld: list[str] = []
 
     def may_take(self, key: str) -> bool:
         return len(self.kept) < self._size or any(map(key.__contains__, self.kept))
@@ -133,11 +130,18 @@ class _Choice:
         if (
             len(others) < self._size
             and not _NO_TERM.fullmatch(key)
-            and not _repeats(key, others + self.withheld)
+            and not _repeats(key, others + self._withheld)
         ):
             for piece in same:
                 del kept[piece]
             kept[key] = entry
+
+    def withhold(self, entry: Entry) -> None:
+        """A term that must not be shown must not come up in pieces either."""
+        self._withheld.append(entry.key)
+        for piece, other in list(self.kept.items()):
+            if is_piece(piece, entry.key) and entry.shared >= self._same_share * other.shared:
+                del self.kept[piece]
 
     def complete(self, name: Entry) -> None:
         """応仁の乱 in place of 応仁. Most phrases with の are no terms, so one shows only in this way."""

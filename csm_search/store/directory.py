@@ -26,8 +26,10 @@ from csm_search.store.transaction import Transaction
 Result = TypeVar("Result")
 
 _POINTER = "index.json"
+_NEW_POINTER = "index.json.new"  # there from before a data file is begun until it is current
 _WRITER_LOCK = "writer.lock"
 _DATA_FILES = "data-????????.mdb*"
+_FORK_WAIT_SECONDS = 5
 _DAMAGE = (lmdb.InvalidError, lmdb.CorruptedError, lmdb.PageNotFoundError, lmdb.NotFoundError)
 
 # LMDB allows a process to open each file once.
@@ -62,12 +64,12 @@ class Directory:
             if self.path.is_file():
                 raise IndexFormatError("this is a file, not an index folder")
             self.path.mkdir(parents=True, exist_ok=True)
-            ours = (_POINTER, f"{_POINTER}.new", _WRITER_LOCK, *GATES, _DATA_FILES, ".*", "lost+found")
+            ours = (_POINTER, _NEW_POINTER, _WRITER_LOCK, *GATES, _DATA_FILES, ".*", "lost+found")
             if any(not any(map(file.match, ours)) for file in self.path.iterdir()):
                 raise IndexFormatError("the folder holds other files and is not an index. Name a new folder")
         with self.writing():
             if not (self.path / _POINTER).exists():
-                if any(file.stat().st_size > 1 << 20 for file in self.path.glob(_DATA_FILES)):
+                if any(self.path.glob(_DATA_FILES)) and not (self.path / _NEW_POINTER).exists():
                     raise IndexFormatError(
                         f"the index has lost its {_POINTER}. Restore it, or name a new folder"
                     )
@@ -168,10 +170,11 @@ class Directory:
             old = self.environment().file if (self.path / _POINTER).exists() else None
             self._keep_only(old)
             file = self.path / f"data-{secrets.token_hex(4)}.mdb"
+            pointer = self.path / _NEW_POINTER
+            pointer.touch()
             try:
                 yield file
                 Path(f"{file}-lock").touch()
-                pointer = self.path / f"{_POINTER}.new"
                 pointer.write_text(json.dumps({"csm-search": FORMAT_VERSION, "data": file.name}) + "\n")
                 if old is not None:
                     _copy_access(old, file)
@@ -227,13 +230,31 @@ def _flush(path: Path) -> None:
         os.close(descriptor)
 
 
-def _start_afresh() -> None:
-    global _opening
-    _opening = threading.Lock()
+_forking: list[Environment] = []
+
+
+def _before_fork() -> None:
+    """A child cannot open a file again while a transaction of one of its parent's threads holds on to it."""
+    _opening.acquire()
+    _forking.extend(current[1] for directory in _open.values() if (current := directory._current))
+    for environment in _forking:
+        environment.usage.pause(_FORK_WAIT_SECONDS)
+
+
+def _after_fork_in_parent() -> None:
+    while _forking:
+        _forking.pop().usage.resume()
+    _opening.release()
+
+
+def _after_fork_in_child() -> None:
+    while _forking:
+        _forking.pop().abandon()
     for directory in _open.values():
-        if directory._current is not None:
-            directory._current[1].abandon()
         directory._reset()
+    _opening.release()
 
 
-os.register_at_fork(after_in_child=_start_afresh)
+os.register_at_fork(
+    before=_before_fork, after_in_parent=_after_fork_in_parent, after_in_child=_after_fork_in_child
+)

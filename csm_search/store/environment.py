@@ -1,7 +1,6 @@
 """One LMDB data file, shared by all threads of a process."""
 
 import os
-import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +11,7 @@ from csm_search.errors import IndexFormatError
 from csm_search.store.locks import FileLock
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
+from csm_search.store.usage import Usage
 
 Result = TypeVar("Result")
 
@@ -33,9 +33,7 @@ class Environment:
         # LMDB leaves the last pages unwritten if a commit freed them again. While this file exists, a
         # short data file is a commit's doing; otherwise it is truncated, and reading it would crash.
         self._committing = Path(f"{file}-committing")
-        self._state = threading.Condition(threading.Lock())
-        self._readers = 0
-        self._remapping = False
+        self.usage = Usage()
         self._memo: tuple[int, dict[Any, Any]] = (-1, {})
         self._open(writable=create)
 
@@ -81,36 +79,30 @@ class Environment:
     def read(self, action: Callable[[Transaction], Result]) -> Result:
         """Run the action on the last commit."""
         while True:
-            with self._state:
-                while self._remapping:
-                    self._state.wait()
-                self._readers += 1
             try:
-                with self._lmdb.begin(buffers=True) as raw:
-                    commit = raw.id()
-                    if (memo := self._memo)[0] != commit:
-                        memo = self._memo = (commit, {})
-                    if self._registered:
-                        return action(Transaction(raw, self._tables, memo[1]))
-                    gate = self._gate(commit)
-                    try:
-                        if self._lmdb.info()["last_txnid"] == commit:
-                            return action(Transaction(raw, self._tables, memo[1]))
-                    finally:
-                        gate.release()
-                    continue
+                with self.usage:
+                    if results := self._try_reading(action):
+                        return results[0]
             except lmdb.MapResizedError:
-                pass
+                self._remap(lambda: self._lmdb.set_mapsize(0))
             except lmdb.ReadersFullError:
-                if self._lmdb.reader_check():
-                    continue
-                raise
+                if not self._lmdb.reader_check():
+                    raise
+
+    def _try_reading(self, action: Callable[[Transaction], Result]) -> list[Result]:
+        """The action's result, or nothing if a commit came between the snapshot and its gate."""
+        with self._lmdb.begin(buffers=True) as raw:
+            commit = raw.id()
+            if (memo := self._memo)[0] != commit:
+                memo = self._memo = (commit, {})
+            txn = Transaction(raw, self._tables, memo[1])
+            if self._registered:
+                return [action(txn)]
+            gate = self._gate(commit)
+            try:
+                return [action(txn)] if self._lmdb.info()["last_txnid"] == commit else []
             finally:
-                with self._state:
-                    self._readers -= 1
-                    if self._remapping:
-                        self._state.notify_all()
-            self._remap(lambda: self._lmdb.set_mapsize(0))
+                gate.release()
 
     def write(self, action: Callable[[Transaction], Result], expected_bytes: int = 0) -> Result:
         """Commit the action durably. It runs again if the map has to grow. Hold the writer's lock."""
@@ -118,25 +110,28 @@ class Environment:
             self._remap(self._reopen_for_writing)
         # A killed reader's slot would keep old pages from being used again.
         self._lmdb.reader_check()
-        info = self._lmdb.info()
-        self._gate(info["last_txnid"] - 1, shared=False).release()
+        self._gate(self._lmdb.info()["last_txnid"] - 1, shared=False).release()
         needed = self.used() + expected_bytes
-        size = info["map_size"]
         while True:
-            if size < needed:
-                size = (2 * needed // _MAP_HEADROOM + 1) * _MAP_HEADROOM
-                self._remap(lambda: self._lmdb.set_mapsize(size))  # noqa: B023
+            if self._lmdb.info()["map_size"] < needed:
+                self._grow(2 * needed)
             try:
-                with self._lmdb.begin(write=True, buffers=True) as raw:
-                    result = action(Transaction(raw, self._tables, {}))
-                    self._committing.touch()
+                with self.usage:
+                    return self._commit(action)
             except lmdb.MapFullError:
-                needed = size + 1
-            else:
-                if self.file.stat().st_size < (used := self.used()):
-                    os.truncate(self.file, used)
-                self._committing.unlink()
-                return result
+                needed = self._lmdb.info()["map_size"] + 1
+
+    def _commit(self, action: Callable[[Transaction], Result]) -> Result:
+        with self._lmdb.begin(write=True, buffers=True) as raw:
+            result = action(Transaction(raw, self._tables, {}))
+            self._committing.touch()
+        if self.file.stat().st_size < (used := self.used()):
+            os.truncate(self.file, used)
+        self._committing.unlink()
+        return result
+
+    def _grow(self, size: int) -> None:
+        self._remap(lambda: self._lmdb.set_mapsize((size // _MAP_HEADROOM + 1) * _MAP_HEADROOM))
 
     def _reopen_for_writing(self) -> None:
         self._lmdb.close()
@@ -148,17 +143,11 @@ class Environment:
 
     def _remap(self, change: Callable[[], None]) -> None:
         """Changing the map invalidates every live transaction in the process, so wait until none is."""
-        with self._state:
-            while self._remapping:
-                self._state.wait()
-            self._remapping = True
-            try:
-                while self._readers:
-                    self._state.wait()
-                change()
-            finally:
-                self._remapping = False
-                self._state.notify_all()
+        self.usage.pause()
+        try:
+            change()
+        finally:
+            self.usage.resume()
 
     def copy(self, target: Path) -> None:
         """Write the last commit to a new file, without its free pages."""

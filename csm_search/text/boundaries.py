@@ -33,11 +33,11 @@ class Boundaries:
 
 def _before(mask: Mask) -> Mask:
     """Whether the word before has the flag."""
-    return np.concatenate(([False], mask[:-1]))
+    return np.concatenate(([False], mask))[:-1]
 
 
 def _after(mask: Mask) -> Mask:
-    return np.concatenate((mask[1:], [False]))
+    return np.concatenate((mask, [False]))[1:]
 
 
 def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
@@ -55,7 +55,7 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
 
     # 3日 and 14人 are quantities: the counter is no part of what follows.
     after_digits, after_numeral = _before(digits), _before(numeral)
-    counter = has(R.COUNTER) | (has(R.MEASURE, R.SUFFIX) & after_digits) | (has(R.MEASURE) & after_numeral)
+    counter = has(R.COUNTER) | (has(R.MEASURE, R.SUFFIX) & (after_digits | after_numeral))
     noun = has(R.NOUN, R.PROPER, R.PERSON, R.MEASURE) & ~counter
     suffix = has(R.SUFFIX) & ~counter
     japanese = noun | suffix | prefix | numeral | adverbial | modifier | loose | (counter & after_numeral)

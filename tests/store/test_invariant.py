@@ -1,0 +1,135 @@
+import random
+
+import pytest
+
+from csm_search import Document, Index, InputError, Problem, Source
+from tests.corpus import WORDS, DenseModel, bulk, documents, everything, random_text, random_words
+
+
+def random_history(index, draw, content, render, steps):
+    """Add, replace, remove and compact at random, and yield the live documents after each step."""
+    live = {}
+    for _ in range(steps):
+        ids = [f"d{draw.randrange(30)}" for _ in range(draw.randint(1, 6))]
+        if (roll := draw.random()) < 0.6:
+            given = [(name, content(draw)) for name in ids]
+            index.add(Document(name, render(value)) for name, value in given)
+            live.update(given)
+        elif roll < 0.97:
+            assert index.remove(ids).removed == len(live.keys() & set(ids))
+            live = {name: value for name, value in live.items() if name not in ids}
+        else:
+            index.compact()
+        yield live
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_history_agrees_with_the_dense_model(tmp_path, seed):
+    draw = random.Random(seed)
+    index = Index(tmp_path, create=True)
+    for live in random_history(index, draw, random_words, "、".join, 50):
+        model = DenseModel(live.values())
+        assert len(index) == len(live)
+        assert index.stats().weights == pytest.approx(model.weights)
+        assert {t.term: t.documents for t in index.terms(raw=True)} == {
+            t: model.shared(t) for t in model.terms
+        }
+        for query in (draw.sample(WORDS, 1), draw.sample(WORDS[:6], 2)):
+            found = index.related("、".join(query), 99, raw=True)
+            expected = model.related(*query)
+            assert {t.term: t.documents for t in found} == {term: n for term, (_, n) in expected.items()}
+            assert [t.score for t in found] == pytest.approx([expected[t.term][0] for t in found], 1e-6, 1e-6)
+            assert [t.score for t in found] == sorted((t.score for t in found), reverse=True)
+    assert index.check().faults == ()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_history_equals_a_fresh_build_in_labels_and_order(tmp_path, seed):
+    index = Index(tmp_path / "grown", create=True)
+    for step, live in enumerate(random_history(index, random.Random(seed), random_text, str, 60), 1):
+        if step % 20 == 0:
+            fresh = Index(tmp_path / str(step), create=True)
+            fresh.add(Document(name, text) for name, text in sorted(live.items()))
+            assert index.check().faults == ()
+            assert everything(index) == everything(fresh)
+    index.rebuild()
+    assert everything(index) == everything(fresh)
+
+
+def test_a_build_in_many_commits_on_many_cores_equals_one_in_small_steps(tmp_path):
+    given = list(bulk(4500))
+    whole, stepwise = Index(tmp_path / "whole", create=True), Index(tmp_path / "steps", create=True)
+    whole.add(given)
+    for start in reversed(range(0, len(given), 500)):
+        stepwise.add(given[start : start + 500])
+    assert whole.check().faults == stepwise.check().faults == ()
+    for query in ("tea", "w2x", "w40x", "w900x"):
+        assert whole.related(query, raw=True) == stepwise.related(query, raw=True) != ()
+
+
+def test_rare_terms_of_a_large_vocabulary_get_the_same_scores_as_similarity_gives(tmp_path):
+    index = Index(tmp_path, create=True)
+    index.add(Document(f"filler{n}", ", ".join(f"f{n}x{m}" for m in range(1000))) for n in range(50))
+    index.add(documents("heron, reed, reed, marsh", "heron, heron, reed, marsh", "heron, reed, pond"))
+    found = index.related("heron", raw=True, min_documents=2)
+    assert [(term.term, term.documents) for term in found] == [("reed", 3), ("marsh", 2)]
+    assert [term.score for term in found] == pytest.approx([index.similarity("heron", t.term) for t in found])
+
+
+def test_a_rewritten_document_leaves_nothing_behind(tmp_path):
+    index = Index(tmp_path, create=True)
+    index.add([Document("a", "tea kettle")])
+    for number in range(20):
+        index.add([Document("a", "tea cup", title="." * number)])
+    assert len(index) == 1
+    assert [term.term for term in index.terms(raw=True)] == ["cup", "tea", "tea cup"]
+    assert index.related("kettle") == index.search("kettle") == ()
+    assert index.check().faults == ()
+
+
+def test_a_label_is_the_spelling_of_most_live_documents(tmp_path):
+    index = Index(tmp_path, create=True)
+    index.add(documents("サーバ", "サーバー", "サーバー"))
+    assert [term.spellings for term in index.terms()] == [("サーバー", "サーバ")]
+    index.remove(["1", "2"])
+    assert [term.spellings for term in index.terms()] == [("サーバ",)]
+
+
+def test_changes_are_counted_and_documents_come_back_as_given(tmp_path):
+    index = Index(tmp_path, create=True)
+    long_id = "長" * 600
+    page = Document(long_id, "本文", "題", "https://example.org/a", (("語", "説明"),))
+    assert index.add([page, Document("b", "x")]).added == 2
+    changes = index.add([page, Document("b", "y"), Document("c", "")])
+    assert (changes.added, changes.updated, changes.unchanged) == (1, 1, 1)
+    assert (index.document(long_id), index.document("nothing")) == (page, None)
+
+
+def test_a_source_replaces_what_it_gave_unless_it_had_a_problem(tmp_path):
+    index = Index(tmp_path, create=True)
+    a, b, c = documents("tea", "cup", "bus")
+    index.add([a, b, c], source="feed")
+    assert index.add([a, b], source="feed").removed == 1
+    changes = index.load([Source("feed", [a, Problem("feed", "bad JSON", 2)], "v2", prune=True)])
+    assert (changes.removed, changes.gone, str(changes.problems[0])) == (0, 1, "feed, line 2: bad JSON")
+    assert index.sources()["feed"].fingerprint == ""
+
+
+def test_a_document_that_moves_between_sources_in_one_load_survives(tmp_path):
+    index = Index(tmp_path, create=True)
+    moved = documents("tea")
+    index.add(moved, source="old")
+    changes = index.load([Source("old", [], prune=True), Source("new", moved, "v1")])
+    assert index.ids("new") == ["0"]
+    assert [(t.source, t.previous) for t in changes.takeovers] == [("new", "old")]
+    assert list(index.sources()) == ["new"]
+
+
+def test_a_string_in_place_of_a_list_is_refused(tmp_path):
+    index = Index(tmp_path, create=True)
+    index.add(documents("tea"))
+    with pytest.raises(InputError, match="list of strings"):
+        index.remove("0")
+    with pytest.raises(InputError, match="Document"):
+        index.add(["tea"])
+    assert len(index) == 1
