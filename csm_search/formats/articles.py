@@ -33,7 +33,7 @@ def articles(records: Iterable[Record | Problem], source: str) -> Iterator[Docum
         *texts, name, title, url = record.values
         try:
             text = "\n\n".join(filter(None, map(_without_markup, texts)))
-            yield Document(name.strip(), text, title.strip(), url.strip())
+            yield Document(name.strip(), text, " ".join(title.split()), url.strip())
         except InputError as error:
             yield Problem(source, str(error), record.line)
 

@@ -1,4 +1,4 @@
-"""The YAML, TOML or JSON settings at the top of a Markdown page."""
+"""The settings at the top of a Markdown page."""
 
 import json
 import re
@@ -13,6 +13,8 @@ from csm_search.formats.refusals import LeftOutError, UnreadableError
 MAX_FRONT_MATTER_CHARACTERS = 100_000
 
 _FENCED = re.compile(r"\s*+(---|\+\+\+)[ \t]*(\n.*?)??\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+# Pelican and MkDocs also take `Key: value` lines with no fence.
+_BARE = re.compile(r"(?:[A-Za-z_-]+:.*\n)++(?=[ \t]*\n)")
 _JSON = re.compile(r'\s*+\{\s*"')
 _SETTING = re.compile(r"^[\w-]+[ \t]*:", re.MULTILINE)
 _TIGHT_SETTING = re.compile(
@@ -24,6 +26,11 @@ _NO = ("false", "no", "off", "n", "0")
 
 def split_front_matter(text: str) -> tuple[dict[str, object], str]:
     """The settings, with lower-case keys, and the rest. Broken settings are refused: they may say `draft`."""
+    if bare := _BARE.match(text):
+        lines = (line.partition(":") for line in bare[0].split("\n"))
+        found: dict[str, object] = {key.lower(): value.strip() for key, _, value in lines}
+        if found.keys() & {"title", "status", "draft"}:
+            return found, text[bare.end() :]
     fenced = _FENCED.match(text)
     source = fenced[2] or "" if fenced else ""
     settings: object

@@ -85,8 +85,8 @@ def _with_title(tree: LexborHTMLParser, blocks: list[Block], url: str) -> Page:
     if separators := list(_TITLE_SEPARATOR.finditer(title)):
         title, site = title[: separators[-1].start()], title[separators[-1].end() :]
     headings = [block for block in blocks if block.level]
-    if headings and headings[0].text == site and len(headings) > 1:
+    if headings and headings[0].text == site and (headings[0].level == 1 or len(headings) > 1):
         blocks.remove(headings.pop(0))
-    if headings and headings[0].level == 1 and headings[0].text != site:
+    if headings and headings[0].level == 1:
         return Page([block for block in blocks if block is not headings[0]], headings[0].text, url)
     return titled(blocks, title, url)

@@ -22,6 +22,11 @@ def read_json(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Reco
     return (_array if _SPANS_LINES.match(text.head) else _lines)(text, source, fields)
 
 
+def _syntax(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+    return f"not valid JSON at {repr(rest) if rest else 'the end'}: {error.msg.removesuffix(' at')}"
+
+
 def _lines(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record | Problem]:
     for number, line in enumerate(text.lines(), 1):
         if len(line) > MAX_RECORD_CHARACTERS:
@@ -33,7 +38,7 @@ def _lines(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record 
                 # Joining files leaves their byte-order marks at the start of lines.
                 yield pick(_DECODER.decode(line.removeprefix("\ufeff")), fields, source, number)
             except json.JSONDecodeError as error:
-                yield Problem(source, f"not valid JSON: {error.msg} (column {error.pos + 1})", number)
+                yield Problem(source, _syntax(error), number)
             except RecursionError:
                 yield Problem(source, _TOO_DEEP, number)
 
@@ -63,7 +68,7 @@ def _array(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record 
                 wanted = min(max(size, _CHUNK), MAX_RECORD_CHARACTERS + 1 - size)
                 if not (cut and (more := text.read(wanted))):
                     line += window.count("\n", at, error.pos)
-                    raise UnreadableError(f"not valid JSON: {error.msg}", line) from None
+                    raise UnreadableError(_syntax(error), line) from None
                 window, at = window[at:] + more, 0
                 continue
             except RecursionError:

@@ -12,6 +12,7 @@ from csm_search.formats.front_matter import refuse_unpublished, split_front_matt
 from csm_search.formats.html import fragment_blocks, refuse_noindex
 from csm_search.formats.markup import parse
 from csm_search.formats.pages import Page, titled
+from csm_search.formats.refusals import UnreadableError
 from csm_search.formats.wrapping import join_lines
 
 MAX_NESTING = 100
@@ -28,7 +29,7 @@ def read_markdown(text: str) -> Page:
     settings, body = split_front_matter(text)
     refuse_unpublished(settings)
     body = _CONTENT_TAB.sub(r'\1!!! note "', _TEMPLATE_CODE.sub("~~~~~~", body))
-    tree = parse(_parser().render(_TEMPLATE_TAG.sub("", body)))
+    tree = parse(_render(_TEMPLATE_TAG.sub("", body)))
     refuse_noindex(tree)
     blocks = fragment_blocks(tree)
     for block in blocks:
@@ -41,6 +42,16 @@ def read_markdown(text: str) -> Page:
         join_lines(title) if isinstance(title, str) else "",
         url.strip() if isinstance(url, str) else "",
     )
+
+
+def _render(body: str) -> str:
+    parser = _parser()
+    references: dict[str, object] = {}
+    tokens = parser.parse(body, references)
+    # Past its limit the parser drops text without a word.
+    if any(token.level >= MAX_NESTING - 1 for token in tokens):
+        raise UnreadableError(f"lists or quotes are nested more than {MAX_NESTING // 2 - 1} deep")
+    return str(parser.renderer.render(tokens, parser.options, references))
 
 
 @cache

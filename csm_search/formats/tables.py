@@ -3,7 +3,7 @@
 import csv
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 
 from csm_search.documents import Problem
 from csm_search.formats.decoding import DAMAGE, MAX_RECORD_CHARACTERS, NOT_TEXT, TOO_LONG, Text
@@ -20,7 +20,7 @@ def read_table(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Rec
     """Fields named by numbers are columns, counted from 1, of a table that has no header."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD_CHARACTERS))
     lines = enumerate(text.lines(), 1)
-    top = [line for line in islice(lines, MAX_LINES_ABOVE_HEADER + 1) if line[1].strip()]
+    top = list(islice(dropwhile(lambda line: line[1].isspace(), lines), MAX_LINES_ABOVE_HEADER + 1))
     if not top:
         return
     layouts = [(at, mark, _cells(line, mark)) for at, (_, line) in enumerate(top) for mark in _SEPARATORS]
@@ -41,8 +41,9 @@ def read_table(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Rec
         if isinstance(row, str):
             yield Problem(source, row, number)
         elif any(row[len(header) :]) or (any(row) and len(row) <= needed):
-            cause = f"the row has {len(row)} cells, not {len(header)}. Quote cells that contain {mark!r}"
-            yield Problem(source, cause, number)
+            cause = f"the row that starts {row[0][:20]!r} has not {len(header)} cells but {len(row)}"
+            advice = f". Quote cells that contain {mark!r}" if len(row) > len(header) else ""
+            yield Problem(source, cause + advice, number)
         elif any(row) and row != header:
             yield Record(number, ["" if at is None or at >= len(row) else row[at] for at in columns])
 

@@ -53,7 +53,7 @@ def _document(markup: str, size: int, source: str, line: int) -> Document | Prob
     inside = ""
     for at in range(0, len(pieces), 3):
         name = (pieces[at - 1] or "").lower() if at else ""
-        if name == inside and pieces[at - 2]:
+        if inside and name == inside and pieces[at - 2]:
             inside = ""
         elif not inside and name in closed and not pieces[at - 2] and _role(name) != "text":
             inside = name

@@ -1,0 +1,63 @@
+import gzip
+
+import pytest
+
+from csm_search import Problem
+
+TEXT = "京都の寺院を訪ねる旅では、朝早くに出かけると静かな庭を見ることができます。"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jp"])
+@pytest.mark.parametrize(
+    ("name", "template"),
+    [
+        ("a.txt", "{}"),
+        ("a.md", "{}"),
+        ("a.html", "<p>{}</p>"),
+        ("a.jsonl", '{{"id": 1, "text": "{}"}}\r\n'),
+        ("a.csv", "id,text\r\n1,{}\r\n"),
+        ("a.trec", "<DOC><DOCNO>1</DOCNO>{}</DOC>"),
+    ],
+)
+def test_every_encoding_gives_the_same_text(read, encoding, name, template):
+    data = template.format(TEXT).encode(encoding)
+    assert [document.text for document in read(name, data)] == [TEXT]
+    assert [document.text for document in read(f"{name}.gz", gzip.compress(data))] == [TEXT]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("髙島屋の①番売り場です。", "cp932"),
+        ("The café sells crème brûlée.", "cp1252"),
+        ("tea kettle", "utf-16-le"),
+    ],
+)
+def test_windows_encodings_keep_their_special_characters(read, text, encoding):
+    assert read("a.txt", text.encode(encoding))[0].text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp932", "euc_jp"])
+@pytest.mark.parametrize("shift", ["", "x"])
+def test_a_long_file_is_recognised_wherever_its_sample_ends(read, encoding, shift):
+    lines = "".join(f'{{"id": "{shift}{number}", "text": "{TEXT * 10}"}}\n' for number in range(500))
+    assert {document.text for document in read("a.jsonl", lines.encode(encoding))} == {TEXT * 10}
+
+
+def test_a_damaged_line_costs_only_that_record(read):
+    good = '{"id": 1, "text": "茶と急須"}\n'.encode()
+    first, problem, last = read("a.jsonl", good + b'{"id": 2, "text": "\xff"}\n' + good)
+    assert (first.text, problem.line, last.text) == ("茶と急須", 2, "茶と急須")
+
+
+def test_a_damaged_page_is_named_with_its_line(read):
+    (problem,) = read("a.txt", f"{TEXT}\n\n".encode() + b"\xff")
+    assert (problem.source, problem.line) == ("a.txt", 3)
+
+
+def test_a_cut_gzip_gives_what_it_has_and_then_a_problem(read):
+    packed = gzip.compress("".join(f'{{"id": {n}, "text": "tea {n * n}"}}\n' for n in range(500)).encode())
+    *documents, problem = read("a.jsonl.gz", packed[: len(packed) // 2])
+    assert len(documents) > 100
+    assert not any(isinstance(document, Problem) for document in documents)
+    assert "cut short" in problem.cause

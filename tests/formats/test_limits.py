@@ -1,0 +1,113 @@
+import contextlib
+import gzip
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from csm_search import Document, Problem
+from csm_search.formats.decoding import MAX_RECORD_CHARACTERS
+from csm_search.formats.markup import MAX_DEPTH
+from csm_search.formats.names import FORMATS, MAX_PAGE_BYTES
+from csm_search.formats.options import ReadOptions
+from csm_search.formats.reading import read_documents
+from csm_search.formats.refusals import LeftOutError
+
+PIECES = [
+    *'{}[]",;:\t\n\r\\#*`|<>&\0 a茶',
+    *[
+        "---\n",
+        "+++\n",
+        "title: ",
+        "url: //[",
+        "draft",
+        "!!! ",
+        "[^1]",
+        "{{",
+        "\n: ",
+        "\\udc80",
+        "&#xD800;",
+        "? ",
+        "%PDF-",
+    ],
+    *[
+        '{"id": 1, "text": "',
+        '"}',
+        "id,text\n",
+        "id\ttext\n",
+        "<DOC>",
+        "</DOC>",
+        "<DOCNO>",
+        "</DOCNO>",
+        "xmlns",
+    ],
+    *[
+        f"<{end}{tag}>"
+        for tag in ("h1", "h2", "dl", "dt", "dd", "a href=x", "main", "table", "th", "svg", "frameset")
+        for end in ("", "/")
+    ],
+]
+CONTENT = st.lists(
+    st.sampled_from([piece.encode() for piece in PIECES]) | st.binary(max_size=3), max_size=30
+).map(b"".join)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+@settings(max_examples=80)
+@given(CONTENT | st.binary() | CONTENT.map(lambda data: gzip.compress(data, mtime=0)[:40]))
+def test_any_bytes_give_documents_or_problems(kind, data):
+    with contextlib.suppress(LeftOutError):
+        for item in read_documents(io.BytesIO(data), kind, "a", ReadOptions(), "https://example.org/a"):
+            assert isinstance(item, Document | Problem)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("a.txt.gz", "text"), ("a.md.gz", "markdown"), ("a.html.gz", "html")]
+)
+def test_a_pages_size_counts_after_decompression(read, name, kind):
+    (problem,) = read(name, gzip.compress(b"a" * 1_000_000) * (MAX_PAGE_BYTES[kind] // 1_000_000 + 1))
+    assert "larger than the limit" in problem.cause
+
+
+@pytest.mark.parametrize("name", ["a.jsonl.gz", "a.csv.gz", "a.trec.gz", "a.pdf.gz"])
+def test_a_gzip_bomb_is_refused(read, name):
+    (problem,) = read(name, gzip.compress(b"a" * 1_000_000) * 10_000)
+    assert "decompresses to more than" in problem.cause
+
+
+@pytest.mark.parametrize(
+    ("name", "template", "after"),
+    [
+        ("a.jsonl", '{"id": 1, "text": "@"}\n{"id": 2, "text": "tea"}', ["tea"]),
+        ("a.csv", "id,text\n1,@\n2,tea", ["tea"]),
+        ("a.trec", "<DOC><DOCNO>1</DOCNO>\n@\n</DOC><DOC><DOCNO>2</DOCNO>tea</DOC>", ["tea"]),
+        ("a.json", '[{"id": 1, "text": "@"}]', []),
+    ],
+)
+def test_an_overlong_record_is_refused(read, name, template, after):
+    problem, *rest = read(name, template.replace("@", "a" * (MAX_RECORD_CHARACTERS + 9)))
+    assert "record is longer than" in problem.cause
+    assert [document.text for document in rest] == after
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.html", "<div>" * 200_000, "nested more than"),
+        ("a.md", "<div></b>" * 10_000, "nested more than"),
+        ("a.md", ">" * 200 + " tea", "nested more than"),
+        ("a.jsonl", '{"a":' * 100_000, "nested too deeply"),
+        ("a.json", '[{"a":' * 100_000, "nested too deeply"),
+        ("a.md", "+++\na = " + "[" * 5_000 + "\n+++\n", "front matter"),
+        ("a.md", "---\n" + "a: b\n" * 30_000 + "---\n", "front matter is longer"),
+        ("a.jsonl", "x\n" * 100_000, "gave up"),
+    ],
+    ids=range(8),
+)
+def test_endless_nesting_and_endless_faults_are_refused(read, name, content, cause):
+    assert cause in read(name, content)[-1].cause
+
+
+def test_nesting_up_to_the_limit_is_read(read):
+    assert read("a.html", "<div>" * MAX_DEPTH + "tea" + "</div>" * MAX_DEPTH)[0].text == "tea"

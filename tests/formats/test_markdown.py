@@ -1,0 +1,84 @@
+import pytest
+
+from csm_search import Document
+
+LONG = "Steep the leaves for three minutes. " * 40
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("デー\nタベース and crude\noil", "データベース and crude oil"),
+        ("- 東京\n- 大学", "東京\n\n大学"),
+        ("| 東京 | 大学 |\n|--|--|\n| a | b |", "東京\n\n大学\n\na\n\nb"),
+        ("**東京**大学", "東京大学"),
+        ("[kettle](/secret 'x') ![](pic.png)\n\n[pot][1]\n\n[1]: /hidden", "kettle\n\npot"),
+        ("see <https://example.org/x>", "see"),
+        ("tea\n\n```py\n# code\n```\n\n    indented\n\nrun `make`", "tea\n\nrun make"),
+        ("<ruby>寺院<rt>じいん</rt></ruby> <!-- note -->", "寺院"),
+        ('!!! note\n\n    Warm the pot.\n\n=== "Cup"\n\n    Pour.', "Warm the pot.\n\nPour."),
+        (
+            "{{< figure src='a' >}}tea{% include x.html %}\n\n{% highlight c %}\nint x;\n{% endhighlight %}",
+            "tea",
+        ),
+        ("tea[^1]\n\n[^1]: A drink.", "tea\n\nA drink."),
+        ("---\n\nOnly a rule.\n\n---\n\ntea", "Only a rule.\n\ntea"),
+    ],
+)
+def test_only_prose_is_kept(read, source, text):
+    assert [document.text for document in read("a.md", source)] == [text]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "---\nTitle: Tea\nurl: /tea/\ndate: 2020-13-45\ndraft: false\n---",
+        '+++\ntitle = "Tea"\nurl = "/tea/"\ndraft = false\n+++',
+        '{\n"title": "Tea", "url": "/tea/"\n}',
+        "--- \r\npermalink: /tea/\r\n---\r\n# Tea",
+    ],
+)
+def test_front_matter_gives_the_title_and_url_but_no_text(read, top):
+    assert read("a.md", f"{top}\npot") == [Document("a.md", "pot", "Tea", "/tea/")]
+
+
+def test_empty_front_matter_ends_at_once(read):
+    assert read("a.md", "---\n---\nnote: tea\n\n---\npot")[0].text == "note: tea\n\npot"
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "---\ndraft: true\n---",
+        "\ufeff\n---\nDraft: 'Yes' # for now\n---",
+        "---\ndraft:true\n---",
+        "---\npublished: false\n---",
+        "---\nrobots: [noindex, nofollow]\n---",
+        "---\nsearch:\n  exclude: true\n---",
+        "+++\ndraft = true\n+++",
+        "Title: Tea\nStatus: draft\n",
+        '<meta name="robots" content="noindex">\n',
+    ],
+)
+def test_unpublished_pages_stay_out(read, top):
+    assert read("a.md", f"{top}\npot") == []
+
+
+def test_broken_front_matter_is_refused_since_it_may_mark_a_draft(read):
+    (problem,) = read("a.md", "---\ndraft: true\ntitle: a: b\n---\npot")
+    assert (problem.line, "YAML" in problem.cause) == (3, True)
+
+
+def test_a_long_page_is_cut_at_headings_and_a_short_one_is_not(read):
+    page = "# Tea\n\n{0}\n\n## Green tea!\n\n{0}\n\nGreen tea!\n---\n\nb\n\n## Pots {{#ware}}\n\nc"
+    assert [(document.id, document.title) for document in read("a.md", page.format(LONG))] == [
+        ("a.md", "Tea"),
+        ("a.md#green-tea", "Green tea!"),
+        ("a.md#green-tea-1", "Green tea!"),
+        ("a.md#ware", "Pots"),
+    ]
+    assert [document.id for document in read("a.md", page.format("a"))] == ["a.md"]
+
+
+def test_definition_lists_become_descriptions(read):
+    assert read("a.md", "ネコ\n:   ネコ科の哺乳類。")[0].descriptions == (("ネコ", "ネコ科の哺乳類。"),)
