@@ -13,7 +13,7 @@ from indexer.rules import Rules
 
 # What site generators and package managers put among the pages.
 _MACHINERY = frozenset(
-    {"node_modules", "_sources", "_static", "robots.txt", "404.html", "genindex.html", "py-modindex.html"}
+    {"node_modules", "_sources", "_static", "robots.txt", "genindex.html", "py-modindex.html"}
 )
 _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000

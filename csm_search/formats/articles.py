@@ -24,18 +24,28 @@ def article_fields(options: ReadOptions) -> list[Field]:
     ]
 
 
-def articles(records: Iterable[Record | Problem], source: str) -> Iterator[Document | Problem]:
+def articles(
+    records: Iterable[Record | Problem], source: str, options: ReadOptions
+) -> Iterator[Document | Problem]:
     """Documents from records that were read with `article_fields`."""
+    named = {-2: options.title_field, -1: options.url_field, **dict(enumerate(options.text_field[1:], 1))}
+    unfilled = {at: name for at, name in named.items() if name}
+    any_record = False
     for record in records:
         if isinstance(record, Problem):
             yield record
             continue
+        any_record = True
+        if unfilled:
+            unfilled = {at: name for at, name in unfilled.items() if not record.values[at]}
         *texts, name, title, url = record.values
         try:
             text = "\n\n".join(filter(None, map(_without_markup, texts)))
             yield Document(name.strip(), text, " ".join(title.split()), url.strip())
         except InputError as error:
             yield Problem(source, str(error), record.line)
+    for name in unfilled.values() if any_record else ():
+        yield Problem(source, f"no record has a value in the field {name!r}: is the name misspelt?")
 
 
 def _without_markup(text: str) -> str:

@@ -22,11 +22,12 @@ def read_html(markup: str, options: ReadOptions) -> Page:
     refuse_noindex(tree)
     if _AT_ONCE.match(_attribute(tree, "head > meta[http-equiv=refresh i]", "content")):
         raise LeftOutError("redirect")
-    dropped = _ids(tree, UNREAD) | _ids(tree, options.exclude_selector)
+    excluded = _ids(tree, options.exclude_selector)
+    guessed = _ids(tree, UNREAD) | _ids(tree, FURNITURE)
     if options.selector:
-        blocks = [block for root in _outermost(tree, options.selector, dropped) for block in root.blocks]
+        blocks = _selected(tree, options.selector, guessed, excluded)
     else:
-        blocks = main_content(Flattened(tree.body, dropped | _ids(tree, FURNITURE))) if tree.body else []
+        blocks = main_content(Flattened(tree.body, guessed | excluded)) if tree.body else []
     if not blocks:
         raise LeftOutError("without text")
     url = _attribute(tree, "link[rel~=canonical i]", "href") or _attribute(
@@ -63,18 +64,20 @@ def _attribute(tree: LexborHTMLParser, selector: str, name: str) -> str:
     return (node.attrs.get(name) or "").strip() if node else ""
 
 
-def _outermost(tree: LexborHTMLParser, selector: str, dropped: set[int]) -> list[Flattened]:
+def _selected(tree: LexborHTMLParser, selector: str, guessed: set[int], excluded: set[int]) -> list[Block]:
     """What the selector matches, each text once, even where it looks like furniture or code."""
     matches = {node.mem_id: node for node in tree.css(selector)}
-    dropped = (dropped | _ids(tree, FURNITURE)) - matches.keys()
+    dropped = (guessed - matches.keys()) | excluded
+    covering = excluded | matches.keys()
 
-    def nested(node: LexborNode) -> bool:
+    def covered(node: LexborNode) -> bool:
         parent = node.parent
-        while parent is not None and parent.mem_id not in matches:
+        while parent is not None and parent.mem_id not in covering:
             parent = parent.parent
         return parent is not None
 
-    return [Flattened(node, dropped) for node in matches.values() if not nested(node)]
+    outermost = (node for node in matches.values() if not covered(node))
+    return [block for node in outermost for block in Flattened(node, dropped).blocks]
 
 
 def _with_title(tree: LexborHTMLParser, blocks: list[Block], url: str) -> Page:

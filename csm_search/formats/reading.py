@@ -40,7 +40,7 @@ def read_documents(
         yield from read_trec(file, name)
     elif kind not in MAX_PAGE_BYTES:
         records = read_records(file, name, article_fields(options), table=kind in ("csv", "tsv"))
-        yield from articles(records, name)
+        yield from articles(records, name, options)
     else:
         try:
             page = _page(read_bytes(file, MAX_PAGE_BYTES[kind]), kind, options)

@@ -39,4 +39,5 @@ def read_whoosh(folder: Path, options: ReadOptions) -> Iterator[Document | Probl
         wanted = article_fields(replace(options, id_field=id_field, text_field=texts))
         fields = [Field(field.names, required=field.names == (id_field,)) for field in wanted]
         source = str(folder)
-        yield from articles((pick(record, fields, source, None) for _, record in reader.iter_docs()), source)
+        records = (pick(record, fields, source, None) for _, record in reader.iter_docs())
+        yield from articles(records, source, options)

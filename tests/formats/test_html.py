@@ -83,6 +83,12 @@ def test_selectors_override_the_guess(read):
     page = "<main>teaser</main><aside id='story'><div>tea<p class='ad'>buy</p></div></aside>"
     (document,) = read("a.html", page, selector="#story, #story div", exclude_selector=".ad")
     assert document.text == "tea"
+    assert [found.text for found in read("a.html", page, selector="main, p", exclude_selector="aside")] == [
+        "teaser"
+    ]
+    assert [found.text for found in read("a.html", page, selector="main, p", exclude_selector=".ad")] == [
+        "teaser"
+    ]
 
 
 def test_a_long_page_is_cut_at_headings_with_their_anchors(read):

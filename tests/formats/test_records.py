@@ -50,6 +50,11 @@ def test_fields_can_be_named_nested_and_combined(read):
     ]
 
 
+def test_a_misspelt_optional_field_is_reported(read):
+    document, problem = read("a.jsonl", ONE, title_field="titel")
+    assert (document.text, "'titel'" in problem.cause) == ("tea, kettle", True)
+
+
 def test_numbers_name_the_columns_of_a_table_without_a_header(read):
     assert read("a.tsv", "7\ttea\n8\tcup\n", id_field="1", text_field=("2",)) == [
         Document("7", "tea"),
