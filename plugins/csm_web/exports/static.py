@@ -1,0 +1,103 @@
+"""Sharded JSON that `<csm-related>` reads from any file server."""
+
+import json
+import re
+import tempfile
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+
+from csm_search import InputError
+from csm_web.exports.entries import KINDS, Entry
+from csm_web.exports.spellings import fold, other_spellings
+
+MANIFEST = "csm-terms.json"
+SCRIPT = "csm-related.js"
+_OUR_NAMES = re.compile(r"csm-terms(-\d+-\d+)?\.json|csm-related\.js")
+_JSON_OPENING = b'{"csm-terms":1,'
+_OUR_OPENINGS = (_JSON_OPENING, b"/*! csm-search ")
+# A look-up reads at most four shards, for a phrase and each of three words, and is to stay under 50 KB.
+_SHARD_BYTES = 12_000
+
+
+@dataclass(frozen=True, slots=True)
+class StaticExport:
+    terms: int
+    spellings: int
+    files: int
+    bytes: int
+    largest_shard: int
+
+
+def export_static(entries: Iterable[Entry], folder: str | PathLike[str]) -> StaticExport:
+    """Write the terms and the element's script into a folder, replacing only an earlier export."""
+    folder = Path(folder)
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Name a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    earlier = [file for file in folder.iterdir() if _OUR_NAMES.fullmatch(file.name)]
+    for file in earlier:
+        if not (file.is_file() and file.read_bytes().startswith(_OUR_OPENINGS)):
+            raise InputError(f"{file} is not from an earlier export. Move it, or name another folder")
+
+    useful = [entry for entry in entries if entry.offers]
+    records = _records(useful)
+    shards = _shards(records)
+    script = (files("csm_web") / "assets" / SCRIPT).read_bytes()
+    # The manifest comes last, so that a live site never names a shard that is not there yet.
+    contents = {f"csm-terms-{len(shards)}-{number}.json": shard for number, shard in enumerate(shards)}
+    contents[SCRIPT] = script.replace(b'new URL("api",', f'new URL("{MANIFEST}",'.encode())
+    contents[MANIFEST] = _JSON_OPENING + b'"shards":%d}\n' % len(shards)
+    _replace(folder, earlier, contents)
+    size = sum(map(len, contents.values()))
+    return StaticExport(len(useful), len(records), len(contents), size, max(map(len, shards)))
+
+
+def _records(entries: list[Entry]) -> dict[str, bytes]:
+    """Each folded spelling's JSON member. Of two terms that fold alike, the commoner is found."""
+    entries = sorted(entries, key=lambda entry: -entry.documents)
+    owners: dict[str, Entry] = {}
+    for entry in entries:
+        for spelling in entry.spellings:
+            owners.setdefault(fold(spelling), entry)
+    for entry in entries:
+        for spelling in other_spellings(entry.key, entry.spellings):
+            owners.setdefault(fold(spelling), entry)
+    owners.pop("", None)
+
+    def member(folded: str, entry: Entry) -> bytes:
+        lists = [[offer.term for offer in entry.offers if offer.kind == kind] for kind in KINDS]
+        return json.dumps({folded: lists}, ensure_ascii=False, separators=(",", ":"))[1:-1].encode()
+
+    return {folded: member(folded, owners[folded]) for folded in sorted(owners)}
+
+
+def _shards(records: dict[str, bytes]) -> list[bytes]:
+    """The fewest shards, a power of two, that are all small enough. A spelling's CRC-32 picks its shard."""
+    members = [(zlib.crc32(folded.encode()), member) for folded, member in records.items()]
+    count = 1
+    while True:
+        groups: list[list[bytes]] = [[] for _ in range(count)]
+        for checksum, member in members:
+            groups[checksum % count].append(member)
+        shards = [_JSON_OPENING + b'"terms":{%s}}\n' % b",\n".join(group) for group in groups]
+        if max(map(len, shards)) <= _SHARD_BYTES or count >= len(members):
+            return shards
+        count *= 2
+
+
+def _replace(folder: Path, earlier: list[Path], contents: dict[str, bytes]) -> None:
+    """Nothing is replaced until all is written. Unchanged files keep their dates, for deploys and caches."""
+    kept = {file.name for file in earlier if contents.get(file.name) == file.read_bytes()}
+    changed = [name for name in contents if name not in kept]
+    with tempfile.TemporaryDirectory(prefix=".csm-terms-", dir=folder) as staging:
+        for name in changed:
+            Path(staging, name).write_bytes(contents[name])
+        for name in changed:
+            Path(staging, name).replace(folder / name)
+    for file in earlier:
+        if file.name not in contents:
+            file.unlink()
