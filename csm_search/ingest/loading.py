@@ -23,10 +23,9 @@ from csm_search.text.counting import TermCounts, count_terms
 
 Result = TypeVar("Result")
 
-_JOB_BYTES = 700_000
+_JOB_BYTES = 1_000_000
 _JOB_DOCUMENTS = 2_000
-# A commit rewrites the vocabulary pages that it touches, so commits grow with the index, as far as memory allows.
-_MIN_COMMIT_POSTINGS = 1_000_000
+# A commit copies every vocabulary page that it touches, so commits are as large as memory allows.
 _MAX_COMMIT_POSTINGS = 8_000_000
 _MAX_COMMIT_FORMS = 1_500_000
 _MAX_COMMIT_BYTES = 100_000_000
@@ -73,7 +72,7 @@ class Loader:
         self._tally: Counter[str] = Counter()
         self._takeovers: dict[tuple[str, str], Takeover] = {}
         self._problems: list[Problem] = []
-        self._listed, self._postings, documents = store.read(_state)
+        self._listed, documents = store.read(_state)
         self._empty = documents == 0
 
     def load(self, given: Iterable[Source], executor: Executor | None = None) -> Changes:
@@ -157,7 +156,7 @@ class Loader:
 
     def _is_full(self, batch: Batch) -> bool:
         return (
-            batch.postings >= min(max(_MIN_COMMIT_POSTINGS, self._postings // 2), _MAX_COMMIT_POSTINGS)
+            batch.postings >= _MAX_COMMIT_POSTINGS
             or batch.form_count >= _MAX_COMMIT_FORMS
             or batch.bytes >= _MAX_COMMIT_BYTES
             or len(batch.documents) + _JOB_DOCUMENTS > MAX_SEGMENT_DOCUMENTS
@@ -171,16 +170,15 @@ class Loader:
             return writer.tally
 
         self._tally += self._store.write(write, 2 * batch.bytes + 100 * batch.postings)
-        self._postings += batch.postings
         self._empty = False
         for new in batch.documents:
             if self._uncommitted.get(new.head.id) is new:
                 del self._uncommitted[new.head.id]
 
 
-def _state(txn: Transaction) -> tuple[tuple[str, ...], int, int]:
+def _state(txn: Transaction) -> tuple[tuple[str, ...], int]:
     snapshot = Snapshot(txn)
-    return snapshot.term_list(), snapshot.totals.postings, snapshot.totals.documents
+    return snapshot.term_list(), snapshot.totals.documents
 
 
 def _stored(document_id: str, txn: Transaction) -> tuple[bytes, str] | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -113,13 +114,15 @@ def _vocabulary(snapshot: Snapshot, kinds: bytes) -> Iterator[str]:
     unused = [int.from_bytes(key) for key, _ in txn.items(Table.UNUSED_TERMS)]
     if len(unused) != kinds.count(_UNUSED) or any(kinds[number] for number in unused):
         yield "the list of unused term numbers is wrong"
-    if not txn.count(Table.KEY_TERM) == txn.count(Table.TERM_KEY) == len(kinds) - len(unused):
+    keys = [key for _, page in txn.items(Table.TERM_KEYS) for key in page.tobytes().split(b"\n")]
+    entered = txn.count(Table.KEY_TERM) + txn.count(Table.SPELLING_NUMBER)
+    if not entered == len(keys) - keys.count(b"") == len(kinds) - len(unused):
         yield "the vocabulary does not hold exactly the terms that documents do"
     search_only = SEARCH_ONLY.encode()
-    for key, entry in txn.items(Table.KEY_TERM):
-        number = bytes(entry[:4])
+    for key, entry in chain(txn.items(Table.KEY_TERM), txn.items(Table.SPELLING_NUMBER)):
+        number = int.from_bytes(entry[:4])
         kind = _SPELLING if SPELT in key else _OTHER if key.startswith(search_only) else _CANDIDATE
-        if txn.get(Table.TERM_KEY, number) != key or kinds[int.from_bytes(number)] != kind:
+        if keys[number] != key or kinds[number] != kind:
             yield f"the term {key.decode(errors='replace')!r} has a wrong number"
 
 

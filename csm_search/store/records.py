@@ -75,12 +75,16 @@ def document(txn: Transaction, number: int) -> Document:
     return deserialise(head(txn, number).id, content(txn, number))
 
 
-def put(txn: Transaction, entry: Entry, heading: Head, body: bytes) -> None:
-    key = number_key(entry.number)
-    txn.put(Table.ID_DOCUMENT, text_key(heading.id), key + entry.digest + entry.source)
-    txn.put(Table.DOCUMENT_HEAD, key, pack(heading))
-    txn.put(Table.DOCUMENT_BODY, key, body)
-    txn.put(Table.SOURCE_DOCUMENTS, entry.source + key, b"")
+def append(txn: Transaction, entries: list[Entry], heads: list[Head], bodies: list[bytes]) -> None:
+    """Store new documents, whose numbers ascend."""
+    keys = [number_key(entry.number) for entry in entries]
+    values = (key + entry.digest + entry.source for key, entry in zip(keys, entries, strict=True))
+    txn.put_many(Table.ID_DOCUMENT, sorted(zip((text_key(head.id) for head in heads), values, strict=True)))
+    txn.put_many(Table.DOCUMENT_HEAD, zip(keys, map(pack, heads), strict=True), append=True)
+    txn.put_many(Table.DOCUMENT_BODY, zip(keys, bodies, strict=True), append=True)
+    txn.put_many(
+        Table.SOURCE_DOCUMENTS, ((entry.source + key, b"") for key, entry in zip(keys, entries, strict=True))
+    )
 
 
 def delete(txn: Transaction, document_id: str, entry: Entry) -> None:

@@ -8,8 +8,9 @@ from enum import StrEnum, auto
 
 class Table(StrEnum):
     NAME_VALUE = auto()  # totals, the term list, notes, trained models -> msgpack
-    KEY_TERM = auto()  # a term's key -> its number and first spelling; key, NUL, other spelling -> a number
-    TERM_KEY = auto()  # term number -> key
+    KEY_TERM = auto()  # a term's key -> its number, and the spelling that it first came with
+    SPELLING_NUMBER = auto()  # a term's key, NUL, another spelling -> a number of its own
+    TERM_KEYS = auto()  # page -> a line for each number: its key in one of those two, or nothing
     UNUSED_TERMS = auto()  # term numbers to use again -> nothing
     TERM_COUNTS = (
         auto()

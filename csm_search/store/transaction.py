@@ -61,18 +61,6 @@ class Transaction:
                     return
                 yield key, value
 
-    def family(
-        self, table: Table, key: bytes, prefix: bytes
-    ) -> tuple[memoryview, list[tuple[bytes, memoryview]]]:
-        """A key's value, and the entries right after it whose keys start with the prefix."""
-        cursor = self._cursor(table)
-        if (value := cursor.get(key)) is None:
-            raise _missing(table)
-        after = []
-        while cursor.next() and (name := cursor.key().tobytes()).startswith(prefix):
-            after.append((name, cursor.value()))
-        return value, after
-
     def _cursor(self, table: Table) -> Any:
         """For use within one method call."""
         if (cursor := self._cursors.get(table)) is None:

@@ -5,7 +5,7 @@ a number and so a document count. The first spelling's count is what those leave
 usual term, which has one spelling, costs nothing more.
 """
 
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,10 @@ from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
 from csm_search.text.words import SEARCH_ONLY
 
+Objects = NDArray[np.object_]
+
 SPELT = b"\0"
+_KEYS_PER_PAGE = 16
 
 
 def is_candidate(key: str) -> bool:
@@ -32,16 +35,23 @@ def number_of(txn: Transaction, key: str) -> int | None:
 
 
 def keys_of(txn: Transaction, terms: Numbers) -> list[str]:
-    return b"\n".join([*txn.require_many(Table.TERM_KEY, number_keys(terms)), b""]).decode().split("\n")[:-1]
+    pages, places = np.divmod(terms, _KEYS_PER_PAGE)
+    stored = txn.require_many(Table.TERM_KEYS, number_keys(pages))
+    return [
+        page.tobytes().split(b"\n", at + 1)[at].decode()
+        for page, at in zip(stored, places.tolist(), strict=True)
+    ]
 
 
 def spellings_of(txn: Transaction, key: str) -> list[str]:
     """A term's spellings in live documents, most used first. Ties go to the later in code order: lower case."""
     raw = key.encode()
-    entry, others = txn.family(Table.KEY_TERM, raw, raw + SPELT)
+    entry = txn.require(Table.KEY_TERM, raw)
     first = str(entry[4:], "utf-8") or key
-    if not others:
+    near = txn.seek(Table.SPELLING_NUMBER, prefix := raw + SPELT)
+    if near is None or near[0][: len(prefix)] != prefix:
         return [first]
+    others = list(txn.items(Table.SPELLING_NUMBER, prefix))
     numbers = [int.from_bytes(entry[:4]), *(int.from_bytes(number) for _, number in others)]
     rows = TERM_COUNTS.rows(txn, numbers)
     counts = [row[ONCE] for row in rows[1:]]
@@ -58,63 +68,81 @@ def enter(
     A spelling is empty if it equals the key. The most used forms get the lowest numbers, which keeps the
     terms that queries meet most on few pages.
     """
-    rank = np.argsort(-uses, kind="stable")
-    order = np.array(sorted(rank.tolist(), key=keys.__getitem__), np.intp)
+    order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)
     sorted_keys = np.array(keys, object)[order]
-    sorted_spellings = np.array(spellings, object)[order]
     is_first = np.ones(len(order), np.bool_)
     is_first[1:] = sorted_keys[1:] != sorted_keys[:-1]
     of_form = np.cumsum(is_first) - 1
-    numbers, first_spellings = _enter(
-        txn, totals, sorted_keys[is_first], sorted_spellings[is_first], uses[order][is_first]
+    # Among one key's forms, the most used comes first.
+    order = order[np.argsort((of_form << 32) - uses[order], kind="stable")]
+    sorted_spellings, uses = np.array(spellings, object)[order], uses[order]
+    terms, first_spellings = _enter(
+        txn, totals, Table.KEY_TERM, sorted_keys[is_first], sorted_spellings[is_first], uses[is_first]
     )
     term, spelling = np.empty(len(order), np.int64), np.full(len(order), -1)
-    term[order] = numbers[of_form]
+    term[order] = terms[of_form]
 
     other = np.flatnonzero(sorted_spellings != first_spellings[of_form])
     pairs = zip(sorted_keys[other], sorted_spellings[other], strict=True)
     names = np.array([key + SPELT + (spelt or key) for key, spelt in pairs], object)
-    spelling[order[other]] = _enter(txn, totals, names, np.full(len(names), b"", object), uses[order[other]])[
+    by_name = names.argsort(kind="stable")
+    other, nothing = other[by_name], np.full(len(names), b"", object)
+    spelling[order[other]] = _enter(txn, totals, Table.SPELLING_NUMBER, names[by_name], nothing, uses[other])[
         0
     ]
     return term, spelling
 
 
 def _enter(
-    txn: Transaction,
-    totals: Totals,
-    names: NDArray[np.object_],
-    spellings: NDArray[np.object_],
-    uses: Numbers,
-) -> tuple[NDArray[np.int64], NDArray[np.object_]]:
-    """The number and first spelling of each distinct name."""
+    txn: Transaction, totals: Totals, table: Table, names: Objects, spellings: Objects, uses: Numbers
+) -> tuple[NDArray[np.int64], Objects]:
+    """The number and first spelling of each name. The names ascend."""
     numbers = np.empty(len(names), np.int64)
-    empty = txn.count(Table.KEY_TERM) == 0
-    entries = np.array([None] * len(names) if empty else txn.copies(Table.KEY_TERM, names.tolist()), object)
+    empty = txn.count(table) == 0
+    entries = np.full(len(names), None) if empty else np.array(txn.copies(table, names.tolist()), object)
     known = entries.astype(np.bool_)
     old = entries[known].tolist()
     numbers[known] = np.frombuffer(b"".join([entry[:4] for entry in old]), ">u4")
-    spellings = spellings.copy()
     spellings[known] = np.array([entry[4:] for entry in old], object)
 
     new = np.flatnonzero(~known)
-    by_use = new[np.argsort(-uses[new], kind="stable")]
+    by_use = new[np.argsort(-np.minimum(uses[new], 0x7FFF).astype(np.int16), kind="stable")]
     reused = [key for key, _ in islice(txn.items(Table.UNUSED_TERMS), len(new))]
     for key in reused:
         txn.delete(Table.UNUSED_TERMS, key)
     fresh = np.arange(totals.next_term, totals.next_term + len(new) - len(reused))
     totals.next_term += len(fresh)
     numbers[by_use] = np.concatenate((np.frombuffer(b"".join(reused), ">u4"), fresh))
-    by_number = zip(number_keys(numbers[by_use]), names[by_use].tolist(), strict=True)
-    txn.put_many(Table.TERM_KEY, by_number, append=not reused)
+    _set_keys(txn, numbers[by_use], names[by_use].tolist())
     values = map(bytes.__add__, number_keys(numbers[new]), spellings[new].tolist())
-    txn.put_many(Table.KEY_TERM, zip(names[new].tolist(), values, strict=True), append=empty)
+    txn.put_many(table, zip(names[new].tolist(), values, strict=True), append=empty)
     return numbers, spellings
 
 
+def _set_keys(txn: Transaction, numbers: Numbers, keys: list[bytes]) -> None:
+    """The numbers ascend."""
+    pages, places = np.divmod(numbers, _KEYS_PER_PAGE)
+    starts = np.flatnonzero(np.diff(pages, prepend=-1))
+    entries = []
+    for page, (start, end) in zip(
+        number_keys(pages[starts]), pairwise([*starts.tolist(), len(keys)]), strict=True
+    ):
+        lines = keys[start:end]
+        if len(lines) < _KEYS_PER_PAGE:
+            stored = txn.get(Table.TERM_KEYS, page)
+            lines = [b""] * _KEYS_PER_PAGE if stored is None else stored.tobytes().split(b"\n")
+            for place, key in zip(places[start:end].tolist(), keys[start:end], strict=True):
+                lines[place] = key
+        entries.append((page, b"\n".join(lines)))
+    txn.put_many(Table.TERM_KEYS, entries)
+
+
 def drop(txn: Transaction, terms: Numbers) -> None:
-    """Forget terms and spellings that no document holds. Old postings of a reused number are all removed ones."""
-    for key in number_keys(terms):
-        txn.delete(Table.KEY_TERM, bytes(txn.require(Table.TERM_KEY, key)))
-        txn.delete(Table.TERM_KEY, key)
-        txn.put(Table.UNUSED_TERMS, key, b"")
+    """Forget terms and spellings, ascending, that no document holds.
+
+    A number can be used again at once: its old postings are all of removed documents.
+    """
+    for number, key in zip(number_keys(terms), keys_of(txn, terms), strict=True):
+        txn.delete(Table.SPELLING_NUMBER if "\0" in key else Table.KEY_TERM, key.encode())
+        txn.put(Table.UNUSED_TERMS, number, b"")
+    _set_keys(txn, terms, [b""] * len(terms))

@@ -87,11 +87,14 @@ class Writer:
         txn, totals = self._txn, self._totals
         documents, lengths, (row, form, frequency, free) = batch.latest()
         numbers = np.arange(len(lengths)) + totals.next_document
-        for number, document in zip(numbers.tolist(), documents, strict=True):
-            key = source_key(document.source)
-            records.put(txn, records.Entry(number, document.digest, key), document.head, document.body)
-            record = self._source(key, document.source)
-            record.documents += 1
+        entries = [
+            records.Entry(number, new.digest, source_key(new.source))
+            for number, new in enumerate(documents, totals.next_document)
+        ]
+        records.append(txn, entries, [new.head for new in documents], [new.body for new in documents])
+        for name, added in Counter(new.source for new in documents).items():
+            record = self._source(source_key(name), name)
+            record.documents += added
             record.fingerprint = ""
         described = zip(numbers.tolist(), documents, strict=True)
         descriptions.put_documents(txn, [(n, new.descriptions) for n, new in described if new.descriptions])

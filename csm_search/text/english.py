@@ -7,7 +7,7 @@ import unicodedata
 import Stemmer
 
 from csm_search.text.english_classes import BEFORE_VERBS, NOT_IN_TERMS, STOP_WORDS
-from csm_search.text.words import Role, Word
+from csm_search.text.words import Role, Word, make_word
 
 _LETTERS = r"A-Za-zÀ-ÖØ-öø-\u024f\u0370-\u03ff\u0400-\u0481\u1e00-\u1fff\uac00-\ud7a3"
 _INNER = rf"[{_LETTERS}0-9_]"
@@ -35,7 +35,7 @@ _stemming = threading.Lock()
 def word(surface: str, spaced: bool) -> Word:
     """The word for a surface that `STARTS_WORD`."""
     if surface.isdigit():
-        return Word(surface, surface, surface, Role.DIGITS, spaced, True)
+        return make_word(surface, surface, surface, Role.DIGITS, spaced, True)
     spelling = surface[:-2] if surface.endswith(("'s", "'S")) else surface
     folded = spelling.casefold()
     if not folded.isascii():
@@ -47,9 +47,10 @@ def word(surface: str, spaced: bool) -> Word:
     elif role < Role.PREDICATE:
         stem = folded
     else:
+        american = _BRITISH.sub(_american, folded) if "is" in folded or "our" in folded else folded
         with _stemming:
-            stem = _stemmer.stemWord(_BRITISH.sub(_american, folded))
-    return Word(surface, stem, spelling, role, spaced, True)
+            stem = _stemmer.stemWord(american)
+    return make_word(surface, stem, spelling, role, spaced, True)
 
 
 def _american(ending: re.Match[str]) -> str:
@@ -64,7 +65,7 @@ def _role(spelling: str, folded: str) -> Role:
         return Role.BEFORE_VERB if folded in BEFORE_VERBS else Role.BREAK
     if "://" in folded or not folded:
         return Role.BREAK
-    if folded in NOT_IN_TERMS or _QUANTITY.fullmatch(spelling):
+    if folded in NOT_IN_TERMS or (folded[0] <= "9" and _QUANTITY.fullmatch(spelling)):
         return Role.VERBAL
     if len(folded) > 4 and not spelling.istitle():
         if folded.endswith("ed") and not folded.endswith("eed"):

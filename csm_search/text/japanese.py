@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from csm_search.text.words import Role, Word
+from csm_search.text.words import Role, Word, make_word
 
 LETTER = "[々〆ぁ-ゖゝゞァ-ヺーヽヾ\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 HAS_LETTER = re.compile(LETTER)
@@ -79,7 +79,9 @@ def word(surface: str, part_of_speech: str, lemma: str, spaced: bool) -> Word:
     """The word for one line of `tag`."""
     spelling = surface.strip("・")
     if not HAS_LETTER.search(spelling.strip("ー")):
-        return Word(surface, spelling, surface, Role.DOT if surface == "・" else Role.BREAK, spaced, False)
+        return make_word(
+            surface, spelling, surface, Role.DOT if surface == "・" else Role.BREAK, spaced, False
+        )
     while part_of_speech and part_of_speech not in _ROLES:
         part_of_speech = part_of_speech.rpartition(",")[0]
     role = _ROLES.get(part_of_speech, Role.NO if surface == "の" else Role.BREAK)
@@ -90,7 +92,7 @@ def word(surface: str, part_of_speech: str, lemma: str, spaced: bool) -> Word:
         role = Role.LOOSE_SUFFIX
     elif role >= Role.NOUN and _HIRAGANA.fullmatch(surface) and (lemma in _FORMAL_NOUNS or len(surface) == 1):
         role = Role.FORMAL
-    return Word(surface, _stem(spelling, lemma, role), spelling, role, spaced, False)
+    return make_word(surface, _stem(spelling, lemma, role), spelling, role, spaced, False)
 
 
 def _stem(surface: str, lemma: str, role: Role) -> str:

@@ -6,7 +6,7 @@ The work for each token is done in numpy. Python handles only the distinct words
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +19,9 @@ from csm_search.text.words import Role, Word
 
 Positions = NDArray[np.int64]
 
-MAX_COMPOUND_WORDS = 7
-_MAX_PHRASE_WORDS = 4
+# The most words in an indexed compound, Japanese and English: inside a longer run, at one end of it, standing free.
+_MAX_WORDS = np.array([[3, 5, 8], [2, 3, 5]])
 _END_OF_TEXT = "。"
-_GAPS = np.array(["", " "], object)
 
 
 @dataclass(frozen=True)
@@ -54,62 +53,71 @@ class Occurrences:
 def read(texts: Iterable[str]) -> Stream:
     """Cut texts into one stream."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    tokens: list[int] = []
-    ends = []
-    for text in texts:
-        tokens += map(numbers.__getitem__, segment(Normalized(text).text))
-        tokens.append(numbers[_END_OF_TEXT])
-        ends.append(len(tokens))
-    return Stream(list(map(word_of, numbers)), np.fromiter(tokens, np.int64), np.array(ends, np.int64))
+    sizes = []
+
+    def numbered(text: str) -> Iterator[int]:
+        tokens = [*segment(Normalized(text).text), _END_OF_TEXT]
+        sizes.append(len(tokens))
+        return map(numbers.__getitem__, tokens)
+
+    tokens = np.fromiter(chain.from_iterable(map(numbered, texts)), np.int64)
+    return Stream(list(map(word_of, numbers)), tokens, np.cumsum(sizes, dtype=np.int64))
 
 
 def occurrences(stream: Stream, listed: TermList) -> list[Occurrences]:
     """The stream's terms: first its single words, then the rest."""
-    roles = np.array([word.role for word in stream.words], np.uint8)
-    spaced = np.array([word.spaced for word in stream.words], np.bool_)
-    flags = boundaries(roles[stream.tokens], spaced[stream.tokens])
-    at = np.flatnonzero(roles[stream.tokens] >= Role.PREDICATE)
+    roles = np.frombuffer(bytes([word.role for word in stream.words]), np.uint8)
+    spaced = np.frombuffer(bytes([word.spaced for word in stream.words]), np.bool_)
+    token_roles = roles.take(stream.tokens)
+    flags = boundaries(token_roles, spaced.take(stream.tokens))
+    at = np.flatnonzero(token_roles >= Role.PREDICATE)
     keys, spellings = [word.key for word in stream.words], [word.spelling for word in stream.words]
     found = [Occurrences(keys, spellings, stream.tokens[at], at, at, flags.alone[at])]
-    found += _compounds(stream, flags, roles, spaced)
+    found += _compounds(stream, flags, roles == Role.HYPHEN, spaced)
     return _with_listed(stream, listed, found) if listed.keys else found
 
 
-def _compounds(
-    stream: Stream, flags: Boundaries, roles: NDArray[np.uint8], spaced: Mask
-) -> Iterator[Occurrences]:
+def _compounds(stream: Stream, flags: Boundaries, hyphen: Mask, spaced: Mask) -> Iterator[Occurrences]:
     """Grow all compounds together, one word longer in each round."""
     stems = np.array([word.stem for word in stream.words], object)
     spellings = np.array([word.spelling for word in stream.words], object)
-    sizes = np.array([len(max(word.stem, word.spelling, key=len)) for word in stream.words]) * 4 + 1
-    latin = np.array([word.latin for word in stream.words], np.bool_)
-    hyphen = roles == Role.HYPHEN
+    characters = (np.fromiter(map(len, column), np.int64) for column in (stems, spellings))
+    sizes = 4 * np.maximum(*characters) + 1
+    latin = np.frombuffer(bytes([word.latin for word in stream.words]), np.uint8)
 
     first = np.flatnonzero(flags.starts[:-1] & flags.joins[1:])
     form = stream.tokens[first]
     form_keys, form_spellings, form_sizes = stems, spellings, sizes
     whole = flags.opens[first]
-    for length in range(2, MAX_COMPOUND_WORDS + 1):
+    for length in count(2):
         last = first + (length - 1)
         word = stream.tokens[last]
+        whole &= ~flags.seam[last]
         grows = flags.joins[last] & (form_sizes[form] + sizes[word] <= MAX_TERM_BYTES)
-        if length > _MAX_PHRASE_WORDS:
-            grows &= ~latin[word]
+        grows &= length <= _MAX_WORDS[latin[word], 1 + whole]
         if not grows.any():
             return
-        first, last, word = first[grows], last[grows], word[grows]
-        whole = whole[grows] & ~flags.seam[last]
+        first, last, word, whole = first[grows], last[grows], word[grows], whole[grows]
         gap = spaced[word] | hyphen[stream.tokens[last - 1]]
         codes, form = np.unique((form[grows] * len(stems) + word) * 2 + gap, return_inverse=True)
         left, right = np.divmod(codes >> 1, len(stems))
-        form_keys = form_keys[left] + _GAPS[codes & 1] + stems[right]
-        form_spellings = form_spellings[left] + _GAPS[spaced[right].view(np.uint8)] + spellings[right]
+        form_keys = _joined(form_keys[left], codes & 1, stems[right])
+        form_spellings = _joined(form_spellings[left], spaced[right], spellings[right])
         form_sizes = form_sizes[left] + sizes[right]
-        ends = flags.ends[last]
-        free = (whole & flags.closes[last])[ends]
+        free = whole & flags.closes[last]
+        standing = np.where(free, 2, flags.opens[first] | flags.closes[last])
+        kept = flags.ends[last] & (length <= _MAX_WORDS[latin[word], standing])
         yield Occurrences(
-            form_keys.tolist(), form_spellings.tolist(), form[ends], first[ends], last[ends], free
+            form_keys.tolist(), form_spellings.tolist(), form[kept], first[kept], last[kept], free[kept]
         )
+
+
+def _joined(
+    left: NDArray[np.object_], gap: Positions | Mask, right: NDArray[np.object_]
+) -> NDArray[np.object_]:
+    np.add(left, " ", out=left, where=gap.astype(np.bool_))
+    left += right
+    return left
 
 
 def _with_listed(stream: Stream, listed: TermList, found: list[Occurrences]) -> list[Occurrences]:

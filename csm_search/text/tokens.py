@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from csm_search.text import english, japanese
 from csm_search.text.normalize import Normalized
-from csm_search.text.words import MAX_WORD_CHARACTERS, Role, Word
+from csm_search.text.words import MAX_WORD_CHARACTERS, Role, Word, make_word
 
 _LATIN_WORD = re.compile(f"({english.WORD})")
 # Stands for a Latin word while MeCab reads. MeCab takes it for a letter, and NFKC leaves none in a text.
@@ -70,10 +70,10 @@ def word_of(token: str) -> Word:
     surface = written.lstrip(" ")
     spaced = surface != written
     if len(surface) > MAX_WORD_CHARACTERS:
-        return Word(surface, "\ufffd", surface, Role.BREAK, spaced, False)
+        return make_word(surface, "\ufffd", surface, Role.BREAK, spaced, False)
     if english.STARTS_WORD.match(surface):
         return english.word(surface, spaced)
     if surface == "-" and not spaced:
-        return Word(surface, "", surface, Role.HYPHEN, False, True)
+        return make_word(surface, "", surface, Role.HYPHEN, False, True)
     part_of_speech, _, lemma = tags.partition("\t")
     return japanese.word(surface, part_of_speech, lemma, spaced)

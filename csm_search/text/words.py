@@ -48,13 +48,13 @@ class Word(NamedTuple):
     role: Role
     spaced: bool
     latin: bool
+    key: str
+    """What it is indexed under; empty if it is not indexed."""
 
-    @property
-    def key(self) -> str:
-        """What it is indexed under; empty if it is not indexed."""
-        if self.role < Role.PREDICATE:
-            return ""
-        return self.stem if self.role >= Role.NOUN else SEARCH_ONLY + self.stem
+
+def make_word(surface: str, stem: str, spelling: str, role: Role, spaced: bool, latin: bool) -> Word:
+    key = stem if role >= Role.NOUN else SEARCH_ONLY + stem if role >= Role.PREDICATE else ""
+    return Word(surface, stem, spelling, role, spaced, latin, key)
 
 
 def joint(left: Word, right: Word) -> str:

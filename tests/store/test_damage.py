@@ -16,7 +16,7 @@ import resource, signal, sys
 from csm_search import CsmError, Index
 from csm_search.ingest import loading
 from tests.corpus import bulk
-loading._MIN_COMMIT_POSTINGS, loading._JOB_DOCUMENTS = 5000, 100
+loading._MAX_COMMIT_POSTINGS, loading._JOB_DOCUMENTS = 5000, 100
 if limit := int(sys.argv[2]):
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
@@ -47,7 +47,7 @@ def assert_whole_and_finishes(path):
 @pytest.fixture
 def built(tmp_path):
     with Index(tmp_path / "index", create=True) as index:
-        index.add(documents("tea, kettle", "tea, Cups, 急須を使う", "bus, cup"))
+        index.add(documents("tea, kettle", "tea, Cups, 急須を使う", "bus, cup, kettles"))
     return tmp_path / "index"
 
 
@@ -127,9 +127,7 @@ def test_an_older_analyzer_is_migrated_from_the_stored_text(built):
     assert (len(index), index.check().faults) == (3, ())
 
 
-TABLES = (
-    "key_term term_key term_counts block_postings id_document document_head document_body document_lengths"
-)
+TABLES = "key_term spelling_number term_keys term_counts block_postings id_document document_head document_body document_lengths"
 
 
 @pytest.mark.parametrize(
@@ -152,7 +150,7 @@ def test_rebuild_repairs_damaged_postings(built):
     index = Index(built)
     index.rebuild()
     assert index.check().faults == ()
-    assert index.related("kettle")[0].term == "tea"
+    assert index.why("kettle", "tea").both == 1
 
 
 def test_a_closed_index_says_so(built):
