@@ -15,6 +15,7 @@ MAX_FRONT_MATTER_CHARACTERS = 100_000
 _FENCED = re.compile(r"\s*+(---|\+\+\+)[ \t]*(\n.*?)??\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 # Pelican and MkDocs also take `Key: value` lines with no fence.
 _BARE = re.compile(r"(?:[A-Za-z_-]+:.*\n)++(?=[ \t]*\n)")
+_OPENED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n[a-z_-]+[ \t]*[:=]")
 _JSON = re.compile(r'\s*+\{\s*"')
 _SETTING = re.compile(r"^[\w-]+[ \t]*:", re.MULTILINE)
 _TIGHT_SETTING = re.compile(
@@ -32,6 +33,8 @@ def split_front_matter(text: str) -> tuple[dict[str, object], str]:
         if found.keys() & {"title", "status", "draft"}:
             return found, text[bare.end() :]
     fenced = _FENCED.match(text)
+    if not fenced and _OPENED.match(text):
+        raise UnreadableError("the front matter has no closing line", 1)
     source = fenced[2] or "" if fenced else ""
     settings: object
     try:

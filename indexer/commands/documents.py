@@ -1,5 +1,6 @@
 """Commands that change which documents an index holds: add, sync and remove."""
 
+import io
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +25,7 @@ def _reading(flag: str, metavar: str, text: str) -> Any:
 def update(
     context: typer.Context,
     paths: Annotated[
-        list[str] | None, typer.Argument(metavar="PATH...", help="Folders and files; - is standard input.")
+        list[str] | None, typer.Argument(metavar="PATH", help="Folders and files; - is standard input.")
     ] = None,
     include: Annotated[
         list[str] | None, _reading("--include", "GLOB", "Only these files. Repeatable.")
@@ -81,7 +82,7 @@ def update(
     files = [one for one in paths or () if one != "-"]
     request = Request(context.info_name == "sync", files, "-" in (paths or ()), from_whoosh, options)
     if not (request.has_input or request.prune or terms):
-        if sys.stdin.isatty():
+        if not _is_piped():
             raise typer.BadParameter("name a folder or file, or pipe JSON Lines in", param_hint="PATH")
         request = replace(request, stdin=True)
     if watch and request.stdin:
@@ -98,6 +99,12 @@ app.command(
     help="Add, and remove what has gone. With no PATH, all that was added before.",
     rich_help_panel=PANEL,
 )(update)
+
+
+def _is_piped() -> bool:
+    """Whether standard input has data. Under cron or CI it is no terminal, yet empty."""
+    stream = sys.stdin.buffer
+    return not stream.isatty() and (not isinstance(stream, io.BufferedReader) or bool(stream.peek(1)))
 
 
 def _check_options(options: dict[str, Any]) -> None:
@@ -119,7 +126,7 @@ def _check_options(options: dict[str, Any]) -> None:
 
 @app.command(rich_help_panel=PANEL)
 def remove(
-    targets: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, or indexed files and folders.")],
+    targets: Annotated[list[str], typer.Argument(metavar="ID", help="Ids, or indexed files and folders.")],
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:

@@ -29,6 +29,7 @@ def test_help_imports_no_numpy():
         (["add", ".", "--terms", "absent"], 1),
         (["add", ".", "--scheduler", "nonsense://x"], 1),
         (["nonsense"], 2),
+        (["add"], 2),
         (["add", ".", "--format", "docx"], 2),
         (["add", ".", "--selector", "p["], 2),
         (["add", ".", "--exclude", "a\\"], 2),
