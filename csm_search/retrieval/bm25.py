@@ -8,13 +8,17 @@ from numpy.typing import NDArray
 
 from csm_search.relations.csm import Floats
 from csm_search.retrieval.settings import SearchSettings
+from csm_search.store.records import Head
 from csm_search.store.snapshot import Snapshot
 
 # At 16 bytes each. A term's entry costs about as much as this many postings besides.
 _CACHED_POSTINGS = 2_000_000
 _ENTRY_POSTINGS = 24
+_CACHED_HEADS = 20_000
 
 Impacts = tuple[NDArray[np.intp], Floats]
+Ranking = list[tuple[float, Head, int]]
+"""Each document's score negated, its head and its number: best first, and ties by id."""
 
 
 def idf(documents: int, holding: int) -> float:
@@ -32,6 +36,7 @@ class Bm25:
             self._norms[live] = k1 * (1 - b + b * snapshot.lengths(live) / (totals.words / totals.documents))
         self._cache: dict[str, Impacts] = {}
         self._cached = 0
+        self._heads: dict[int, Head] = {}
 
     @classmethod
     def of(cls, snapshot: Snapshot, settings: SearchSettings) -> "Bm25":
@@ -64,11 +69,30 @@ class Bm25:
             np.add.at(scores, documents, impacts if weight == 1 else weight * impacts)
         return scores
 
+    def ranking(self, snapshot: Snapshot, scores: Floats, limit: int) -> Ranking:
+        """The best documents among those that score above 0."""
+        if not limit:
+            return []
+        numbers = _contenders(scores, limit)
+        if len(heads := self._heads) > _CACHED_HEADS:
+            heads = self._heads = {}
+        ranking = [
+            (-score, heads.get(number) or heads.setdefault(number, snapshot.head(number)), number)
+            for score, number in zip(scores.take(numbers).tolist(), numbers.tolist(), strict=True)
+        ]
+        ranking.sort()
+        return ranking[:limit]
 
-def best_documents(scores: Floats, limit: int) -> NDArray[np.intp]:
+
+def _contenders(scores: Floats, limit: int) -> NDArray[np.intp]:
     """The `limit` best documents that match, and any that tie with the last, in no order."""
-    matches = (scores > 0).nonzero()[0]
+    # Most of a short list scores over half the best, and finding those is cheaper than selecting.
+    best = scores[scores.argmax()] if len(scores) else 0.0
+    matches = (scores > max(best, 0.0) / 2).nonzero()[0]
+    if len(matches) < limit:
+        matches = (scores > 0).nonzero()[0]
     if len(matches) <= limit:
         return matches
     values = scores.take(matches)
-    return matches[values >= np.partition(values, -limit)[-limit]]
+    values.partition(-limit)
+    return matches[scores.take(matches) >= values[-limit]]

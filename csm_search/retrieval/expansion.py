@@ -1,23 +1,21 @@
 """Weighted terms to add to a query."""
 
-from dataclasses import dataclass, replace
-from itertools import chain, islice
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal, cast
 
-import numpy as np
-
-from csm_search.relations.cleaning import stands_free
-from csm_search.relations.csm import csm, weights_for
 from csm_search.relations.curation import Curation
-from csm_search.relations.overlap import overlap
-from csm_search.relations.query import query_keys
-from csm_search.relations.ranking import ranked
-from csm_search.retrieval.bm25 import Bm25, best_documents
-from csm_search.retrieval.query import typed_query
+from csm_search.relations.query import term_key
+from csm_search.retrieval.feedback import csm_terms
+from csm_search.retrieval.query import MAX_SPAN_WORDS, Added, Query, Span
 from csm_search.retrieval.settings import SearchSettings, settings_for
+from csm_search.retrieval.stand_ins import companions, hierarchy_terms, pinned_terms
 from csm_search.store.snapshot import Snapshot
 
 Origin = Literal["csm", "narrower", "broader", "pinned"]
+
+_MAY_STAND_IN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,58 +26,57 @@ class ExpansionTerm:
     """What it adds to the query, where each typed word weighs 1."""
     origin: Origin
     stands_for: str | None = None
-    """The words of the query, as typed, that it may replace where all must match. Otherwise it only reranks."""
+    """The typed words that it may replace where all must match. None: it only reranks."""
     typed: bool = False
     """Whether it is in the query already. Its weight then comes on top of the typed word's."""
 
 
-def expand(snapshot: Snapshot, query: str, settings: SearchSettings | str) -> tuple[ExpansionTerm, ...]:
-    terms = _terms(snapshot, query, settings_for(settings))
-    return tuple(replace(term, term=term.term or snapshot.label(term.key)) for term in terms)
-
-
-def expanded(snapshot: Snapshot, query: str, settings: SearchSettings) -> dict[str, float]:
-    weights = typed_query(query)
-    for term in _terms(snapshot, query, settings):
-        weights[term.key] = weights.get(term.key, 0.0) + term.weight
-    return weights
-
-
-def _terms(snapshot: Snapshot, text: str, settings: SearchSettings) -> list[ExpansionTerm]:
-    query = typed_query(text)
-    keys = query_keys(snapshot, text)
-    curation = Curation(snapshot, keys)
-    found = [
+def expand(
+    snapshot: Snapshot, text: str, settings: SearchSettings | str, feedback: Mapping[str, float] | None = None
+) -> tuple[ExpansionTerm, ...]:
+    """The terms to add, heaviest first."""
+    chosen = settings_for(settings)
+    query = Query(snapshot, text, chosen)
+    added = additions(snapshot, query, chosen, feedback)
+    typed = {span.key for span in query.spans()}.union(query.weights)
+    new = [term.key for term in added if term.origin == "csm" and term.key not in typed]
+    close = companions(snapshot, query, new[:_MAY_STAND_IN], chosen)
+    return tuple(
         ExpansionTerm(
-            label, other, 0.8, "pinned", snapshot.label(key) if snapshot.term(key) is not None else key
+            term or snapshot.label(key),
+            key,
+            weight,
+            cast(Origin, origin),
+            stands_for or close.get(key),
+            key in typed,
         )
-        for key in keys
-        for other, label in Curation(snapshot, [key]).pinned.items()
-        if other in curation.pinned
-    ]
-    scores = Bm25.of(snapshot, settings).scores(snapshot, query)
-    documents = best_documents(scores, settings.feedback_documents)
-    if not len(documents):
-        return found
-    values = (scores[documents] / scores.max()) ** settings.sharpness
-    weights, size = weights_for(snapshot, settings.weighted), snapshot.totals.documents
-    terms, product, _ = overlap(snapshot, documents, values, weights, 1)
-    counts = snapshot.counts(terms)
-    t_sum, t_squares = weights.moments(counts)
-    values.sort()
-    forward = csm(size, product, values.sum(), t_sum, t_squares)
-    backward = csm(size, product, t_sum, values.sum(), (values * values).sum())
-    usable = (forward > 1e-9) & (backward > 1e-9) & stands_free(counts)
-    entries = chain.from_iterable(
-        ranked(snapshot, terms[usable], np.sqrt(forward * backward)[usable], settings.terms)
+        for key, weight, origin, term, stands_for in added
     )
-    best = list(
-        islice(
-            (e for e in entries if not curation.blocks(e.key) and e.key not in curation.pinned),
-            settings.terms,
-        )
-    )
-    scale = settings.strength * sum(query.values()) / (sum(e.loss for e in best) or 1)
-    return found + [
-        ExpansionTerm("", e.key, e.loss * scale, "csm", None, e.key in query or e.key in keys) for e in best
-    ]
+
+
+def additions(
+    snapshot: Snapshot, query: Query, settings: SearchSettings, feedback: Mapping[str, float] | None = None
+) -> list[Added]:
+    """`expand`, but for what only showing needs. A pinned or linked term adds its CSM weight to its own."""
+    spans = list(query.spans(across_breaks=True))
+    if len(query.words) > MAX_SPAN_WORDS:
+        spans.append(Span(term_key(query.text), 0, len(query.words) - 1))
+    typed = {span.key for span in spans}
+    curation = Curation(snapshot, [key for key in typed if key])
+
+    def wanted(key: str) -> bool:
+        return not curation.blocks(key)
+
+    weights = csm_terms(snapshot, query, settings, wanted, feedback)
+    for key in query.compounds(snapshot) if settings.compound_weight and settings.terms else ():
+        if key not in query.weights and wanted(key):
+            weights[key] = weights.get(key, 0.0) + settings.compound_weight
+    added: dict[str, Added] = {}
+    for term in chain(
+        pinned_terms(snapshot, query, spans, curation, settings),
+        hierarchy_terms(snapshot, query, settings, lambda key: key not in typed and wanted(key)),
+    ):
+        if term.weight and term.key not in added:
+            added[term.key] = term._replace(weight=term.weight + weights.pop(term.key, 0.0))
+    rest = (Added(key, weight, "csm") for key, weight in weights.items())
+    return sorted(chain(added.values(), rest), key=lambda term: (-term.weight, term.key))

@@ -1,12 +1,96 @@
 """From a query's text to weighted term keys."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from csm_search.relations.query import query_words
+from csm_search.retrieval.settings import SearchSettings
+from csm_search.store.snapshot import Snapshot
+from csm_search.text.tokens import locate
+from csm_search.text.words import Role, Word, joint
+
+MAX_SPAN_WORDS = 8
 
 
-def typed_query(text: str) -> dict[str, float]:
-    """Each indexed word's key, weighted by how often it was typed."""
-    query: dict[str, float] = {}
-    for word in query_words(text):
-        if key := word.key:
-            query[key] = query.get(key, 0.0) + 1.0
-    return query
+class Span(NamedTuple):
+    """Neighbouring words of a query, taken as one term."""
+
+    key: str
+    first: int
+    last: int
+
+
+class Added(NamedTuple):
+    """A term to add to a query. Only a term that has its own spelling is labelled yet."""
+
+    key: str
+    weight: float
+    origin: str
+    term: str = ""
+    stands_for: str | None = None
+
+
+class Query:
+    __slots__ = ("_places", "text", "weights", "words")
+
+    def __init__(self, snapshot: Snapshot, text: str, settings: SearchSettings) -> None:
+        self.words = query_words(text)
+        self.text = text.strip()
+        self._places: list[tuple[Word, int, int]] = []
+        self.weights: dict[str, float] = {}
+        """The query as typed: 1 for each use of a word, and less for its Japanese compounds."""
+        weights, japanese = self.weights, False
+        for word in self.words:
+            if key := word.key:
+                if not word.latin:
+                    japanese = True
+                    # Out of context MeCab may tag a name differently, and then only its spelling matches.
+                    if key != word.spelling and snapshot.term(key) is None:
+                        key = key if snapshot.term(word.spelling) is None else word.spelling
+                weights[key] = weights.get(key, 0.0) + 1.0
+        if japanese and settings.compound_weight:
+            for key in self.compounds(snapshot):
+                if not key.isascii():
+                    weights.setdefault(key, settings.compound_weight)
+
+    def spans(self, across_breaks: bool = False) -> Iterator[Span]:
+        """Each run of a few words, shortest first at each start. A break is a stop word or punctuation."""
+        words = self.words
+        least = Role.BREAK if across_breaks else Role.NO
+        for first, word in enumerate(words):
+            if word.role < Role.PREDICATE and not across_breaks:
+                continue
+            key = word.stem
+            yield Span(key, first, first)
+            for last in range(first + 1, min(first + MAX_SPAN_WORDS, len(words))):
+                if words[last].role < least:
+                    break
+                key += joint(words[last - 1], words[last]) + words[last].stem
+                if words[last].role >= Role.PREDICATE or (across_breaks and words[last].stem):
+                    yield Span(key, first, last)
+
+    def compounds(self, snapshot: Snapshot) -> list[str]:
+        """The keys of the query's compounds and phrases that the index holds."""
+        keys = dict.fromkeys(key for key, first, last in self.spans() if last > first)
+        return [key for key in keys if snapshot.term(key) is not None]
+
+    def wholes(self) -> list[Span]:
+        """Longest first, the noun spans that cut no Japanese compound: 東京大学 is not any 大学."""
+        words = self.words
+
+        def joined(right: int) -> bool:
+            if not 0 < right < len(words) or words[right].spaced:
+                return False
+            return min(words[right - 1].role, words[right].role) > Role.PREDICATE
+
+        found = [
+            span
+            for span in self.spans()
+            if min(words[span.first].role, words[span.last].role) > Role.PREDICATE
+            and not (joined(span.first) or joined(span.last + 1))
+        ]
+        return sorted(found, key=lambda span: span.first - span.last)
+
+    def as_typed(self, span: Span) -> str:
+        self._places = self._places or locate(self.text)
+        return self.text[self._places[span.first][1] : self._places[span.last][2]]

@@ -1,31 +1,102 @@
 """Every setting of search and expansion, and the presets."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeVar
 
 from csm_search.errors import InputError
 from csm_search.relations.csm import Weighting
 
+Settings = TypeVar("Settings")
+
+_LARGEST = 1_000_000
+
+
+def check_ranges(settings: Any, **ranges: tuple[float, float | None]) -> None:
+    """Refuse a dataclass whose plain fields have the wrong type or range. Numbers start at 0."""
+    for field in fields(settings):
+        value = getattr(settings, field.name)
+        low, high = ranges.get(field.name, (0, None))
+        if field.type is bool:
+            fits, wanted = isinstance(value, bool), "true or false"
+        elif field.type == Weighting:
+            pair = isinstance(value, tuple) and len(value) == 2
+            fits = isinstance(value, bool) or (pair and all(_is_number(w, False, 0, 1) for w in value))
+            wanted = "true, false or two numbers from 0 to 1"
+        elif field.type in (int, float) or (field.type == int | None and value is not None):
+            whole = field.type is not float
+            fits = _is_number(value, whole, low, high or _LARGEST)
+            wanted = f"a {'whole ' * whole}number from {low} to {high or _LARGEST:,}"
+        else:
+            continue
+        if not fits:
+            raise InputError(f"{field.name} must be {wanted}, not {value!r}")
+
+
+def _is_number(value: Any, whole: bool, low: float, high: float) -> bool:
+    kind = hasattr(value, "__index__") or (not whole and isinstance(value, float))
+    return kind and not isinstance(value, bool) and low <= value <= high
+
 
 @dataclass(frozen=True, slots=True)
 class SearchSettings:
+    """docs/search.md has the formulas in which these stand."""
+
     k1: float = 1.2
     b: float = 0.75
-    feedback_documents: int = 100
-    sharpness: float = 4.0
+    compound_weight: float = 0.2
+    """What a compound or phrase of the query adds to its words."""
+
+    feedback_documents: int = 50
+    sharpness: float = 2.0
+    rank_decay: float = 0.6
     weighted: Weighting = True
-    terms: int = 60
-    strength: float = 1.5
+    word_by_word: bool = False
+    """Take each word's own vector as a pattern, in place of the whole query's. For comparison."""
+    terms: int = 80
+    """The most CSM terms to add."""
+    burstiness: float = 0.5
+    flattening: float = 0.75
+    strength: float = 4.5
+    """What the CSM terms weigh together, for a query of one word with full evidence."""
+    length_growth: float = 0.7
+
     narrower: int = 10
+    """The most narrower terms to add for each term of the query."""
     broader: int = 0
+    hierarchy_weight: float = 0.3
+    min_hierarchy_score: float = 0.7
+    pinned_weight: float = 0.8
+
+    typed_first: bool = True
+    """Rank every document that holds a typed word above those that hold only added terms."""
+
+    def __post_init__(self) -> None:
+        exponents = ("sharpness", "rank_decay", "burstiness", "flattening", "length_growth")
+        check_ranges(self, b=(0, 1), min_hierarchy_score=(0, 1), **dict.fromkeys(exponents, (0, 20)))
 
 
-PRESETS = {"default": SearchSettings(), "recall": SearchSettings(strength=2.3)}
+PRESETS = {
+    "default": SearchSettings(),
+    "recall": SearchSettings(strength=6.5, terms=70, narrower=25, typed_first=False),
+}
 
 
 def settings_for(settings: SearchSettings | str) -> SearchSettings:
     """The settings themselves, or the preset of that name."""
     if isinstance(settings, SearchSettings):
         return settings
-    if settings not in PRESETS:
+    if not isinstance(settings, str) or settings not in PRESETS:
         raise InputError(f"no preset is named {settings!r}. There are: {', '.join(PRESETS)}")
     return PRESETS[settings]
+
+
+def overridden(settings: Settings, changes: Mapping[str, object]) -> Settings:
+    """A copy of a dataclass with other values, by name."""
+    old: Any = settings
+    names = [field.name for field in fields(old)]
+    for name in changes:
+        if name not in names:
+            raise InputError(f"no setting is named {name!r}. There are: {', '.join(names)}")
+    new: Settings = replace(old, **{n: tuple(v) if isinstance(v, list) else v for n, v in changes.items()})
+    return new

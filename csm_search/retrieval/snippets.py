@@ -22,7 +22,7 @@ def snippet(text: str, query: Mapping[str, float]) -> tuple[str, Marks]:
     found = _occurrences(text, query)
     first, last = _richest(found, query) if found else (0, 0)
     start, end = _window(text, first, last)
-    lead = "…" if start and not _SENTENCE_END.fullmatch(text[start - 2 : start].lstrip() or "\n") else ""
+    lead = "…" if text[:start].strip() else ""
     marks: list[tuple[int, int]] = []
     for low, high, _ in found:
         if start <= low and high <= end:

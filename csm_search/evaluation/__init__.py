@@ -1,0 +1,28 @@
+"""Experiments: retrieval on a test collection, and related pairs against a thesaurus."""
+
+from csm_search.evaluation.baselines import Bo1, Rm3
+from csm_search.evaluation.collection import Collection, read_collection
+from csm_search.evaluation.keeping import save
+from csm_search.evaluation.relations import RelationsReport, RelationsSettings, evaluate_relations
+from csm_search.evaluation.retrieval import RetrievalReport, evaluate_retrieval
+from csm_search.evaluation.significance import SignTest, sign_test
+from csm_search.evaluation.systems import Expander, ExperimentSettings
+from csm_search.evaluation.tables import Table
+
+__all__ = [
+    "Bo1",
+    "Collection",
+    "Expander",
+    "ExperimentSettings",
+    "RelationsReport",
+    "RelationsSettings",
+    "RetrievalReport",
+    "Rm3",
+    "SignTest",
+    "Table",
+    "evaluate_relations",
+    "evaluate_retrieval",
+    "read_collection",
+    "save",
+    "sign_test",
+]

@@ -1,0 +1,192 @@
+"""The weighted CSM paper's experiment: how many of a corpus's strongest pairs does a thesaurus link?"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from csm_search.documents import Problem
+from csm_search.errors import InputError
+from csm_search.evaluation.collection import Location, files_in
+from csm_search.evaluation.retrieval import Progress, temporary_index
+from csm_search.evaluation.significance import SignTest, sign_test
+from csm_search.evaluation.tables import Table
+from csm_search.formats.fields import Field, MissingField
+from csm_search.formats.names import format_of
+from csm_search.formats.records import read_record_file
+from csm_search.index import Index
+from csm_search.relations.cleaning import is_piece
+from csm_search.relations.csm import Floats, Weighting, csm, weights_for
+from csm_search.relations.pairs import Measure, best_pairs
+from csm_search.relations.query import term_key
+from csm_search.relations.related import default_minimum
+from csm_search.relations.terms import candidate_terms
+from csm_search.retrieval.settings import check_ranges
+from csm_search.store.snapshot import Snapshot
+
+
+def dice(n: int, a: Floats, f: Floats, t: Floats, _: Floats) -> Floats:
+    return 2 * a / (f + t)
+
+
+def cosine(n: int, a: Floats, f: Floats, t: Floats, _: Floats) -> Floats:
+    return a / np.sqrt(f * t)
+
+
+def pmi(n: int, a: Floats, f: Floats, t: Floats, _: Floats) -> Floats:
+    return np.log2(n * a / (f * t))
+
+
+def chi_square(n: int, a: Floats, f: Floats, t: Floats, _: Floats) -> Floats:
+    """Signed, so that terms which avoid each other do not count as related."""
+    excess = n * a - f * t
+    return n * excess * np.abs(excess) / (f * t * (n - f) * (n - t))
+
+
+WEIGHTED, BINARY = "csm-weighted", "csm-binary"
+MEASURES: dict[str, Measure] = {
+    WEIGHTED: csm,
+    BINARY: csm,
+    "dice": dice,
+    "cosine": cosine,
+    "pmi": pmi,
+    "chi-square": chi_square,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class RelationsSettings:
+    top: int = 1000
+    min_documents: int | None = None
+    """The fewest documents that a pair must share. By default 1 to 3, by the corpus's size."""
+    weighted: Weighting = True
+    pieces: bool = False
+    """Whether a term may pair with one that contains it. They always occur together."""
+
+    def __post_init__(self) -> None:
+        check_ranges(self, top=(1, None), min_documents=(1, None))
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedPair:
+    corpus: str
+    measure: str
+    first: str
+    second: str
+    score: float
+    linked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CorpusResult:
+    corpus: str
+    documents: int
+    terms: int
+    """The thesaurus's terms that the corpus holds."""
+    weights: tuple[float, float]
+    pairs: dict[str, int]
+    """By measure, how many pairs were judged: fewer than `top` if the corpus has no more."""
+    precision: dict[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class RelationsSummary:
+    corpora: tuple[CorpusResult, ...]
+    sign_test: SignTest
+    """Of weighted against binary CSM."""
+
+
+@dataclass(frozen=True, slots=True)
+class RelationsReport:
+    summary: RelationsSummary
+    settings: RelationsSettings
+    pairs: tuple[JudgedPair, ...] = field(repr=False)
+
+    def table(self) -> Table:
+        return Table(
+            ("corpus", "documents", "terms", *MEASURES),
+            ("", ",d", ",d", *[".1%"] * len(MEASURES)),
+            tuple((c.corpus, c.documents, c.terms, *c.precision.values()) for c in self.summary.corpora),
+        )
+
+
+def evaluate_relations(
+    corpora: Sequence[Location | Index],
+    thesaurus: Location | Iterable[tuple[str, str]],
+    *,
+    settings: RelationsSettings | None = None,
+    progress: Progress = lambda stage, done, total: None,
+) -> RelationsReport:
+    """Each corpus is a file, a folder of files or an `Index`. The thesaurus is pairs of linked terms."""
+    chosen = settings or RelationsSettings()
+    key = cache(term_key)
+    given = (
+        _read_thesaurus(Path(thesaurus))
+        if not isinstance(thesaurus, Iterable) or isinstance(thesaurus, str)
+        else thesaurus
+    )
+    links = {frozenset((key(first), key(second))) for first, second in given}
+    results, judged = [], []
+    for corpus in corpora:
+        path = corpus.path if isinstance(corpus, Index) else Path(corpus)
+        files = (file for file in files_in([path]) if file == path or format_of(file.name))
+        with (
+            nullcontext(corpus)
+            if isinstance(corpus, Index)
+            else temporary_index(files, (), progress) as index
+        ):
+            name = path.resolve().name
+            name = Path(name.removesuffix(".gz")).stem if path.is_file() else name
+            result, pairs = index.read(partial(_judge, name, links, chosen, progress))
+        results.append(result)
+        judged += pairs
+    test = sign_test(*([result.precision[name] for result in results] for name in (WEIGHTED, BINARY)))
+    return RelationsReport(RelationsSummary(tuple(results), test), chosen, tuple(judged))
+
+
+def _read_thesaurus(path: Path) -> Iterator[tuple[str, str]]:
+    records = list(read_record_file(path, [Field(("first",)), Field(("second",))]))
+    if len(records) == 1 and isinstance(records[0], MissingField):
+        records = list(read_record_file(path, [Field(("1",)), Field(("2",))]))
+    for record in records:
+        if isinstance(record, Problem):
+            raise InputError(str(record))
+        if not all(record.values):
+            raise InputError(str(Problem(str(path), "a pair needs two terms", record.line)))
+        yield record.values[0], record.values[1]
+
+
+def _judge(
+    corpus: str,
+    links: set[frozenset[str]],
+    settings: RelationsSettings,
+    progress: Progress,
+    snapshot: Snapshot,
+) -> tuple[CorpusResult, list[JudgedPair]]:
+    size = snapshot.totals.documents
+    terms = candidate_terms(snapshot, 1, True, sorted(set().union(*links)))
+    if len(terms) < 2:
+        raise InputError(f"{corpus}: the corpus holds fewer than two of the thesaurus's terms")
+    minimum = settings.min_documents or default_minimum(size)
+    frequent = terms[snapshot.counts(terms)[:, :3].sum(axis=1) >= minimum]
+
+    def accept(first: str, second: str) -> bool:
+        return settings.pieces or not (is_piece(first, second) or is_piece(second, first))
+
+    judged, found, precision = [], {}, {}
+    for done, (name, measure) in enumerate(MEASURES.items()):
+        progress(f"Scoring {corpus}", done, len(MEASURES))
+        weights = weights_for(snapshot, settings.weighted if name == WEIGHTED else False)
+        pairs = [
+            JudgedPair(corpus, name, *map(snapshot.label, both), -loss, frozenset(both) in links)
+            for loss, *both, _ in best_pairs(
+                snapshot, frequent, settings.top, weights, minimum, measure, accept
+            )
+        ]
+        found[name], precision[name] = len(pairs), sum(pair.linked for pair in pairs) / max(len(pairs), 1)
+        judged += pairs
+    once, twice = weights_for(snapshot, settings.weighted)
+    return CorpusResult(corpus, size, len(terms), (once, twice), found, precision), judged

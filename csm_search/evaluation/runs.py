@@ -1,0 +1,84 @@
+"""One system's answers to a collection's queries, and how good they are."""
+
+from array import array
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from sys import intern
+
+from csm_search.errors import InputError, needs_extra
+from csm_search.evaluation.systems import System
+from csm_search.formats.judgments import Judgments
+from csm_search.index import Index
+from csm_search.retrieval.query import Added
+from csm_search.retrieval.search import rank
+from csm_search.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What a system did with one query."""
+
+    typed: dict[str, float]
+    """The weights of the query's own terms, by key."""
+    added: tuple[Added, ...]
+    ids: tuple[str, ...]
+    scores: "array[float]"
+    figures: dict[str, float]
+    """By measure, as ir_measures names them."""
+
+
+def measure_names(depth: int) -> tuple[str, ...]:
+    return ("AP", "nDCG@10", "P@10", f"R@{depth}")
+
+
+def run(
+    index: Index,
+    system: System,
+    topics: Mapping[str, str],
+    judgments: Judgments,
+    depth: int,
+    step: Callable[[], None],
+) -> dict[str, Answer]:
+    """The system's answer to each topic, by its id."""
+    answers = {}
+    for topic, text in topics.items():
+        try:
+            typed, added = system.query(index, text)
+        except InputError as error:
+            raise InputError(f"query {topic!r}: {error}") from error
+        answers[topic] = index.read(partial(_answer, system, typed, added, judgments[topic], depth))
+        step()
+    return answers
+
+
+def _answer(
+    system: System,
+    typed: dict[str, float],
+    added: list[Added],
+    grades: dict[str, int],
+    depth: int,
+    snapshot: Snapshot,
+) -> Answer:
+    best = rank(snapshot, typed, added, depth, system.settings)
+    ids, scores = tuple([intern(head.id) for _, head, _ in best]), array("d", [-loss for loss, _, _ in best])
+    labelled = tuple(
+        term if term.term or snapshot.term(term.key) is None else term._replace(term=snapshot.label(term.key))
+        for term in added
+    )
+    return Answer(typed, labelled, ids, scores, _figures(grades, ids, scores, depth))
+
+
+def _figures(
+    grades: dict[str, int], ids: tuple[str, ...], scores: "array[float]", depth: int
+) -> dict[str, float]:
+    with needs_extra("eval"):
+        import ir_measures
+
+    figures = dict.fromkeys(measure_names(depth), 0.0)
+    if ids and max(grades.values()) > 0:
+        measures = [ir_measures.AP, ir_measures.nDCG @ 10, ir_measures.P @ 10, ir_measures.R @ depth]
+        ranking = dict(zip(ids, scores, strict=True))
+        for metric in ir_measures.pytrec_eval.iter_calc(measures, {"q": grades}, {"q": ranking}):
+            figures[str(metric.measure)] = metric.value
+    return figures

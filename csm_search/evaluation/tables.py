@@ -1,0 +1,44 @@
+"""A table of results, as Markdown or CSV."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    headings: tuple[str, ...]
+    formats: tuple[str, ...]
+    """How each column is rounded for reading, as for `format`."""
+    rows: tuple[tuple[Cell, ...], ...]
+
+    def rounded(self) -> list[list[str]]:
+        return [
+            ["" if cell is None else format(cell, spec) for cell, spec in zip(row, self.formats, strict=True)]
+            for row in self.rows
+        ]
+
+    def markdown(self) -> str:
+        lines = [[_markdown_text(cell) for cell in row] for row in (self.headings, *self.rounded())]
+        lines.insert(1, ["--:" if spec else "---" for spec in self.formats])
+        return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+    def csv(self) -> str:
+        """With the figures in full."""
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(
+            map(_spreadsheet_text, row) for row in (self.headings, *self.rows)
+        )
+        return text.getvalue()
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&]", r"\\\g<0>", re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text))
+
+
+def _spreadsheet_text(cell: Cell) -> Cell:
+    """A name must not be taken for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,179 @@
+"""The `eval` commands: experiments that end in a table."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from indexer.commands.retrieval import Changes, Preset, parse_changes
+from indexer.options import JsonOption
+from indexer.output import count, print_json, print_line, print_table, say
+from indexer.progress import progress_bar
+
+if TYPE_CHECKING:
+    from csm_search.evaluation import RelationsReport, RetrievalReport
+
+app = typer.Typer()
+experiments = typer.Typer(help="Run an experiment: retrieval, relations or hierarchy.", no_args_is_help=True)
+app.add_typer(experiments, name="eval", rich_help_panel="Search")
+
+
+class Layout(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    CSV = "csv"
+
+
+Format = Annotated[Layout, typer.Option("--format", help="How to print the table.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="DIR", help="Keep every result in this folder.")
+]
+
+
+@experiments.command()
+def retrieval(
+    folder: Annotated[Path | None, typer.Argument(help="A BEIR or TREC collection.")] = None,
+    documents: Annotated[
+        list[Path] | None, typer.Option(help="A file or folder of documents. Repeatable.")
+    ] = None,
+    topics: Annotated[Path | None, typer.Option(help="The queries.")] = None,
+    qrels: Annotated[Path | None, typer.Option(help="The judgments.")] = None,
+    split: Annotated[str, typer.Option(help="Which qrels to use, if there are several.")] = "test",
+    topic_fields: Annotated[str, typer.Option(help="The parts of a TREC topic: title,desc,narr.")] = "title",
+    glossary: Annotated[
+        list[Path] | None, typer.Option(help="Descriptions for the hierarchy. Repeatable.")
+    ] = None,
+    systems: Annotated[str | None, typer.Option(help="Only these beside bm25: rm3,bo1,csm.")] = None,
+    preset: Preset = "default",
+    changes: Changes = None,
+    output: Output = None,
+    layout: Format = Layout.TEXT,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare BM25, RM3, Bo1 and CSM expansion on a test collection."""
+    from csm_search import InputError, evaluation
+    from csm_search.evaluation.keeping import check_destination
+    from csm_search.retrieval.settings import settings_for
+
+    if folder is None and not (documents and topics and qrels):
+        raise typer.BadParameter("give a collection's folder, or --documents, --topics and --qrels")
+    try:
+        settings = evaluation.ExperimentSettings(settings_for(preset)).changed(parse_changes(changes))
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from error
+    if output:
+        check_destination(output)
+    collection = evaluation.read_collection(
+        folder,
+        documents=documents or (),
+        topics=topics,
+        qrels=qrels,
+        split=split,
+        topic_fields=_names(topic_fields),
+    )
+    with _stages() as progress:
+        report = evaluation.evaluate_retrieval(
+            collection,
+            settings=settings,
+            systems=None if systems is None else _names(systems),
+            glossaries=glossary or (),
+            progress=progress,
+        )
+    summary = report.summary
+    say(f"{summary.collection}: {count(summary.documents, 'document')}, judged queries: {summary.queries:,}")
+    _note("Queries without judgments, left out", summary.unjudged_queries)
+    _note("Judged queries without a topic, left out", summary.queries_without_topic)
+    _note("Judged documents not in the corpus, counted as not found", summary.missing_documents)
+    _note("Queries without hits, counted as 0", [q for q, a in report.runs["bm25"].items() if not a.ids])
+    if not summary.descriptions and "hierarchy-only" in report.runs:
+        say("The collection describes no terms, so the hierarchy adds nothing. Give it a --glossary")
+    _finish(report, output, layout, as_json)
+    say(
+        f"helped, hurt: AP changes by over {settings.margin:.0%} against bm25. "
+        "p: two-sided paired t-test on AP, Holm-corrected"
+    )
+
+
+@experiments.command()
+def relations(
+    corpora: Annotated[list[Path], typer.Argument(help="Each a file or a folder of documents.")],
+    thesaurus: Annotated[Path, typer.Option(help="A table of linked terms: first, second.")],
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Override top, min_documents, weighted or pieces."),
+    ] = None,
+    output: Output = None,
+    layout: Format = Layout.TEXT,
+    as_json: JsonOption = False,
+) -> None:
+    """Count how many of each measure's top pairs a thesaurus links."""
+    from csm_search import InputError, evaluation
+    from csm_search.evaluation.keeping import check_destination
+    from csm_search.retrieval.settings import overridden
+
+    try:
+        settings = overridden(evaluation.RelationsSettings(), parse_changes(changes))
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from error
+    if output:
+        check_destination(output)
+    with _stages() as progress:
+        report = evaluation.evaluate_relations(corpora, thesaurus, settings=settings, progress=progress)
+    for corpus in report.summary.corpora:
+        if (fewest := min(corpus.pairs.values())) < settings.top:
+            say(f"{corpus.corpus} has only {count(fewest, 'pair')}: precision is over those")
+    _finish(report, output, layout, as_json)
+    test = report.summary.sign_test
+    say(
+        f"Weighted against binary CSM: won {test.wins}, lost {test.losses}, tied {test.ties}. "
+        f"One-sided sign test: p = {test.p:.3g}"
+    )
+
+
+def _names(listed: str) -> list[str]:
+    return listed.replace(",", " ").split()
+
+
+def _note(what: str, ids: Sequence[str]) -> None:
+    if ids:
+        say(f"{what}: {len(ids):,} ({', '.join(ids[:5])}{', …' * (len(ids) > 5)})")
+
+
+def _finish(
+    report: "RetrievalReport | RelationsReport", output: Path | None, layout: Layout, as_json: bool
+) -> None:
+    from csm_search.evaluation import save
+
+    table = report.table()
+    if as_json:
+        print_json(report.summary)
+    elif layout is Layout.TEXT:
+        print_table(table.headings, table.rounded())
+    else:
+        for line in (table.markdown() if layout is Layout.MARKDOWN else table.csv()).splitlines():
+            print_line(line)
+    if output:
+        save(report, output)
+        say(f"Saved in {output}")
+
+
+@contextmanager
+def _stages() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar for each stage in turn. Without a terminal, a line as each begins."""
+    bars: dict[str, Callable[[int, int], None]] = {}
+
+    def report(stage: str, done: int, total: int) -> None:
+        if stage not in bars:
+            stack.close()
+            bars.clear()
+            bars[stage] = stack.enter_context(progress_bar(stage))
+            if not sys.stderr.isatty():
+                say(f"{stage}…")
+        bars[stage](done, total)
+
+    with ExitStack() as stack:
+        yield report
