@@ -58,9 +58,9 @@ class _Mirror(csm_whoosh.MirroredIndex):
         self._log = backend.log if backend.silently_fail else None
 
     def to_document(self, fields: Mapping[str, Any]) -> Document:
-        """The document field comes from a Django template, which escapes its text and may hold HTML."""
+        """The document field comes from a Django template, and may hold HTML, escaped or not."""
         document = super().to_document(fields)
-        return replace(document, text=html.unescape(strip_tags(document.text)))
+        return replace(document, text=html.unescape(strip_tags(html.unescape(document.text))))
 
     def repair(self) -> int:
         try:
@@ -90,7 +90,7 @@ class CsmSearchBackend(WhooshSearchBackend):
             for field in fields.values():
                 name = field.index_fieldname
                 if name in self._fields(content) and isinstance(schema[name], TEXT) and not field.analyzer:
-                    schema[name].analyzer = csm_whoosh.analyzer()
+                    schema[name].analyzer = csm_whoosh.analyzer(escaped=True)
         return content, schema
 
     def setup(self) -> None:

@@ -46,7 +46,7 @@ class AddedClause(Query):
         return ((self.fieldname, word) for word in self.wording.words)
 
 
-@dataclass(unsafe_hash=True)
+@dataclass
 class StandIns(Query):
     """Matches where any of the clauses does, and scores nothing."""
 
@@ -54,6 +54,9 @@ class StandIns(Query):
     clauses: tuple[AddedClause, ...]
     boost: float = 1.0
 
+    # Whoosh hashes and copies subqueries many times over while it normalises.
+    def __hash__(self) -> int:
+        return hash((self.fieldname, self.clauses[0].wording))
+
     def __deepcopy__(self, memo: object) -> Self:
-        """Whoosh copies subqueries many times over while it normalises."""
         return self

@@ -46,11 +46,15 @@ class SentenceFragmenter(highlight.Fragmenter):
 class Highlighter(highlight.Highlighter):
     """Use as `results.highlighter = Highlighter()`. It takes the arguments of Whoosh's own.
 
-    It prefers sentences with typed words, and marks an added compound only where it stands whole.
+    It prefers sentences with typed words. Of the added terms in a text it marks the `max_added` heaviest and
+    any that stand in for a typed word, and a compound only where it stands whole.
     """
 
-    def __init__(self, fragmenter: Any = None, scorer: Any = None, **options: Any) -> None:
+    def __init__(
+        self, fragmenter: Any = None, scorer: Any = None, *, max_added: int = 5, **options: Any
+    ) -> None:
         super().__init__(fragmenter or SentenceFragmenter(), scorer or _typed_words_first, **options)
+        self.max_added = max_added
 
     def highlight_hit(
         self, hitobj: Any, fieldname: str, text: str | None = None, top: int = 3, minscore: int = 1, **_: Any
@@ -65,14 +69,17 @@ class Highlighter(highlight.Highlighter):
         places: dict[str, dict[int, Token]] = defaultdict(dict)
         for token in tokens:
             places[token.text][token.pos] = token
+        added = []
         for leaf in hitobj.results.q.leaves():
-            if isinstance(leaf, AddedClause):
-                for token in _occurrences(leaf, places) if leaf.fieldname == fieldname else ():
-                    token.matched = True
-                continue
-            for _name, word in leaf.existing_terms(searcher.reader(), expand=True, fieldname=fieldname):
-                for token in places[field.from_bytes(word)].values():
-                    token.matched = token.typed = True
+            if not isinstance(leaf, AddedClause):
+                for _name, word in leaf.existing_terms(searcher.reader(), expand=True, fieldname=fieldname):
+                    for token in places[field.from_bytes(word)].values():
+                        token.matched = token.typed = True
+            elif leaf.term and leaf.fieldname == fieldname and (found := list(_occurrences(leaf, places))):
+                added.append((leaf.term, found))
+        for rank, (term, found) in enumerate(added):
+            for token in found if rank < self.max_added or term.stands_for else ():
+                token.matched = True
         fragments = self.fragmenter.fragment_tokens(text, _joined(tokens))
         return self.formatter.format(
             highlight.top_fragments(fragments, top, self.scorer, self.order, minscore)

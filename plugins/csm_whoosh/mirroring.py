@@ -70,7 +70,7 @@ class MirroringWriter(IndexWriter):
     """A Whoosh writer that journals its changes. `IndexWriter` builds updates and deletions on it."""
 
     def __init__(self, writer: IndexWriter, mirrored: MirroredIndex) -> None:
-        vars(self).update(_writer=writer, _mirrored=mirrored, _journal=Journal(mirrored))
+        self.__dict__.update(_writer=writer, _mirrored=mirrored, _journal=Journal(mirrored))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._writer, name)

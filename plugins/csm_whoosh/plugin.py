@@ -24,6 +24,8 @@ _log = logging.getLogger("csm_whoosh")
 
 # Whoosh's own filters end at 600. Before that, wildcards and NOT are not yet recognisable.
 _PRIORITY = 700
+# Where every word must match, hits are few and close, and further terms cost more time than they add order.
+_RERANKING_TERMS = 20
 
 
 class ExpansionPlugin(Plugin):
@@ -61,6 +63,8 @@ class ExpansionPlugin(Plugin):
             return typed
         text = free.text()
         terms = self.index.expand(text, self.settings)
+        if not free.any_word_suffices:
+            terms = tuple(t for rank, t in enumerate(terms) if rank < _RERANKING_TERMS or t.stands_for)
         compounds = list(_compounds(text))
         clauses: list[AddedClause] = []
         for name in self.fields:

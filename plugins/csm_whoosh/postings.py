@@ -1,95 +1,141 @@
-"""Read a term's postings from one Whoosh segment into arrays, scored as Whoosh would score them."""
+"""The postings of one Whoosh segment as arrays. A segment never changes, so they outlast the search."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterator
+from functools import reduce
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
-from whoosh.codec.whoosh3 import W3LeafMatcher
+from whoosh.codec.whoosh3 import W3Codec, W3LeafMatcher
 from whoosh.matching import FilterMatcher
 from whoosh.reading import TermNotFound
-from whoosh.scoring import BM25FScorer, bm25
+
+from csm_whoosh.clauses import Wording
 
 Documents = NDArray[np.intp]
 Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+Weights = NDArray[np.float32]
+Arrays = TypeVar("Arrays", bound=tuple[NDArray[Any], ...])
 
-# For each open reader and field, the lengths of the documents that were scored so far; NaN for the rest.
-_lengths: WeakKeyDictionary[Any, dict[str, Floats]] = WeakKeyDictionary()
-
-
-class Postings(NamedTuple):
-    documents: Documents
-    scores: Floats
-    values: Sequence[bytes] = ()
-    """Each posting's positions, still encoded."""
+_MAX_KEPT_BYTES = 64_000_000
+_ENTRY_BYTES = 500
+_POSITION_BITS = 32
 
 
-_NONE = Postings(np.empty(0, np.intp), np.empty(0))
+class _Kept:
+    """Arrays by key. When full it starts afresh, which needs no lock and sheds merged segments too."""
+
+    def __init__(self) -> None:
+        self._arrays: dict[Hashable, Any] = {}
+        self._bytes = 0
+
+    def get(self, key: Hashable, read: Callable[[], Arrays]) -> Arrays:
+        arrays: Arrays | None = self._arrays.get(key)
+        if arrays is None:
+            arrays = read()
+            if self._bytes > _MAX_KEPT_BYTES:
+                self._arrays, self._bytes = {}, 0
+            self._arrays[key] = arrays
+            self._bytes += _ENTRY_BYTES + sum(array.nbytes for array in arrays)
+        return arrays
 
 
-def read_postings(searcher: Any, weighting: Any, fieldname: str, word: str, wanted: Mask) -> Postings:
-    """The word's postings in the wanted documents, which must be live."""
-    reader = searcher.reader()
+_kept = _Kept()
+_identities: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
+
+
+class SegmentPostings:
+    """Deleted documents may be among the results: deletions are the one thing that does change."""
+
+    def __init__(self, reader: Any) -> None:
+        self._reader = reader
+        if reader not in _identities and type(reader.codec()) is W3Codec:
+            _identities[reader] = _identity(reader)
+        # The segment of a `BufferedWriter` grows, so nothing of it is found again.
+        self._identity = _identities.get(reader) or object()
+
+    def word(self, fieldname: str, word: str) -> tuple[Documents, Weights]:
+        """The documents that hold a word, and its weight in each."""
+
+        def read() -> tuple[Documents, Weights]:
+            documents, weights = [], []
+            for block in self._blocks(fieldname, word):
+                documents += block[0]
+                weights += block[1]
+            return np.array(documents, np.intp), np.array(weights, np.float32)
+
+        return _kept.get((self._identity, fieldname, word), read)
+
+    def compound(self, fieldname: str, wording: Wording) -> Documents:
+        """The documents that hold the words side by side; in a field without positions, anywhere."""
+
+        def read() -> tuple[Documents]:
+            documents = reduce(_shared, (self.word(fieldname, word)[0] for word in wording.words))
+            if not len(documents) or not self._reader.schema[fieldname].format.supports("positions"):
+                return (documents,)
+            starts = (self._places(fieldname, word) - offset for word, offset in zip(*wording, strict=True))
+            return (np.unique(reduce(_shared, starts) >> _POSITION_BITS),)
+
+        return _kept.get((self._identity, fieldname, wording), read)[0]
+
+    def lengths(self, fieldname: str) -> Floats:
+        """Each document's length in the field, as Whoosh rounds it."""
+
+        def read() -> tuple[Floats]:
+            length, documents = self._reader.doc_field_length, range(self._reader.doc_count_all())
+            return (np.array([length(number, fieldname, 1) or 1 for number in documents], np.float64),)
+
+        return _kept.get((self._identity, fieldname), read)[0]
+
+    def _places(self, fieldname: str, word: str) -> Documents:
+        """A number for each occurrence, ascending: the document in the high bits, the position in the low."""
+
+        def read() -> tuple[Documents]:
+            decode = self._reader.schema[fieldname].format.decode_positions
+            places = [
+                (document << _POSITION_BITS) + position
+                for documents, _, values in self._blocks(fieldname, word)
+                for document, value in zip(documents, values, strict=True)
+                for position in decode(value)
+            ]
+            return (np.sort(np.array(places, np.intp)),)
+
+        return _kept.get((self._identity, fieldname, word, "places"), read)[0]
+
+    def _blocks(self, fieldname: str, word: str) -> Iterator[tuple[Any, Any, Any]]:
+        """Documents, weights and encoded positions. Whoosh's public way costs several calls a posting."""
+        try:
+            matcher = self._reader.postings(fieldname, word)
+        except (TermNotFound, KeyError, ValueError):
+            return
+        if type(matcher) is FilterMatcher:
+            # Wind back past any deleted documents: an older reader of this segment may still see them.
+            matcher = matcher.child
+            matcher.reset()
+        while matcher.is_active():
+            first = [matcher.id()], [matcher.weight()], [matcher.value()]
+            if type(matcher) is W3LeafMatcher:
+                yield matcher._ids, matcher._weights, matcher._values
+                matcher._next_block()
+            else:
+                yield first
+                matcher.next()
+
+
+def _shared(first: Documents, second: Documents) -> Documents:
+    """The numbers in both of two ascending arrays."""
+    short, long = sorted((first, second), key=len)
+    found: Documents = short[long.take(long.searchsorted(short), mode="clip") == short]
+    return found
+
+
+def _identity(reader: Any) -> Hashable:
+    """What all readers of a segment share. Its name comes from `random`, and repeats under a fixed seed."""
+    segment = reader.segment()
+    name = segment.make_filename(segment.COMPOUND_EXT)
     try:
-        term = searcher.schema[fieldname].to_bytes(word)
-        matcher = reader.postings(fieldname, term)
-    except (KeyError, ValueError, TermNotFound):
-        return _NONE
-    if type(matcher) is FilterMatcher:
-        matcher = matcher.child
-    if type(matcher) is not W3LeafMatcher:
-        return _step_through(searcher.postings(fieldname, term, weighting), wanted)
-    documents, weights, values = _read_blocks(matcher, wanted)
-    if not len(documents):
-        return _NONE
-    scorer = weighting.scorer(searcher, fieldname, term)
-    if type(scorer) is not BM25FScorer:
-        return _step_through(searcher.postings(fieldname, term, weighting), wanted)
-    lengths = _field_lengths(reader, fieldname, documents)
-    return Postings(documents, bm25(scorer.idf, weights, lengths, scorer.avgfl, scorer.B, scorer.K1), values)
-
-
-def _read_blocks(matcher: Any, wanted: Mask) -> tuple[Documents, Floats, list[bytes]]:
-    """Whole blocks at a time: Whoosh's public interface costs several calls for every posting."""
-    numbers: list[int] = []
-    weights: list[float] = []
-    values: list[bytes] = []
-    start = 0
-    while matcher.is_active():
-        end = matcher.block_max_id() + 1
-        if wanted[start:end].any():
-            matcher.id(), matcher.weight(), matcher.value()
-            numbers += matcher._ids
-            weights += matcher._weights
-            values += matcher._values
-        start = end
-        matcher._next_block()
-    documents = np.array(numbers, np.intp)
-    kept = np.flatnonzero(wanted[documents])
-    if len(kept) < len(values):
-        values = [values[place] for place in kept.tolist()]
-    return documents[kept], np.array(weights)[kept], values
-
-
-def _step_through(matcher: Any, wanted: Mask) -> Postings:
-    """For any codec and weighting model."""
-    documents, scores, values = [], [], []
-    while matcher.is_active():
-        if wanted[matcher.id()]:
-            documents.append(matcher.id())
-            scores.append(matcher.score())
-            values.append(matcher.value())
-        matcher.next()
-    return Postings(np.array(documents, np.intp), np.array(scores, np.float64), values)
-
-
-def _field_lengths(reader: Any, fieldname: str, documents: Documents) -> Floats:
-    fields = _lengths.setdefault(reader, {})
-    if fieldname not in fields:
-        fields[fieldname] = np.full(reader.doc_count_all(), np.nan)
-    lengths = fields[fieldname]
-    unknown = documents[np.isnan(lengths[documents])]
-    lengths[unknown] = [reader.doc_field_length(number, fieldname, 1) or 1 for number in unknown.tolist()]
-    return lengths[documents]
+        storage = reader.storage().b
+        return f"{storage.folder}/{name} {storage.file_modified(name)}"
+    except (AttributeError, OSError):  # In memory, in several files, or merged away.
+        return object()

@@ -70,7 +70,7 @@ class ExpandedQuery(Query):
     def matcher(self, searcher: Any, context: Any = None) -> HitsMatcher:
         weighting = (context and context.weighting) or searcher.weighting
         documents, scores = [], []
-        for leaf, offset in searcher.leaf_searchers():
+        for leaf, offset in searcher.leaf_searchers() if searcher.doc_count_all() else ():
             hits, score = self._score(Segment(leaf, weighting))
             documents += (np.flatnonzero(hits) + offset).tolist()
             scores += (score[hits] * self.boost).tolist()
@@ -81,7 +81,7 @@ class ExpandedQuery(Query):
         hits = (typed.hits | widened.hits) & segment.live
         score = np.where(typed.hits, typed.score, widened.score)
         for clause in self.clauses if hits.any() else ():
-            documents, scores = segment.occurrences(clause, hits)
+            documents, scores = segment.occurrences(clause)
             score[documents] += clause.boost * scores
         if self.typed_first:
             # Segments are scored apart, so the two tiers need fixed ranges: above 1, and from 0 to 1.

@@ -8,36 +8,43 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from whoosh.query import And, AndMaybe, AndNot, DisjunctionMax, Not, Or, Query, Term
+from whoosh.scoring import BM25F
 
 from csm_whoosh.clauses import AddedClause, StandIns
-from csm_whoosh.postings import Documents, Floats, Mask, Postings, read_postings
+from csm_whoosh.postings import Documents, Floats, SegmentPostings
+
+Found = tuple[Documents, Floats]
 
 
 class Scores(NamedTuple):
     """One entry for each document of the segment."""
 
-    hits: Mask
+    hits: NDArray[np.bool_]
     score: Floats
 
 
 class Segment:
-    """One search's view of one segment. It reads each term once."""
+    """One search's view of one segment. It scores each term once."""
 
     def __init__(self, searcher: Any, weighting: Any) -> None:
         self._searcher = searcher
         self._weighting = weighting
-        self._postings: dict[tuple[str, str], Postings] = {}
+        self._words: dict[tuple[str, str], Found] = {}
+        self._damping: dict[str, Floats | None] = {}
         self._evaluated: dict[Query, Scores] = {}
         reader = searcher.reader()
-        self.live = np.zeros(reader.doc_count_all(), np.bool_)
-        self.live[list(reader.all_doc_ids()) if reader.has_deletions() else slice(None)] = True
+        self._postings = SegmentPostings(reader)
+        self.live = np.ones(reader.doc_count_all(), np.bool_)
+        if reader.has_deletions():
+            self.live[list(reader.segment().deleted_docs())] = False
 
     def evaluate(self, query: Query) -> Scores:
-        """The query's hits and their scores; 0 for other documents."""
+        """The query's hits and their scores; 0 for other documents. Deleted ones may be among the hits."""
         kind = type(query)
         if kind is Term:
-            documents, scores, _ = self._read(query.fieldname, query.text, self.live)
+            documents, scores = self._word(query.fieldname, query.text)
             return self._spread(documents, scores * query.boost)
         if kind is Not:
             hits = ~self.evaluate(query.query).hits
@@ -55,43 +62,45 @@ class Segment:
             )
             return Scores(hits, score * hits * query.boost)
         if query not in self._evaluated:
-            self._evaluated[query] = self._stand_ins(query) if kind is StandIns else self._by_whoosh(query)
+            found = self._stand_ins(query) if kind is StandIns else self._by_whoosh(query)
+            self._evaluated[query] = self._spread(*found)
         return self._evaluated[query]
 
-    def occurrences(self, clause: AddedClause, wanted: Mask) -> tuple[Documents, Floats]:
-        """Where the clause's words stand side by side, in the wanted documents at least, and its scores."""
-        words, offsets = clause.wording
-        parts = [self._read(clause.fieldname, word, wanted) for word in words]
+    def occurrences(self, clause: AddedClause) -> Found:
+        """The documents that hold the clause, and its scores there before its boost."""
+        parts = [self._word(clause.fieldname, word) for word in clause.wording.words]
         if len(parts) == 1:
-            return parts[0].documents, parts[0].scores
-        documents = reduce(
-            lambda a, b: np.intersect1d(a, b, assume_unique=True), (part.documents for part in parts)
-        )
-        places = [part.documents.searchsorted(documents) for part in parts]
+            return parts[0]
+        documents = self._postings.compound(clause.fieldname, clause.wording)
+        documents = documents[self.live[documents]]
         # A compound is one term, at least as rare as its rarest word.
-        scores = np.max([part.scores[at] for part, at in zip(parts, places, strict=True)], axis=0)
-        form = self._searcher.schema[clause.fieldname].format if len(documents) else None
-        if not (form and form.supports("positions")):
-            return documents, scores
-        starts = [
-            [{position - offset for position in form.decode_positions(part.values[i])} for i in at.tolist()]
-            for part, at, offset in zip(parts, places, offsets, strict=True)
-        ]
-        adjacent = np.array([bool(set.intersection(*each)) for each in zip(*starts, strict=True)])
-        return documents[adjacent], scores[adjacent]
+        return documents, reduce(np.maximum, (scores[held.searchsorted(documents)] for held, scores in parts))
 
-    def _read(self, fieldname: str, word: str, wanted: Mask) -> Postings:
-        """Hits are found before they are reranked, so a later call never wants more than an earlier one."""
-        if (fieldname, word) not in self._postings:
-            found = read_postings(self._searcher, self._weighting, fieldname, word, wanted)
-            self._postings[fieldname, word] = found
-        return self._postings[fieldname, word]
+    def _word(self, fieldname: str, word: str) -> Found:
+        if (fieldname, word) not in self._words:
+            if fieldname not in self._damping:
+                self._damping[fieldname] = self._bm25_damping(fieldname)
+            if (damping := self._damping[fieldname]) is None:
+                return self._words.setdefault((fieldname, word), self._by_whoosh(Term(fieldname, word)))
+            documents, weights = self._postings.word(fieldname, word)
+            scale = self._searcher.get_parent().idf(fieldname, word) * (self._weighting.K1 + 1)
+            self._words[fieldname, word] = documents, weights / (weights + damping[documents]) * scale
+        return self._words[fieldname, word]
 
-    def _stand_ins(self, query: StandIns) -> Scores:
-        found = [self.occurrences(clause, self.live)[0] for clause in query.clauses]
-        return self._spread(np.concatenate(found), 0.0)
+    def _bm25_damping(self, fieldname: str) -> Floats | None:
+        """Each document's length term in `whoosh.scoring.bm25`. None if the field scores otherwise."""
+        schema, weighting = self._searcher.schema, self._weighting
+        if not (type(weighting) is BM25F and fieldname in schema and schema[fieldname].scorable):
+            return None
+        average = self._searcher.get_parent().avg_field_length(fieldname) or 1
+        b: float = weighting._field_B.get(fieldname, weighting.B)
+        return float(weighting.K1) * (1 - b + b / float(average) * self._postings.lengths(fieldname))
 
-    def _by_whoosh(self, query: Query) -> Scores:
+    def _stand_ins(self, query: StandIns) -> Found:
+        documents = np.concatenate([self.occurrences(clause)[0] for clause in query.clauses])
+        return documents, np.zeros(len(documents))
+
+    def _by_whoosh(self, query: Query) -> Found:
         """Phrases, wildcards, ranges and every other kind of query mean what Whoosh makes of them."""
         matcher = query.matcher(self._searcher, self._searcher.context(weighting=self._weighting))
         documents, scores = [], []
@@ -99,10 +108,10 @@ class Segment:
             documents.append(matcher.id())
             scores.append(matcher.score())
             matcher.next()
-        return self._spread(np.array(documents, np.intp), np.array(scores))
+        return np.array(documents, np.intp), np.array(scores, np.float64)
 
-    def _spread(self, documents: Documents, scores: Floats | float) -> Scores:
-        spread = Scores(np.zeros_like(self.live), np.zeros(len(self.live)))
+    def _spread(self, documents: Documents, scores: Floats) -> Scores:
+        spread = Scores(np.zeros(len(self.live), np.bool_), np.zeros(len(self.live)))
         spread.hits[documents] = True
         spread.score[documents] = scores
         return spread

@@ -1,0 +1,123 @@
+import shutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from types import SimpleNamespace
+
+import django
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    """Django's settings are global, and Haystack cannot be imported before they are made."""
+    folder = tmp_path_factory.mktemp("django")
+    sys.path.insert(0, str(Path(__file__).parent / "project"))
+    engine = {"ENGINE": "csm_haystack.CsmEngine", "INCLUDE_SPELLING": True}
+    settings.configure(
+        INSTALLED_APPS=["haystack", "news"],
+        DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}},
+        TEMPLATES=[{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}],
+        HAYSTACK_SIGNAL_PROCESSOR="haystack.signals.RealtimeSignalProcessor",
+        HAYSTACK_CONNECTIONS={
+            "default": engine | {"PATH": folder / "whoosh"},
+            "titles": engine | {"STORAGE": "ram", "CSM_PATH": folder / "titles", "CSM_FIELDS": ["title"]},
+        },
+        LOGGING_CONFIG=None,
+        TIME_ZONE=None,
+    )
+    django.setup()
+    call_command("migrate", run_syncdb=True, verbosity=0)
+    return SimpleNamespace(
+        csm_path=folder / "whoosh.csm",
+        stories=import_module("news.models").Story.objects,
+        search=import_module("haystack.query").SearchQuerySet,
+        csm=import_module("csm_haystack"),
+    )
+
+
+@pytest.fixture
+def site(project):
+    project.stories.all().delete()
+    project.stories.create(pk=1, body="The red car. Nothing else.")
+    project.stories.create(pk=2, body="An automobile & a <b>truck</b>.", section="other")
+    project.stories.create(pk=3, title="京都の寺院", body="朝は早い。庭園を巡る。")
+    project.csm.csm_index().pin("car", "automobile")
+    return project
+
+
+def keys(results):
+    return [int(result.pk) for result in results]
+
+
+def test_saving_and_deleting_feed_the_csm_index_with_plain_text(site):
+    site.stories.filter(pk=1).delete()
+    story = site.stories.get(pk=3)
+    story.body = "仏像"
+    story.save()
+    index = site.csm.csm_index()
+    assert index.ids() == ["news.story.2", "news.story.3"]
+    assert index.document("news.story.2").text.strip() == "An automobile & a truck."
+    assert index.document("news.story.3").text.split() == ["京都の寺院", "仏像"]
+
+
+def test_searches_are_expanded_and_constraints_hold(site):
+    results = site.search().auto_query("car")
+    assert (keys(results), results.count()) == ([1, 2], 2)
+    assert "automobile" in [term.term for term in site.csm.added_terms(results)]
+    assert keys(site.search().auto_query("car -truck")) == [1]
+    assert keys(site.search().auto_query('"car"')) == [1]
+    assert keys(results.filter(section="other")) == [2]
+    assert keys(site.search().exclude(content="car")) == [2, 3]
+
+
+def test_narrowing_queries_are_never_expanded(site):
+    assert keys(site.search().narrow("car")) == [1]
+    assert keys(site.search().auto_query("car").narrow("car")) == [1]
+
+
+def test_japanese_is_found_and_added_terms_are_highlighted(site):
+    assert (
+        site.search()
+        .auto_query("庭園")
+        .highlight()[0]
+        .highlighted["text"][0]
+        .endswith("<em>庭園</em>を巡る。")
+    )
+    assert "<em>automobile</em>" in site.search().auto_query("car").highlight()[1].highlighted["text"][0]
+
+
+def test_spelling_and_similar_stories_still_work(site):
+    assert site.search().spelling_suggestion("automobel") == "automobile"
+    site.stories.create(pk=4, body="A red car again.")
+    assert keys(site.search().more_like_this(site.stories.get(pk=1))) == [4]
+
+
+def test_a_rebuild_follows_the_database_and_keeps_pins(site):
+    site.stories.filter(pk=3).update(body="仏像")
+    call_command("clear_index", interactive=False, using=["default"], verbosity=0)
+    assert len(site.csm.csm_index()) == 0
+    call_command("rebuild_index", interactive=False, using=["default"], verbosity=0)
+    assert "仏像" in site.csm.csm_index().document("news.story.3").text
+    assert keys(site.search().auto_query("car")) == [1, 2]
+
+
+def test_further_fields_are_analysed_and_expanded_on_request(site):
+    call_command("rebuild_index", interactive=False, using=["titles"], verbosity=0)
+    site.csm.csm_index("titles").pin("仏閣", "寺院")
+    assert keys(site.search("titles").filter(title="仏閣")) == [3]
+
+
+def test_a_broken_csm_index_stops_neither_saving_nor_searching(site, caplog):
+    aside = site.csm_path.with_name("aside")
+    shutil.move(site.csm_path, aside)
+    site.csm_path.write_text("a file in the way")
+    site.stories.create(pk=4, body="A blue car.")
+    assert {1, 4} <= set(keys(site.search().auto_query("car")))
+    assert "Failed to update the csm index" in caplog.text
+    site.csm_path.unlink()
+    shutil.move(aside, site.csm_path)
+    site.stories.create(pk=5, body="A bus.")
+    assert len(site.csm.csm_index()) == 5
