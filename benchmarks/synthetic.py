@@ -24,7 +24,10 @@ def vocabulary() -> np.ndarray:
     numbers = np.arange(VOCABULARY)
     syllables = np.array(_SYLLABLES, object)
     return (
-        sum((syllables[numbers // len(syllables) ** place % len(syllables)] for place in range(4)), start="")
+        sum(
+            (syllables[numbers // len(syllables) ** place % len(syllables)] for place in range(4)),
+            start=np.array("", object),
+        )
         + "k"
     )
 

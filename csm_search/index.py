@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
@@ -298,18 +298,27 @@ class Index:
 
     # Retrieval
 
-    def expand(self, query: str, settings: SearchSettings | str = "default") -> tuple[ExpansionTerm, ...]:
-        """Weighted terms to add to a query, each with where it came from. A string names a preset."""
+    def expand(
+        self,
+        query: str,
+        settings: SearchSettings | str = "default",
+        *,
+        feedback: Mapping[str, float] | None = None,
+    ) -> tuple[ExpansionTerm, ...]:
+        """Weighted terms to add to a query, each with where it came from. A string names a preset.
+
+        `feedback` is another ranker's ids and scores, to learn from in place of BM25's.
+        """
         from csm_search.retrieval.expansion import expand
 
-        return self.read(lambda snapshot: expand(snapshot, query, settings))
+        return self.read(lambda snapshot: expand(snapshot, query, settings, feedback))
 
     def search(
         self,
         query: str,
         limit: int = 10,
         *,
-        expand: bool = False,
+        expand: bool | Sequence[ExpansionTerm] = False,
         snippets: bool = False,
         settings: SearchSettings | str = "default",
     ) -> tuple[Hit, ...]:

@@ -12,8 +12,10 @@ from csm_search.relations.ranking import ranked
 from csm_search.store.codecs import Numbers
 from csm_search.store.columns import FREE, ONCE
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.tokens import word_of
+from csm_search.text.words import Role
 
-# A whole term stands free in at least this share of its documents.
+# A whole term stands free in at least this share of its documents, and of those that it shares with the query.
 _FREE_SHARE = 0.3
 # A term is a short form of a longer one that is in this share of the documents where it meets the query.
 _SAME_THING_SHARE = 0.6
@@ -22,8 +24,12 @@ _HALF_SUPPORT = 4
 # A subject comes up twice in at least this share of its documents. Boilerplate and chance phrases never do.
 _REPEATED_SHARE = 0.2
 _LATIN = re.compile(r"[a-z0-9]")
-# Readings in hiragana, stray letters, and the tails of company names.
-_NO_TERM = re.compile(r"[ぁ-ゖー]+|[ァ-ヺ]|[a-z](?: [a-z])*|inc|corp|co|ltd|plc")
+# Readings in hiragana, "the said company", stray letters, cell and month codes, and the tails of company names.
+_NO_TERM = re.compile(
+    r"[ぁ-ゖー]+|[ァ-ヺ]|同[社校氏市県町省庁国党紙署局寺駅書]|[a-z](?: [a-z])*"
+    r"|(?:[a-z]|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[0-9]+|inc|corp|co|ltd|plc"
+)
+_LINK = re.compile(r"の(?!.*の)| and ")
 
 
 class Scored(NamedTuple):
@@ -32,6 +38,7 @@ class Scored(NamedTuple):
     terms: Numbers
     scores: Floats
     shared: Numbers
+    free: Numbers
     counts: Numbers
 
 
@@ -82,18 +89,18 @@ def clean(
 
     A translation may be a verb or an adjective, and a phrase around it is seldom a better one.
     """
-    terms, scores, shared, counts = scored
-    whole = stands_free(counts) | translating
+    terms, scores, shared, free, counts = scored
+    whole = (stands_free(counts) & (free >= _FREE_SHARE * shared)) | translating
     merits = scores if translating else scores * _confidence(shared, counts)
     places = ((scores > 1e-9) & (whole | (counts[:, FREE] == 0))).nonzero()[0]
-    chosen = _Choice(size, 1.0 if translating else _SAME_THING_SHARE)
+    chosen = _Choice(snapshot, size, translating)
     asked = "\n".join(query)
     names: list[Entry] = []
     # A stretch is read to its end even once the list is full, since a fuller form may still come.
     for stretch in ranked(snapshot, terms.take(places), merits.take(places), 4 * size, places):
         for _, key, place in stretch:
             if not whole.item(place):
-                if "の" in key and key not in asked and wanted(key):
+                if ("の" in key or " and " in key) and key not in asked and wanted(key):
                     names.append(Entry(-scores.item(place), key, shared.item(place)))
             elif chosen.may_take(key) and not (key in asked and is_piece(key, asked)):
                 entry = Entry(-scores.item(place), key, shared.item(place))
@@ -108,8 +115,9 @@ def clean(
 class _Choice:
     """A list in the making. Terms are offered best first."""
 
-    def __init__(self, size: int, same_share: float) -> None:
-        self._size, self._same_share = size, same_share
+    def __init__(self, snapshot: Snapshot, size: int, translating: bool) -> None:
+        self._snapshot, self._size, self._translating = snapshot, size, translating
+        self._same_share = 1.0 if translating else _SAME_THING_SHARE
         self.kept: dict[str, Entry] = {}
         self._withheld: list[str] = []
 
@@ -127,14 +135,18 @@ class _Choice:
                 elif len(piece) > 1:  # one character is part of many different things: 茶, 茶道具
                     return
         others = [other for other in kept if other not in same] if same else list(kept)
-        if (
-            len(others) < self._size
-            and not _NO_TERM.fullmatch(key)
-            and not _repeats(key, others + self._withheld)
-        ):
+        if len(others) < self._size and not _repeats(key, others + self._withheld) and self._is_term(key):
             for piece in same:
                 del kept[piece]
             kept[key] = entry
+
+    def _is_term(self, key: str) -> bool:
+        if _NO_TERM.fullmatch(key):
+            return False
+        if self._translating or not key.isascii() or " " in key:
+            return True
+        # An English stem that the corpus mostly spells as a participle or an adverb is not used as a noun.
+        return word_of(self._snapshot.label(key)).role not in (Role.PARTICIPLE, Role.VERBAL)
 
     def withhold(self, entry: Entry) -> None:
         """A term that must not be shown must not come up in pieces either."""
@@ -144,12 +156,15 @@ class _Choice:
                 del self.kept[piece]
 
     def complete(self, name: Entry) -> None:
-        """応仁の乱 in place of 応仁. Most phrases with の are no terms, so one shows only in this way."""
-        first, _, last = name.key.rpartition("の")
-        if first in self.kept and name.shared >= max(self._same_share * self.kept[first].shared, 2):
-            del self.kept[first]
+        """応仁の乱 in place of 応仁. Most phrases with の or "and" are no terms, so one shows only in this way."""
+        first, *rest = _LINK.split(name.key, 1)
+        parts = [self.kept[part] for part in (first, *rest) if part in self.kept]
+        # Two names that often go together are still two, and the noun after の is too common to decide.
+        deciding = [part for part in parts if part.key == first or (name.key.isascii() and " " in part.key)]
+        if any(name.shared >= max(self._same_share * part.shared, 2) for part in deciding):
+            for part in parts:
+                del self.kept[part.key]
             self.kept[name.key] = name
-            self.kept.pop(last, None)
 
 
 def _repeats(key: str, others: list[str]) -> bool:

@@ -16,6 +16,7 @@ from csm_search.store.snapshot import Snapshot
 _DOCUMENTS_AT_ONCE = 256
 _SLOTS_PER_DOCUMENT = 512
 _SLOTS_WORTH_A_DOCUMENT = 6000  # clearing and scanning these costs as much as sorting one document's terms
+_MAX_FREE_BITS = 12  # leaves the product 26 bits after the point
 _MAX_SLOTS = 1 << 21
 
 
@@ -25,17 +26,23 @@ class Overlap(NamedTuple):
     """The formula's a."""
     shared: NDArray[np.int64]
     """How many of the pattern's documents hold the term."""
+    free: NDArray[np.int64]
+    """In how many of those it stands free. For a very large pattern this is not counted, and equals `shared`."""
 
 
 def overlap(
     snapshot: Snapshot, documents: Numbers, values: Floats, weights: Weights, minimum: int
 ) -> Overlap:
     """The candidates in at least `minimum` of the documents. `values`, from 0 to 1, is the pattern on them."""
-    # One integer holds both sums: the count of documents in its high bits, the product below.
-    shift = 62 - len(documents).bit_length()
-    unit = 1 << (shift - len(documents).bit_length())
+    # One integer holds all three sums: the documents in its high bits, the free ones below, then the product.
+    bits = len(documents).bit_length()
+    free_bits = bits if bits <= _MAX_FREE_BITS else 0
+    shift = 62 - bits
+    free_shift = shift - free_bits
+    unit = 1 << (free_shift - bits)
     entry = np.array([0, *weights, 1, *weights, 1]) * unit
     amounts = np.rint(values[:, None] * entry).astype(np.int64) + (1 << shift)
+    amounts[:, 4:] += bool(free_bits) << free_shift
     amounts[:, 0] = 0
     # Common terms have low numbers and get a slot each. The rest are sorted, so that a rare query does not
     # pay for the whole vocabulary.
@@ -59,7 +66,9 @@ def overlap(
         rare, rare_sums = _sum_by_term(*map(np.concatenate, zip(*beyond, strict=True)), max(minimum, 1))
         enough = rare_sums >= least
         found, sums = np.concatenate((found, rare[enough])), np.concatenate((sums, rare_sums[enough]))
-    return Overlap(found, (sums & ((1 << shift) - 1)) / unit, sums >> shift)
+    shared = sums >> shift
+    free = sums >> free_shift & ((1 << free_bits) - 1) if free_bits else shared
+    return Overlap(found, (sums & ((1 << free_shift) - 1)) / unit, shared, free)
 
 
 def _sum_by_term(terms: Numbers, amounts: Numbers, minimum: int) -> tuple[Numbers, Numbers]:

@@ -125,7 +125,7 @@ class _Query:
     def _best(self, wanted: Callable[[str], bool]) -> list[RelatedTerm]:
         snapshot, settings = self.snapshot, self.settings
         if settings.raw:
-            terms, scores, shared, _ = self._scored(self.minimum)
+            terms, scores, shared, *_ = self._scored(self.minimum)
             ranking = chain.from_iterable(ranked(snapshot, terms, scores, settings.limit + len(self.keys)))
             entries = (Entry(loss, key, shared.item(place)) for loss, key, place in ranking if wanted(key))
             best = list(islice(entries, settings.limit))
@@ -143,13 +143,13 @@ class _Query:
     def _scored(self, minimum: int) -> Scored:
         snapshot, weights, size = self.snapshot, self.weights, self.snapshot.totals.documents
         documents, frequencies = self.pattern
-        terms, product, shared = overlap(snapshot, documents, weights.of(frequencies), weights, minimum)
+        terms, product, shared, free = overlap(snapshot, documents, weights.of(frequencies), weights, minimum)
         counts = snapshot.counts(terms)
         (f_sum, f_squares), (t_sum, t_squares) = moments(self.pattern, weights), weights.moments(counts)
         if self.general:
             scores = csm(size, product, t_sum, f_sum, f_squares)
         else:
             scores = csm(size, product, f_sum, t_sum, t_squares)
-        scored = Scored(terms, scores, shared, counts)
+        scored = Scored(terms, scores, shared, free, counts)
         somewhere_absent = frequency(counts) < size
         return scored if somewhere_absent.all() else Scored(*(array[somewhere_absent] for array in scored))

@@ -73,7 +73,7 @@ def _best_terms(
     wanted: Wanted,
 ) -> dict[str, float]:
     weights, size = weights_for(snapshot, settings.weighted), snapshot.totals.documents
-    terms, product, _ = overlap(snapshot, documents, values, weights, 1)
+    terms, product, *_ = overlap(snapshot, documents, values, weights, 1)
     near = (product >= _MIN_PRODUCT).nonzero()[0]
     terms, product = terms.take(near), product.take(near)
     counts = snapshot.counts(terms)

@@ -27,6 +27,8 @@ class Boundaries:
     closes: Mask
     seam: Mask
     """A compound that joins this word to the one before is two things, not one free term."""
+    doubtful: Mask
+    """A link that is seldom part of a name. A compound with it is indexed, but never stands free."""
     alone: Mask
     """The word by itself stands free."""
 
@@ -74,15 +76,18 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
         & _after(has(R.NOUN, R.MODIFIER, R.MEASURE) & tight)
     )
     no &= ~_after(_after(joins))
-    link = hyphen | of | dot | no
+    doubtful = no | (has(R.AND) & spaced & _before(capital) & _after(capital))
+    link = hyphen | of | dot | doubtful
     joins |= link | _before(link)
 
     # A full name is complete though a title follows: 小泉純一郎|首相.
     name_ends = person & _before(person | dot) & ~_after(person | dot)
     name_starts = person & _after(person | dot) & ~_before(person | dot)
-    seam = joins & (no | _before(no) | _before(name_ends) | (name_starts & ~_before(prefix)))
+    seam = joins & (_before(name_ends) | (name_starts & ~_before(prefix)))
     seam |= joins & _before(adverbial & joins)
-    first, last = ~joins | seam, _after(~joins | seam)
+    seam |= spaced & capital & _before(has(R.LOWER))
+    first = ~joins | seam | doubtful | _before(doubtful)
+    last = _after(first)
     nominal = noun | latin
 
     starts = (nominal | prefix | numeral | adverbial | modifier | participle) & ~(_before(numeral) & joins)
@@ -91,7 +96,6 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
     ends &= ~_after(hyphen) & (suffix | named | ~_after(suffix & joins))
 
     opens = first | _before(((adverbial | participle) & first) | loose)
-    opens |= capital & _before(has(R.LOWER))
     opens &= starts & ~(after_digits & tight) & ~(has(R.LOWER) & _before(has(R.BEFORE_VERB)))
     closes = last | _after(loose | (adverbial & last) | of)
     closes |= capital & _before(capital | of) & _after(has(R.LOWER))
@@ -99,8 +103,8 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
     closes &= ends & ~adverbial & ~participle & ~(~latin & _after((digits | numeral) & tight))
 
     # The head of an English phrase is a term by itself too.
-    run = np.cumsum(~joins)
+    run = np.cumsum(~joins | link)
     keyword = np.bincount(run)[run] >= _KEYWORD_RUN if latin.any() else latin
     head = has(R.LOWER) & closes & joins & ~_before(hyphen)
     alone = (nominal & opens & closes & ~_after(of)) | head | (latin & keyword)
-    return Boundaries(joins, starts, ends, opens, closes, seam, alone)
+    return Boundaries(joins, starts, ends, opens, closes, seam, doubtful, alone)

@@ -27,6 +27,20 @@ _BRITISH = re.compile(
 )
 _QUANTITY = re.compile(r"[0-9]+(?:[a-z]+|ST|ND|RD|TH)")  # 3rd, 1980s, 10km
 _ACRONYMS = frozenset(["IT", "US", "WHO"])  # stop words, but for their case
+_VERBAL_ENDINGS = (
+    "cally",
+    "nally",
+    "ially",
+    "ually",
+    "rally",
+    "tally",
+    "ably",
+    "ibly",
+    "ify",
+    "ifies",
+    "ize",
+    "izes",
+)
 _NOUNS_IN_LY = ("ply", "bly", "mily", "poly", "maly", "fly", "ally", "elly", "olly", "lily")
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()
@@ -60,18 +74,22 @@ def _american(ending: re.Match[str]) -> str:
 def _role(spelling: str, folded: str) -> Role:
     """A guess from the word alone. Corpus statistics correct it at query time."""
     if folded in STOP_WORDS and spelling not in _ACRONYMS:
-        if folded == "of":
-            return Role.OF
+        if folded in ("of", "and"):
+            return Role.OF if folded == "of" else Role.AND
         return Role.BEFORE_VERB if folded in BEFORE_VERBS else Role.BREAK
     if "://" in folded or not folded:
         return Role.BREAK
     if folded in NOT_IN_TERMS or (folded[0] <= "9" and _QUANTITY.fullmatch(spelling)):
         return Role.VERBAL
+    if len(folded) > 6 and folded.endswith(_VERBAL_ENDINGS):
+        return Role.VERBAL
     if len(folded) > 4 and not spelling.istitle():
         if folded.endswith("ed") and not folded.endswith("eed"):
             return Role.PARTICIPLE
-        if folded.endswith(("cally", "nally", "ially", "ually", "rally", "ably", "ibly")) and len(folded) > 6:
-            return Role.VERBAL
-        if spelling.endswith("ly") and not folded.endswith(_NOUNS_IN_LY):
+        if (
+            folded.endswith("ly")
+            and not folded.endswith(_NOUNS_IN_LY)
+            and (spelling.islower() or len(folded) > 6)
+        ):
             return Role.VERBAL
     return Role.CAPITAL if spelling[0].isupper() else Role.LOWER

@@ -39,6 +39,7 @@ _ROLES = {
 _AUXILIARY_VERBS = frozenset(
     ["為る", "有る", "居る", "成る", "出来る", "無い", "下さる", "致す", "因る", "つく", "於く"]
 )
+_DETERMINERS = frozenset("同今各当約計翌某")
 _FORMAL_NOUNS = frozenset(
     ["事", "物", "者", "所", "為", "時", "訳", "筈", "方", "他", "内", "侭", "際", "積もり", "通り"]
 )
@@ -86,7 +87,7 @@ def word(surface: str, part_of_speech: str, lemma: str, spaced: bool) -> Word:
         part_of_speech = part_of_speech.rpartition(",")[0]
     role = _ROLES.get(part_of_speech, Role.NO if surface == "の" else Role.BREAK)
     lemma = lemma.partition("-")[0]
-    if role is Role.PREDICATE and lemma in _AUXILIARY_VERBS:
+    if (role is Role.PREDICATE and lemma in _AUXILIARY_VERBS) or (role is Role.PREFIX and surface in _DETERMINERS):
         role = Role.BREAK
     elif role is Role.SUFFIX and lemma in _PLURALS_AND_HONORIFICS:
         role = Role.LOOSE_SUFFIX

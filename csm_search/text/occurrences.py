@@ -89,6 +89,7 @@ def _compounds(stream: Stream, flags: Boundaries, hyphen: Mask, spaced: Mask) ->
     form = stream.tokens[first]
     form_keys, form_spellings, form_sizes = stems, spellings, sizes
     whole = flags.opens[first]
+    doubts = np.cumsum(flags.doubtful, dtype=np.int32)
     for length in count(2):
         last = first + (length - 1)
         word = stream.tokens[last]
@@ -104,9 +105,10 @@ def _compounds(stream: Stream, flags: Boundaries, hyphen: Mask, spaced: Mask) ->
         form_keys = _joined(form_keys[left], codes & 1, stems[right])
         form_spellings = _joined(form_spellings[left], spaced[right], spellings[right])
         form_sizes = form_sizes[left] + sizes[right]
-        free = whole & flags.closes[last]
-        standing = np.where(free, 2, flags.opens[first] | flags.closes[last])
-        kept = flags.ends[last] & (length <= _MAX_WORDS[latin[word], standing])
+        complete, linked = whole & flags.closes[last], doubts[last] > doubts[first]
+        standing = np.where(complete, 2, flags.opens[first] | flags.closes[last])
+        kept = flags.ends[last] & (length <= _MAX_WORDS[latin[word], standing]) & (complete | ~linked)
+        free = complete & ~linked
         yield Occurrences(
             form_keys.tolist(), form_spellings.tolist(), form[kept], first[kept], last[kept], free[kept]
         )

@@ -73,6 +73,8 @@ def word_of(token: str) -> Word:
         return make_word(surface, "\ufffd", surface, Role.BREAK, spaced, False)
     if english.STARTS_WORD.match(surface):
         return english.word(surface, spaced)
+    if surface == "&":
+        return make_word(surface, "and", surface, Role.AND, spaced, True)
     if surface == "-" and not spaced:
         return make_word(surface, "", surface, Role.HYPHEN, False, True)
     part_of_speech, _, lemma = tags.partition("\t")

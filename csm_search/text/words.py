@@ -12,29 +12,30 @@ class Role(IntEnum):
     """A coarse part of speech, shared by both languages."""
 
     BREAK = 0  # punctuation, particles, stop words
-    BEFORE_VERB = 1  # an English stop word that a verb follows: to, will, they
+    BEFORE_VERB = 1  # an English stop word that a verb or an adjective follows: to, they, is
     NO = 2  # の, which some names contain: 応仁の乱
     DOT = 3  # ・ between the parts of a foreign name
     HYPHEN = 4
     OF = 5
-    PREDICATE = 6  # a Japanese verb, adjective or adverb
-    DIGITS = 7
-    NUMERAL = 8  # a number in kanji, which names contain: 三十三間堂
-    PREFIX = 9
-    NOUN = 10
-    PROPER = 11
-    PERSON = 12
-    MODIFIER = 13  # the stem of a na-adjective: クリーン
-    ADVERBIAL = 14  # a noun of time or circumstance: 今日, 場合
-    MEASURE = 15  # a noun that is a counter after a number: ページ
-    COUNTER = 16
-    SUFFIX = 17
-    LOOSE_SUFFIX = 18  # one that leaves the term before it complete: ら, 後, 的
-    FORMAL = 19  # a noun that only does grammar: こと
-    LOWER = 20
-    CAPITAL = 21
-    PARTICIPLE = 22
-    VERBAL = 23  # an English verb, adverb or other word that is no part of a term
+    AND = 6  # which some names contain too: Food and Drug Administration
+    PREDICATE = 7  # a Japanese verb, adjective or adverb
+    DIGITS = 8
+    NUMERAL = 9  # a number in kanji, which names contain: 三十三間堂
+    PREFIX = 10
+    NOUN = 11
+    PROPER = 12
+    PERSON = 13
+    MODIFIER = 14  # the stem of a na-adjective: クリーン
+    ADVERBIAL = 15  # a noun of time or circumstance: 今日, 場合
+    MEASURE = 16  # a noun that is a counter after a number: ページ
+    COUNTER = 17
+    SUFFIX = 18
+    LOOSE_SUFFIX = 19  # one that leaves the term before it complete: ら, 後, 的
+    FORMAL = 20  # a noun that only does grammar: こと
+    LOWER = 21
+    CAPITAL = 22
+    PARTICIPLE = 23
+    VERBAL = 24  # an English verb, adverb or other word that is no part of a term
 
 
 class Word(NamedTuple):
