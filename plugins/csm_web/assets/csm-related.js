@@ -20,7 +20,7 @@
     :where(csm-related[hidden]) { display: none }
     :where(.csm-group, .csm-terms) { display: flex; gap: .25em .9em; align-items: baseline }
     :where(.csm-label) { flex: none; font-weight: 600 }
-    :where(.csm-terms) { flex-wrap: wrap; list-style: none; margin: 0; padding: 0; overflow-wrap: anywhere }
+    :where(.csm-terms) { flex-wrap: wrap; overflow-wrap: anywhere }
     .csm-status { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%) }`);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
@@ -175,11 +175,12 @@
       if (this.#shown === (this.#shown = JSON.stringify(groups))) return;
       const wording = WORDING[this.closest("[lang]")?.lang.slice(0, 2).toLowerCase()] || WORDING.en;
       const label = (kind) => this.getAttribute(`label-${kind}`) ?? wording[kind];
+      // Roles in place of <ul> and <li>, which a site's rules for prose would give bullets and margins.
       const rows = groups.map(([kind, terms]) =>
         make("div", { class: `csm-group csm-${kind}` },
           make("span", { class: "csm-label", "aria-hidden": true }, label(kind)),
-          make("ul", { class: "csm-terms", role: "list", "aria-label": label(kind) },
-            ...terms.map((term) => make("li", {}, this.#link(term, kind))))));
+          make("div", { class: "csm-terms", role: "list", "aria-label": label(kind) },
+            ...terms.map((term) => make("span", { role: "listitem" }, this.#link(term, kind))))));
       if (this.#status.parentNode !== this) this.replaceChildren(this.#status);
       this.#status.nextSibling?.remove();
       if (rows.length) this.append(make("div", { role: "navigation", "aria-label": label("all") }, ...rows));

@@ -123,9 +123,9 @@ def test_it_works_by_keyboard_and_speaks_to_a_screen_reader(page, visit):
 
 
 def test_the_sites_styles_win(page, visit):
-    links = visit(query="?s=tea", style="a { color: rgb(1, 2, 3) } ul { padding: 7px }")
+    links = visit(query="?s=tea", style="a { color: rgb(1, 2, 3) } div { gap: 7px }")
     expect(links.first).to_have_css("color", "rgb(1, 2, 3)")
-    expect(page.locator("ul").first).to_have_css("padding", "7px")
+    expect(page.get_by_role("list").first).to_have_css("gap", "7px")
 
 
 def test_a_script_can_take_over_a_click(page, visit):
