@@ -57,6 +57,7 @@ class Environment:
                     f"the index is truncated: its data file has {size:,} of {used:,} bytes. "
                     "Restore it from a copy, or delete the index and add the documents again"
                 )
+            self._lmdb.reader_check()  # killed readers may have taken every slot
             gates = [] if self._registered else [self._gate(0), self._gate(1)]
             try:
                 self._tables = {table: self._lmdb.open_db(table.encode(), create=writable) for table in Table}
