@@ -1,7 +1,10 @@
 """The JSON API: each endpoint is the library call of the same name."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -14,6 +17,8 @@ from csm_web.parameters import Parameters
 Answer = Callable[[Index, Parameters], object]
 
 _LIMIT = 10
+# Enough for quick queries to pass a slow one. More threads only fight over the interpreter lock.
+_THREADS = 2
 _log = logging.getLogger("csm_web")
 
 
@@ -63,19 +68,21 @@ ENDPOINTS: Mapping[str, Answer] = {
 }
 
 
-def api_route(index: Index, name: str, answer: Answer) -> Route:
-    """`GET /api/NAME`. Starlette runs it in a thread, so a slow query never stalls the host application."""
+def api_routes(index: Index, endpoints: Mapping[str, Answer]) -> list[Route]:
+    """`GET /api/NAME` for each. Queries run in threads, so a slow one never stalls the host application."""
+    threads = ThreadPoolExecutor(_THREADS, "csm_web")
 
-    def endpoint(request: Request) -> JSONResponse:
+    async def endpoint(answer: Answer, request: Request) -> JSONResponse:
+        given = Parameters(request.scope["query_string"])
         try:
-            result = answer(index, Parameters(request.scope["query_string"]))
+            result = await asyncio.get_running_loop().run_in_executor(threads, answer, index, given)
         except CsmError as error:
             # The library's messages name the index's folder, which is not a visitor's business.
             _log.error("%s", error)
             raise HTTPException(503, "the index cannot be read; the server's log says why") from None
         return JSONResponse(to_json(result))
 
-    return Route(f"/api/{name}", endpoint)
+    return [Route(f"/api/{name}", partial(endpoint, answer)) for name, answer in endpoints.items()]
 
 
 async def refusal(_: Request, error: Exception) -> JSONResponse:

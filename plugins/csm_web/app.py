@@ -16,7 +16,7 @@ from starlette.routing import Route
 from csm_search import Index
 from csm_web import review
 from csm_web.access import HostGuard, host_names, origins
-from csm_web.api import ENDPOINTS, api_route, refusal
+from csm_web.api import ENDPOINTS, api_routes, refusal
 
 _ASSETS = files("csm_web") / "assets"
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -39,7 +39,7 @@ def create_app(
         middleware.append(Middleware(CORSMiddleware, allow_origins=allowed))
     opened = index if isinstance(index, Index) else Index(index)
     endpoints = {**ENDPOINTS, **(review.ENDPOINTS if page else {})}
-    routes = [api_route(opened, name, answer) for name, answer in endpoints.items()]
+    routes = api_routes(opened, endpoints)
     routes.append(_asset_route("/csm-related.js", "csm-related.js"))
     if page:
         routes.append(_asset_route("/", "page/index.html"))

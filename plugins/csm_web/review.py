@@ -35,7 +35,7 @@ def _overview(index: Index, _: Parameters) -> object:
 
 
 def _tree(index: Index, given: Parameters) -> object:
-    return index.tree(given.text("q"))
+    return index.tree(given.text("q"), limit=8)
 
 
 def _neighbourhood(index: Index, given: Parameters) -> object:

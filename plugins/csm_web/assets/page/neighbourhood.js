@@ -6,6 +6,10 @@ const ARROWHEAD = 8;
 // Places in percent of the picture, far enough apart that the widest labels never overlap.
 const SMALL_RING = [[50, 10], [50, 90], [18, 32], [82, 68], [82, 32], [18, 68]];
 const LARGE_RING = [[50, 6], [50, 94], [21, 21], [79, 21], [16, 40], [84, 40], [16, 60], [84, 60], [21, 79], [79, 79]];
+// On either ring, places that are not next to each other lie further apart than this.
+const NEXT_DOOR = 39;
+
+const span = (place, one, other) => Math.hypot(...place.get(one).map((at, axis) => at - place.get(other)[axis]));
 
 function shape(tag, attributes) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -17,9 +21,8 @@ function shape(tag, attributes) {
 function arrange(terms, wider, asides) {
   const ring = terms.length > 6 ? LARGE_RING : SMALL_RING;
   const place = new Map(terms.map((term, at) => [term, ring[at]]));
-  const length = ([x, y], [toX, toY]) => Math.hypot(x - toX, y - toY);
   const cost = () =>
-    asides.reduce((sum, { source, target }) => sum + length(place.get(source), place.get(target)) ** 2, 0) +
+    asides.reduce((sum, { source, target }) => sum + span(place, source, target) ** 2, 0) +
     wider.reduce((sum, term) => sum + place.get(term)[1] ** 2, 0);
   const swap = (one, other) => {
     const held = place.get(one);
@@ -76,8 +79,10 @@ export function neighbourhood(query, { terms, links }, explain) {
   const picture = make("div", { className: "picture" }, arrows, [...labels.values()]);
   const draw = ({ source, target, mutual }, at) =>
     arrow(labels.get(source), labels.get(target), mutual, at < terms.length ? "spoke" : "aside");
+  // A longer link between neighbours would pass behind a label, and seem to end there.
+  const drawn = links.filter(({ source, target }, at) => at < terms.length || span(place, source, target) < NEXT_DOOR);
   new ResizeObserver(() => {
-    if (picture.offsetWidth) arrows.replaceChildren(...links.map(draw));
+    if (picture.offsetWidth) arrows.replaceChildren(...drawn.map(draw));
   }).observe(picture);
   return picture;
 }
