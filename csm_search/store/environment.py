@@ -1,7 +1,9 @@
 """One LMDB data file, shared by all threads of a process."""
 
 import os
+import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,6 +32,11 @@ class Environment:
         self.file = file
         lock_file = Path(f"{file}-lock")
         self._registered = os.access(lock_file if lock_file.exists() else file.parent, os.W_OK)
+        if not self._registered:
+            # py-lmdb knows open files by inode, the lock file included. Unless something holds that one, a
+            # later index file can be given its inode, and is then refused as already open.
+            with suppress(OSError):
+                weakref.finalize(self, os.close, os.open(lock_file, getattr(os, "O_PATH", os.O_RDONLY)))
         # LMDB leaves the last pages unwritten if a commit freed them again. While this file exists, a
         # short data file is a commit's doing; otherwise it is truncated, and reading it would crash.
         self._committing = Path(f"{file}-committing")

@@ -139,18 +139,29 @@ def test_a_user_who_may_only_read_gets_whole_commits_beside_a_writer():
             index.remove(["0"])
         read_until(index, stop)
 
+    def idle_reader(index, stop, ready):
+        os.setuid(65534)
+        before = len(index)
+        ready.set()
+        stop.wait()
+        assert len(index) > before
+
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         index = Index(folder, create=True)
         index.add(documents(*TEA))
         stop = FORK.Event()
         process = FORK.Process(target=reader, args=(index, stop))
+        idle = FORK.Process(target=idle_reader, args=(index, stop, ready := FORK.Event()))
         process.start()
+        idle.start()
         try:
+            assert ready.wait(60)
             for document in bulk(100):
                 index.add([document])
             churn(index)
         finally:
             stop.set()
         process.join(60)
-        assert process.exitcode == 0
+        idle.join(60)
+        assert process.exitcode == idle.exitcode == 0
