@@ -84,7 +84,7 @@ class Index:
         return self._open
 
     def read(self, action: Callable[[Snapshot], Result]) -> Result:
-        """Run an action on one snapshot. For the library's own parts: `Snapshot` is not a public interface."""
+        """Run an action on one snapshot. For the library's own parts: `Snapshot` is not public."""
         return self._directory.read(lambda txn: action(Snapshot(txn)))
 
     @contextmanager

@@ -15,7 +15,7 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.text.tokens import word_of
 from csm_search.text.words import Role
 
-# A whole term stands free in at least this share of its documents, and of those that it shares with the query.
+# A whole term stands free in at least this share of its documents, and of those it shares with the query.
 _FREE_SHARE = 0.3
 # A term is a short form of a longer one that is in this share of the documents where it meets the query.
 _SAME_THING_SHARE = 0.6
@@ -24,7 +24,7 @@ _HALF_SUPPORT = 4
 # A subject comes up twice in at least this share of its documents. Boilerplate and chance phrases never do.
 _REPEATED_SHARE = 0.2
 _LATIN = re.compile(r"[a-z0-9]")
-# Readings in hiragana, "the said company", stray letters, cell and month codes, and the tails of company names.
+# Readings in hiragana, "the said company", stray letters, cell and month codes, and company suffixes.
 _NO_TERM = re.compile(
     r"[ぁ-ゖー]+|[ァ-ヺ]|同[社校氏市県町省庁国党紙署局寺駅書]|[a-z](?: [a-z])*"
     r"|(?:[a-z]|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[0-9]+|inc|corp|co|ltd|plc"
@@ -156,7 +156,7 @@ class _Choice:
                 del self.kept[piece]
 
     def complete(self, name: Entry) -> None:
-        """応仁の乱 in place of 応仁. Most phrases with の or "and" are no terms, so one shows only in this way."""
+        """応仁の乱 in place of 応仁. Most phrases with の or "and" are no terms, and show only thus."""
         first, *rest = _LINK.split(name.key, 1)
         parts = [self.kept[part] for part in (first, *rest) if part in self.kept]
         # Two names that often go together are still two, and the noun after の is too common to decide.

@@ -27,13 +27,13 @@ class Overlap(NamedTuple):
     shared: NDArray[np.int64]
     """How many of the pattern's documents hold the term."""
     free: NDArray[np.int64]
-    """In how many of those it stands free. For a very large pattern this is not counted, and equals `shared`."""
+    """In how many of those it stands free. For a very large pattern, this just repeats `shared`."""
 
 
 def overlap(
     snapshot: Snapshot, documents: Numbers, values: Floats, weights: Weights, minimum: int
 ) -> Overlap:
-    """The candidates in at least `minimum` of the documents. `values`, from 0 to 1, is the pattern on them."""
+    """The candidates in at least `minimum` of the documents. `values` is the pattern there, from 0 to 1."""
     # One integer holds all three sums: the documents in its high bits, the free ones below, then the product.
     bits = len(documents).bit_length()
     free_bits = bits if bits <= _MAX_FREE_BITS else 0
@@ -63,7 +63,8 @@ def overlap(
     found = (sums[:slots] >= least).nonzero()[0]
     sums = sums.take(found)
     if beyond:
-        rare, rare_sums = _sum_by_term(*map(np.concatenate, zip(*beyond, strict=True)), max(minimum, 1))
+        terms, amount = map(np.concatenate, zip(*beyond, strict=True))
+        rare, rare_sums = _sum_by_term(terms, amount, max(minimum, 1))
         enough = rare_sums >= least
         found, sums = np.concatenate((found, rare[enough])), np.concatenate((sums, rare_sums[enough]))
     shared = sums >> shift

@@ -110,7 +110,8 @@ def best_pairs(
     above_mean = np.maximum(size * np.array([*weights, 1.0]) - sums[:, None], 0)
     bound = (above_mean * counts[:, :FREE]).sum(axis=1) / np.sqrt(np.where(usable, spread, 1))
     order = np.flatnonzero(usable)[np.argsort(-bound[usable], kind="stable")]
-    terms, sums, squares, spread, bound = (array[order] for array in (terms, sums, squares, spread, bound))
+    terms = terms[order]
+    sums, squares, spread, bound = (array[order] for array in (sums, squares, spread, bound))
 
     # Integer entries make the sums the same in any order of documents.
     unit = 1 << (62 - size.bit_length()) // 2

@@ -38,7 +38,7 @@ def term_key(text: str) -> str:
 
 
 def query_keys(snapshot: Snapshot, text: str, *, compounds: bool = True) -> list[str]:
-    """The keys of a query's terms: from left to right, the longest that the index holds, else the word's own."""
+    """The keys of a query's terms: from left to right, the longest that the index holds, or one word."""
     found = query_words(text)
     keys = []
     start = 0

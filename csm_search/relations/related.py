@@ -152,4 +152,4 @@ class _Query:
             scores = csm(size, product, f_sum, t_sum, t_squares)
         scored = Scored(terms, scores, shared, free, counts)
         somewhere_absent = frequency(counts) < size
-        return scored if somewhere_absent.all() else Scored(*(array[somewhere_absent] for array in scored))
+        return scored if somewhere_absent.all() else Scored._make(array[somewhere_absent] for array in scored)

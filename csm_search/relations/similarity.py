@@ -10,8 +10,8 @@ from csm_search.store.snapshot import Snapshot
 
 
 def similarity(snapshot: Snapshot, first: str, second: str, weighted: Weighting = True) -> float:
-    patterns = [pattern(snapshot, topic_keys(snapshot, text)) for text in (first, second)]
-    return compare(snapshot, *patterns, weights=weights_for(snapshot, weighted))[0]
+    one, other = (pattern(snapshot, topic_keys(snapshot, text)) for text in (first, second))
+    return compare(snapshot, one, other, weights_for(snapshot, weighted))[0]
 
 
 def compare(

@@ -72,7 +72,7 @@ class Batch:
         return fields[::2], fields[1::2]
 
     def latest(self) -> tuple[list[NewDocument], Numbers, list[Numbers]]:
-        """The last document with each id, their lengths, and each posting's row, form, frequency and freedom."""
+        """The last document with each id, their lengths, and the postings: row, form, frequency, free."""
         row, *rest, lengths = (np.concatenate(parts) for parts in zip(*self._arrays, strict=True))
         last = sorted({document.head.id: place for place, document in enumerate(self.documents)}.values())
         if len(last) < len(self.documents):

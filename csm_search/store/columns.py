@@ -48,7 +48,7 @@ class Column:
         before = rows[places]
         rows[places] = before + change
         pages = rows.reshape(len(keys), _PAGE_BYTES // 4)
-        for key, page, used in zip(keys, pages, pages.any(axis=1).tolist(), strict=True):
+        for key, page, used in zip(keys, pages, np.count_nonzero(pages, axis=1), strict=True):
             if used:
                 txn.put(self.table, key, page.data)
             else:

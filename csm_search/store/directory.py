@@ -107,7 +107,8 @@ class Directory:
             version = int(fields["csm-search"])
             if version > FORMAT_VERSION:
                 raise IndexFormatError(
-                    f"the index has format {version}, and this csm-search reads up to {FORMAT_VERSION}. Upgrade it"
+                    f"the index has format {version}, "
+                    f"and this csm-search reads up to {FORMAT_VERSION}. Upgrade it"
                 )
             file = self.path / Path(fields["data"]).name
         except (ValueError, KeyError, TypeError):

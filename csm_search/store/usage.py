@@ -1,4 +1,4 @@
-"""Count the threads that are inside a transaction, so that the map can change, or the process fork, between them."""
+"""Count live transactions, so that the map can change, or the process fork, between them."""
 
 import threading
 

@@ -44,7 +44,7 @@ def keys_of(txn: Transaction, terms: Numbers) -> list[str]:
 
 
 def spellings_of(txn: Transaction, key: str) -> list[str]:
-    """A term's spellings in live documents, most used first. Ties go to the later in code order: lower case."""
+    """A term's spellings in live documents, most used first. Ties go by code point, to lower case."""
     raw = key.encode()
     entry = txn.require(Table.KEY_TERM, raw)
     first = str(entry[4:], "utf-8") or key

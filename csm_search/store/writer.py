@@ -107,7 +107,7 @@ class Writer:
         uses = np.bincount(form, minlength=len(keys))
         terms, spelt = vocabulary.enter(txn, totals, keys, spellings, uses)
         self._emptied += [terms[uses == 0], spelt[(uses == 0) & (spelt >= 0)]]
-        term = terms.astype(np.uint32)[form]
+        term: Numbers = terms.astype(np.uint32)[form]
         postings.append(txn, totals, term, row + np.uint32(numbers[0]), frequency)
 
         group = (np.minimum(frequency, 3) - 1).astype(np.uint8)

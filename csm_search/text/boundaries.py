@@ -47,7 +47,7 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
     bits = np.left_shift(np.uint32(1), roles)
 
     def has(*wanted: R) -> Mask:
-        return (bits & np.uint32(sum(1 << role for role in wanted))) != 0
+        return (bits & np.uint32(sum(1 << role for role in wanted))).astype(np.bool_)
 
     tight = ~spaced
     latin, capital = has(R.LOWER, R.CAPITAL), has(R.CAPITAL)

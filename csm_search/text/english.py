@@ -11,7 +11,7 @@ from csm_search.text.words import Role, Word, make_word
 
 _LETTERS = r"A-Za-zÀ-ÖØ-öø-\u024f\u0370-\u03ff\u0400-\u0481\u1e00-\u1fff\uac00-\ud7a3"
 _INNER = rf"[{_LETTERS}0-9_]"
-# A word holds a letter, and may hold what C++, C#, Node.js, U.S., AT&T and don't do. A web address is one token.
+# A word holds a letter, and may hold what C++, C#, Node.js, U.S., AT&T and don't do. A URL is one token.
 WORD = (
     rf"[{_LETTERS}0-9](?:(?<![0-9])|[0-9]{{0,8}}+[{_LETTERS}]){_INNER}*+"
     rf"(?:(?=[.'&+#:])(?:://[!#-'*-;=?-~]*+"

@@ -30,8 +30,8 @@ NOT_IN_TERMS = _words("""
     million billion trillion mln bln pct percent
     january february april june july august september october november december
     jan feb apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday
-    today yesterday tomorrow tonight ago now soon later earlier already always never often sometimes still ever
-    almost even far further well quite rather perhaps instead else together away ahead apart enough less least
+    today yesterday tomorrow tonight ago now soon later earlier already always never often sometimes
+    still ever almost even far further well quite rather perhaps instead else together away ahead apart enough less least
     several various certain last next latest former latter recent due likely unlikely able unable
     good better best bad worse worst higher lower larger smaller greater indeed first second third
     something anything nothing everything someone anyone everyone none others
@@ -44,7 +44,8 @@ NOT_IN_TERMS = _words("""
     rose risen fell fallen grew grown sold bought paid sent spent met led won lost shown chosen written wrote
     include includes contain contains consist consists remain remains continue continues allow allows
     provide provides require requires expect expects believe believes want wants appear appears
-    refer refers apply applies define defines enable enables create creates remove removes determine determines
+    refer refers apply applies define defines enable enables create creates remove removes
+    determine determines
     describe describes receive receives improve improves reduce reduces involve involves depend depends
     occur occurs exist exists indicate indicates represent represents choose chooses follow follows please
     agree agrees announce announces approve approves consider considers discuss discusses try tries

@@ -9,7 +9,7 @@ from csm_search.text.words import Role, Word, make_word
 LETTER = "[々〆ぁ-ゖゝゞァ-ヺーヽヾ\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 HAS_LETTER = re.compile(LETTER)
 
-# MeCab crashes on long input and takes quadratic time on runs of one script, so it gets a few sentences a time.
+# MeCab crashes on long input and takes quadratic time on runs of one script, so it gets short pieces.
 _CHUNK = re.compile(r".{1,500}\Z|.{1,500}。|.{1,500}[、,.]|.{1,500}(?= )|.{1,250}", re.DOTALL)
 _KATAKANA = re.compile("[ァ-ヺー・]+")
 _HIRAGANA = re.compile("[ぁ-ゖー]+")
@@ -87,7 +87,9 @@ def word(surface: str, part_of_speech: str, lemma: str, spaced: bool) -> Word:
         part_of_speech = part_of_speech.rpartition(",")[0]
     role = _ROLES.get(part_of_speech, Role.NO if surface == "の" else Role.BREAK)
     lemma = lemma.partition("-")[0]
-    if (role is Role.PREDICATE and lemma in _AUXILIARY_VERBS) or (role is Role.PREFIX and surface in _DETERMINERS):
+    if (role is Role.PREDICATE and lemma in _AUXILIARY_VERBS) or (
+        role is Role.PREFIX and surface in _DETERMINERS
+    ):
         role = Role.BREAK
     elif role is Role.SUFFIX and lemma in _PLURALS_AND_HONORIFICS:
         role = Role.LOOSE_SUFFIX

@@ -19,7 +19,7 @@ from csm_search.text.words import Role, Word
 
 Positions = NDArray[np.int64]
 
-# The most words in an indexed compound, Japanese and English: inside a longer run, at one end of it, standing free.
+# The most words in a compound, Japanese and English: inside a longer run, at one end of it, standing free.
 _MAX_WORDS = np.array([[3, 5, 8], [2, 3, 5]])
 _END_OF_TEXT = "。"
 

@@ -19,7 +19,10 @@ from tests.corpus import bulk, documents
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 FORK = multiprocessing.get_context("fork")
 TEA = ("tea, kettle", "tea, kettle, cup", "bus, stop")
-ADD = "import sys, csm_search, tests.corpus as c; csm_search.Index(sys.argv[1]).add(c.bulk(3000, int(sys.argv[2])))"
+ADD = """
+import sys, csm_search, tests.corpus
+csm_search.Index(sys.argv[1]).add(tests.corpus.bulk(3000, int(sys.argv[2])))
+"""
 
 
 @pytest.fixture

@@ -127,12 +127,13 @@ def test_an_older_analyzer_is_migrated_from_the_stored_text(built):
     assert (len(index), index.check().faults) == (3, ())
 
 
-TABLES = "key_term spelling_number term_keys term_counts block_postings id_document document_head document_body document_lengths"
+TABLES = """
+    key_term spelling_number term_keys term_counts block_postings id_document document_head document_body
+    document_lengths document_candidates document_others source_documents
+"""
 
 
-@pytest.mark.parametrize(
-    "table", [*TABLES.split(), "document_candidates", "document_others", "source_documents"]
-)
+@pytest.mark.parametrize("table", TABLES.split())
 @pytest.mark.parametrize("damage", ["delete", "change"])
 def test_check_finds_damage_in_any_table(built, table, damage):
     def change(txn, key, value):
