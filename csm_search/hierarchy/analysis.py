@@ -12,14 +12,17 @@ from csm_search.text.tokens import words
 from csm_search.text.words import Role, Word
 
 _BRACKETS = re.compile(r" ?[(（\[][^()（）\[\]]*[)）\]]|^<[^<>]*>")
+# No English sentence ends at an initial or a common abbreviation.
 _SENTENCE_END = re.compile(
-    r"[。．！？]|\n\n|(?<![ .][A-Za-z])(?<!\besp)(?<!\betc)(?<!\bInc)[.!?](?=\s+[^a-z\s]|\s*$)"
+    r"[。．！？]|\n\n|[.!?](?<![ .][A-Za-z].)(?<!\b(?:esp|etc|Inc|Ltd).)(?=\s+[^a-z\s]|\s*$)"
 )
-_TOPIC = re.compile(r"(.{1,60}?)(?<![でにてくたい])(?:と|というの)?は[、,\s]*")
+_TOPIC = re.compile(r"(.{1,70}?)(?<![でに])(?:と|というの)?は[、,\s]*")
 _SUBJECT = re.compile(
-    r"((?:(?!\b(?:that|which|who|whose|where|when|if|whom)\b)[^;:]){1,80}?),? (?:is|are|was|were|refers to|means) "
-    r"(?=(?:an?|the|one|any) )"
+    r"((?:(?!\b(?:that|which|who|whose|where|when|if|whom)\b)[^;:]){1,80}?),? "
+    r"(?:is|are|was|were|refers to|means) (?=(?:an?|the|one|any) )"
 )
+_NAME_AND_NOUN = re.compile(r"[!-~] ?([^ -~ぁ-ん]+) ?$")
+_ARTICLES = ("a ", "an ", "any ", "one of ")
 _CLAUSE = re.compile("[をが]|[るたい][^ぁ-ん]")
 _OPENING_CHARACTERS = 600
 _MAX_NESTING = 4
@@ -69,10 +72,14 @@ def entry(headword: str, text: str, listed: tuple[str, ...], *, harvested: bool)
     )
 
 
+def parts(text: str) -> tuple[str, str]:
+    """The first sentence and the rest. Japanese brackets hold readings and dates, and are left out."""
+    return sentences(without_brackets(text) if HAS_LETTER.search(text) else text)
+
+
 def stems(text: str) -> str:
     """The content words' stems, each between spaces. A line break ends the first sentence."""
-    parts = sentences(without_brackets(text)) if HAS_LETTER.search(text) else sentences(text)
-    return "\n".join(f" {' '.join(content_stems(words(part)))} " for part in parts)
+    return "\n".join(f" {' '.join(content_stems(words(part)))} " for part in parts(text))
 
 
 def content_stems(found: Sequence[Word]) -> list[str]:
@@ -80,33 +87,29 @@ def content_stems(found: Sequence[Word]) -> list[str]:
 
 
 def is_about(subject: str, spellings: Sequence[str]) -> bool:
-    """Whether a sentence's subject names the headword."""
+    """Whether a sentence's subject names the headword, or the last part of one like `Array.prototype.map()`."""
     plain = subject.replace(" ", "").casefold()
-    return any(spelling.replace(" ", "").casefold().removesuffix("()") in plain for spelling in spellings)
+    names = (spelling.replace(" ", "").casefold().removesuffix("()") for spelling in spellings)
+    return any((name.rpartition(".")[2] or name) in plain for name in names)
 
 
 def _class_phrases(
     opening: str, spellings: Sequence[str], is_japanese: bool, harvested: bool
 ) -> Iterator[tuple[Sequence[Word], float]]:
+    """An article's opening may be about something else. A glossary's is not, whatever its subject."""
     sentence, rest = sentences(opening)
     if rest and sentence.replace(" ", "") in spellings:
         sentence = sentences(rest)[0]
     subject = (_TOPIC if is_japanese else _SUBJECT).match(sentence)
     if subject and is_about(subject[1], spellings):
         sentence = sentence[subject.end() :]
-        # 「print メソッドは」 and "The print function is" name the class beside the headword.
-        _, named, beside = subject[1].partition(spellings[0].removesuffix("()") + " ")
-        if named and is_japanese and beside.strip() and not re.search("[ぁ-ん]", beside):
-            yield from japanese.class_phrases(beside)
-    elif subject and harvested and not _CLAUSE.search(subject[1]):
-        # An article's opening may be about something else. A glossary's is not, however it spells the headword.
-        if not _resembles(subject[1], spellings[0]):
+        # 「print メソッドは」 names the class beside the headword.
+        if is_japanese and spellings[0].isascii() and (beside := _NAME_AND_NOUN.search(subject[1])):
+            yield from japanese.class_phrases(beside[1])
+    elif harvested and is_japanese:
+        if subject and not _CLAUSE.search(subject[1]) and not _resembles(subject[1], spellings[0]):
             return
-    elif (
-        harvested
-        and not is_japanese
-        and not sentence.startswith(("A ", "An ", "Any ", "One of ", "a ", "an "))
-    ):
+    elif harvested and (subject or not sentence.lower().startswith(_ARTICLES)):
         return
     yield from (japanese if is_japanese else english).class_phrases(sentence.strip())
 

@@ -3,67 +3,51 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from csm_search.hierarchy.names import word_set
 from csm_search.text.tokens import words
 from csm_search.text.words import Role, Word
 
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 _SETTING = re.compile(
     r"^\W*(?:(?:in|among|on|under|of)\b[^,;]{1,60},\s*"
-    r"|(?:also|hence|esp|especially|specifically|originally|formerly|usually|commonly|properly|literally|often"
-    r"|generally|typically|figuratively|now|sometimes|loosely|informally)\b[.,]?\s*)*",
+    r"|(?:also|hence|esp|especially|specifically|originally|formerly|usually|commonly|properly|literally"
+    r"|often|generally|typically|figuratively|now|sometimes|loosely|informally)\b[.,:]?\s*)*",
     re.IGNORECASE,
 )
-_REFERENCE = re.compile(r"(?:to|see|same|of|as|compare|alt|pl)\b", re.IGNORECASE)
+_REFERENCE = re.compile(r"(?:to|see|same|of|as|compare|alt|pl|called|applied)\b", re.IGNORECASE)
 _EXAMPLES = re.compile(r"\bExamples (?:are|include) ([\w +#,-]{1,200})(?:\.|$)")
 _LIST_MARK = re.compile(r"(?:,? (?:and|or) |, )(?:an? |the )?")
 _OPENING_CHARACTERS = 200
 
-_DETERMINERS = _set(
-    "a an the any some each every several various certain numerous many very most more two three"
-)
+_DETERMINERS = word_set("""
+    a an the any some each every several various certain numerous many very most more two three former
+""")
 # "A kind of X" says that the subject is an X.
-_KINDS = _set("""
-    one any either each kind kinds type types sort sorts variety varieties species genus breed breeds form forms
-    class example instance member version variant subclass subtype name term word family
+_KINDS = word_set("""
+    one any either each kind kinds type types sort sorts variety varieties species genus breed breeds form
+    forms class example instance variant subclass subtype name term word family
 """)
-_EMPTY = _KINDS | _set("""
-    thing things part parts piece portion way means number lot bit abbreviation acronym synonym plural result
-    matter case use
+_EMPTY = _KINDS | word_set("""
+    thing things part parts piece portion way means number lot bit abbreviation acronym synonym plural
+    result matter case use member version
 """)
-_ADJECTIVES = _set("""
-    small large big little long short high low new old young early late common simple complex general special main
-    major minor good bad great best first second third single popular free open thin thick light heavy hard soft
-    round flat white black red blue green yellow brown dark strong weak fine coarse narrow broad wide deep rare
-    wild ancient modern similar native present peculiar important different fast slow full real true false tall
-    slender sharp sweet bitter rich poor sudden slight smaller larger largest smallest leading obsolete standard
+_ADJECTIVES = word_set("""
+    small large big little long short high low new old young early late common simple complex general
+    special main major minor good bad great best first second third single popular free open thin thick
+    heavy hard soft round flat white black red blue green yellow brown dark strong weak fine coarse narrow
+    broad wide deep rare wild ancient modern similar native present peculiar important different fast slow
+    full real true false tall slender sharp sweet bitter rich poor sudden slight smaller larger largest
+    smallest leading obsolete used built worn drawn thrown sung borne designed
 """)
 _ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ical", "ional", "like", "ed")
+_NOUNS = word_set("variable vegetable constable timetable executable chemical periodical professional")
 # Many nouns end so too (animal, logic, library), so these count only before another word.
-_MODIFIER_ENDINGS = (
-    *_ADJECTIVE_ENDINGS,
-    "al",
-    "ic",
-    "ive",
-    "ary",
-    "ory",
-    "ar",
-    "ant",
-    "ent",
-    "ine",
-    "ose",
-    "an",
-    "ish",
-)
+_MODIFIER_ENDINGS = (*_ADJECTIVE_ENDINGS, *word_set("al ic ive ary ory ar ant ent ine ose an ish ly"))
 _CONTENT = (Role.LOWER, Role.CAPITAL, Role.PARTICIPLE)
 _MAX_CLASS_WORDS = 3
 
 
 def class_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
-    """The noun phrases that the sentence gives as classes, each with a weight. It has no subject or brackets."""
+    """The noun phrases that a predicate without brackets gives as classes, each with a weight."""
     for place, gloss in enumerate(sentence[: 2 * _OPENING_CHARACTERS].split(";")[:3]):
         gloss = _SETTING.sub("", gloss[:_OPENING_CHARACTERS])
         if not _REFERENCE.match(gloss):
@@ -97,7 +81,7 @@ def _opening_nouns(found: Sequence[Word]) -> list[Sequence[Word]]:
             break
         if not _is_adjective(head):
             # In "a security or protection device" only the last phrase has the noun.
-            if phrases and at - start > 1 and not repeats_article and len(phrases[-1]) == 1:
+            if phrases and at - start > 1 and not repeats_article:
                 phrases.pop()
             phrases.append(found[start:at])
         if following == "," and lower[at + 1] in ("or", "and"):
@@ -113,39 +97,33 @@ def _opening_nouns(found: Sequence[Word]) -> list[Sequence[Word]]:
 
 
 def _phrase_end(found: Sequence[Word], lower: list[str], start: int, opening: bool) -> int:
-    """Where the noun phrase that begins at `start` ends: before a function word, or a participle after its noun."""
-    end = start
-    while end < len(found):
-        word = found[end]
-        hyphenated = word.role is Role.HYPHEN or lower[end - 1] == "-" or lower[end + 1] == "-"
+    """Where a noun phrase ends: before a function word, or a participle or adjective after its noun."""
+    for end in range(start, len(found)):
+        role, word, following = found[end].role, lower[end], lower[end + 1]
         after_noun = not _is_modifier(lower[end - 1]) if end > start else not opening
         goes_on = end + 1 < len(found) and found[end + 1].role in _CONTENT
-        if hyphenated:
-            pass
-        elif word.role not in _CONTENT:
-            if after_noun or not goes_on or word.role not in (Role.VERBAL, Role.DIGITS):
-                break
-        elif word.role is Role.PARTICIPLE or _is_adjective(lower[end]):
-            if end > start and not goes_on:
-                break
-            if after_noun and word.role is Role.PARTICIPLE and found[end - 1].role is not Role.CAPITAL:
-                break
-        elif lower[end].endswith("ing") and len(lower[end]) > 6 and after_noun:
-            if not goes_on or lower[end + 1].endswith("s") or _is_modifier(lower[end + 1]):
-                break
-        end += 1
-    return end
+        if role is Role.HYPHEN or "-" in (lower[end - 1], following):
+            stops = False
+        elif role not in _CONTENT:
+            stops = after_noun or not goes_on or role not in (Role.VERBAL, Role.DIGITS)
+        elif role is Role.PARTICIPLE or _is_adjective(word):
+            is_verb = after_noun and role is Role.PARTICIPLE and found[end - 1].role is not Role.CAPITAL
+            stops = is_verb or (end > start and not goes_on)
+        elif word.endswith("ing") and len(word) > 6 and after_noun:
+            stops = not goes_on or following.endswith("s") or _is_modifier(following)
+        else:
+            stops = end > start and following == "up"
+        if stops:
+            return end
+    return len(found)
 
 
 def _is_adjective(word: str) -> bool:
     return word in _ADJECTIVES or (len(word) > 5 and word.endswith(_ADJECTIVE_ENDINGS) and word not in _NOUNS)
 
 
-_NOUNS = _set("variable vegetable constable timetable executable chemical periodical professional")
-
-
 def _is_modifier(word: str) -> bool:
-    return word in _ADJECTIVES or (len(word) > 4 and word.endswith((*_MODIFIER_ENDINGS, "ly")))
+    return word in _ADJECTIVES or (len(word) > 4 and word.endswith(_MODIFIER_ENDINGS))
 
 
 def tails(phrase: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:

@@ -1,11 +1,11 @@
-"""Find descriptions in articles. Every document passes through here, so patterns decide before MeCab reads."""
+"""Find descriptions in articles. Every document passes through here, so patterns go before MeCab."""
 
 import re
 from collections.abc import Iterator
 
 from csm_search.documents import Document
-from csm_search.hierarchy.analysis import entry, is_about, without_brackets
-from csm_search.hierarchy.names import spellings_in, term_words
+from csm_search.hierarchy.analysis import entry, is_about, sentences, without_brackets
+from csm_search.hierarchy.names import spellings_in, term_words, word_set
 from csm_search.store.descriptions import Description, encode
 from csm_search.text.english_classes import NOT_IN_TERMS, STOP_WORDS
 from csm_search.text.words import Role
@@ -14,76 +14,32 @@ MAX_DESCRIPTIONS = 5_000
 _MAX_HEADWORD_CHARACTERS = 80
 _MAX_HEADWORD_WORDS = 5
 _MAX_CHARACTERS = 400
-_OPENING_PARAGRAPHS = 4
+_OPENING_PARAGRAPHS = 5
 
 # Marks of a sentence or headline: punctuation, a particle between words, a verb's ending.
 _NOT_A_TERM = re.compile(
-    r"[。、!?！？「」<>:：;―—]|[^ぁ-ん](?:[をがはへ]|[でにと](?![ぁ-ん]))|(?:する|した|ます|ない|ついて)$|, "
+    r"[。、!?！？「」<>:：;―—]|[^ぁ-ん](?:[をがはへ]|[でにと](?![ぁ-ん])|での)"
+    r"|(?:する|した|ます|ない|ついて)$|, "
 )
 # Headings that name a part of a page, and not its subject.
-_PAGE_PARTS = frozenset(
-    [
-        "概要",
-        "概説",
-        "はじめに",
-        "まとめ",
-        "目次",
-        "例",
-        "使用例",
-        "構文",
-        "説明",
-        "解説",
-        "注意",
-        "注",
-        "メモ",
-        "備考",
-        "参考",
-        "参照",
-        "関連項目",
-        "関連情報",
-        "脚注",
-        "歴史",
-        "背景",
-        "引数",
-        "戻り値",
-        "値",
-        "仕様",
-        "overview",
-        "introduction",
-        "summary",
-        "contents",
-        "example",
-        "examples",
-        "syntax",
-        "description",
-        "note",
-        "notes",
-        "usage",
-        "references",
-        "background",
-        "history",
-        "parameters",
-        "arguments",
-        "options",
-        "conclusion",
-        "abstract",
-        "details",
-        "warning",
-        "tip",
-    ]
-)
+_PAGE_PARTS = word_set("""
+    概要 概説 はじめに まとめ 目次 例 使用例 構文 説明 解説 注意 注 メモ 備考 参考 参照 関連項目 関連情報
+    脚注 歴史 背景 引数 戻り値 値 仕様
+    overview introduction summary contents example examples syntax description note notes usage references
+    background history parameters arguments options conclusion abstract details warning tip
+""")
 # A line break inside a sentence is a hard wrap.
 _PARAGRAPH_END = re.compile(r"\n(?:\s*\n|(?<=[^ -\-/-~ぁ-ん、]\n)|(?<=\.\n))")
+_FULL_STOP = re.compile(r"[。．]|\.(?!\w)")
 _OPENS_WITH_SUBJECT = re.compile(r"(.{1,200}?)(?:は| (?:is|are|was|were) )")
 _DEFINES = re.compile("とは(?![いな言思限異違別])|の一種(?:で|。)")
 _JAPANESE_DEFINITION = re.compile(
     r"\s*[「『]?([^ぁ-ん、,「」『』]{1,25}|(?<=[「『])[^「」『』]{1,25})[」』]?\s?(と?は)([、,]?)"
 )
 _COPULA = re.compile(" is (?:an?|one of the) ")
-_ENGLISH_SUBJECT = re.compile(
-    r"(?:^|[.!?]\s+|\n)(An? |The |)((?:[\w+#'&-]+(?:\.\w+)* ){0,3}[\w+#'&-]+(?:\.\w+)*)(?: \([^()]*\))?$"
-)
-_ENGLISH_END = re.compile(r"[.!?](?=\s|$)|\n\n|$")
+_WORD = r"[\w+#'&-]++(?:\.\w++)*+"
+_ENGLISH_SUBJECT = re.compile(rf"(?:^|[.!?]\s+|\n)(An? |The |)((?:{_WORD} ){{0,3}}{_WORD})(?: \([^()]*\))?$")
+_NOUNS = (Role.NOUN, Role.MEASURE, Role.SUFFIX, Role.LOWER, Role.CAPITAL)
 
 
 def harvest(document: Document, listed: tuple[str, ...]) -> list[Description]:
@@ -95,8 +51,8 @@ def harvest(document: Document, listed: tuple[str, ...]) -> list[Description]:
         entry(word, text, listed, harvested=True) for word, text in dict.fromkeys(given[:MAX_DESCRIPTIONS])
     ]
     seen = {text for _, text in given[-1:]}
-    for sentences in (_japanese_definitions, _english_definitions):
-        for word, sentence in sentences(document.text):
+    for definitions in (_japanese_definitions, _english_definitions):
+        for word, sentence in definitions(document.text):
             if len(found) < MAX_DESCRIPTIONS and not any(text.startswith(sentence) for text in seen):
                 defined = entry(word, sentence, listed, harvested=True)
                 found += [defined] if defined.classes else []
@@ -110,7 +66,8 @@ def _is_term(heading: str) -> bool:
     parts = heading.casefold().partition(" (")[0].partition(" / ")[0].split()
     if not 0 < len(parts) <= _MAX_HEADWORD_WORDS or heading.casefold() in _PAGE_PARTS:
         return False
-    if heading.isupper() and len(parts) > 2:
+    # A headline in capitals.
+    if heading.isupper() and heading.isascii() and len(heading.replace("/", " ").split()) > 2:
         return False
     return len(parts) == 1 or not any(part in STOP_WORDS and part not in ("of", "the") for part in parts)
 
@@ -118,14 +75,13 @@ def _is_term(heading: str) -> bool:
 def _lead(title: str, text: str) -> str:
     """The first paragraph, or one soon after it that opens with the title: a notice may come first."""
     parts = _PARAGRAPH_END.split(text[: _OPENING_PARAGRAPHS * _MAX_CHARACTERS], _OPENING_PARAGRAPHS)
-    paragraphs = [part for part in parts[:_OPENING_PARAGRAPHS] if part.strip()]
-    if not paragraphs:
-        return ""
+    paragraphs = [part[:_MAX_CHARACTERS].strip() for part in parts[:_OPENING_PARAGRAPHS]]
     spellings = spellings_in(title)
     for paragraph in paragraphs:
         if (subject := _OPENS_WITH_SUBJECT.match(paragraph)) and is_about(subject[1], spellings):
-            return paragraph[:_MAX_CHARACTERS].strip()
-    return paragraphs[0][:_MAX_CHARACTERS].strip()
+            return paragraph
+    # A line that is no sentence is a label or a heading, unless it is all there is.
+    return next((part for part in paragraphs if _FULL_STOP.search(part) or len(parts) == 1), "")
 
 
 def _japanese_definitions(text: str) -> Iterator[tuple[str, str]]:
@@ -146,9 +102,9 @@ def _japanese_definitions(text: str) -> Iterator[tuple[str, str]]:
             continue
         # After a name, とは mostly means "with".
         term = term_words(match[1])
-        if term and term[-1].role in (Role.NOUN, Role.MEASURE, Role.SUFFIX, Role.LOWER, Role.CAPITAL):
-            if match[3] or not any(word.role in (Role.PERSON, Role.PROPER) for word in term):
-                yield match[1].strip(), sentence.strip()
+        is_name = any(word.role in (Role.PERSON, Role.PROPER) for word in term)
+        if term and term[-1].role in _NOUNS and (match[3] or not is_name):
+            yield match[1].strip(), sentence.strip()
 
 
 def _english_definitions(text: str) -> Iterator[tuple[str, str]]:
@@ -158,5 +114,5 @@ def _english_definitions(text: str) -> Iterator[tuple[str, str]]:
         if match is None or (match[1] == "The " and match[2].islower()):
             continue
         if not any(part in STOP_WORDS or part in NOT_IN_TERMS for part in match[2].casefold().split()):
-            end = _ENGLISH_END.search(text, mark.end(), mark.end() + _MAX_CHARACTERS)
-            yield match[2], text[match.start(1) : end.end() if end else mark.end()].strip()
+            sentence, _ = sentences(text[match.start(1) : mark.end() + _MAX_CHARACTERS])
+            yield match[2], f"{sentence.strip()}."

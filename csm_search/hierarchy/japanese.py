@@ -3,146 +3,52 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from csm_search.hierarchy.names import word_set
 from csm_search.text.tokens import words
 from csm_search.text.words import Role, Word
 
 _COPULA = "である|であった|であります|です|でした|だった|だ"
 _NAMING = "いう|言う|云う|いいます|言います|いった|[指さ](?:す|した|します)|意味(?:する|した|します)"
-_ENDING = re.compile(
-    rf"(?:(?:{_COPULA})?と(?:される|されている|されます)|でもある|{_COPULA}|を(?:{_NAMING}))$"
-)
+_ENDING = re.compile(rf"(?:(?:{_COPULA})?とされ(?:る|ている|ます)|でもある|{_COPULA}|を(?:{_NAMING}))$")
+# After most kana and after a noun of place or time, で is no copula.
 _CLAUSE_END = re.compile(
-    rf"(?:であり|であって|(?<![ぁ-ん中上下内間後方点])で|(?<=[つと])で|(?:{_COPULA})が|を(?:いい|言い|指し))[、,]"
+    rf"(?:であり|であって|(?<![ぁ-ん中上下内間後方点])で|(?<=[つと])で|(?:{_COPULA})が"
+    r"|を(?:いい|言い|指し))[、,]"
 )
 # "A kind of X" and "the name for X" say that the subject is an X.
 _KIND_OF = re.compile(
-    r"(?:の(?:うちの?|中の)?(?:[一1１]つ|ひとつ|[一1１]人|ひとり|[一1１][種群派例員類]|一?(?:品種|種類|形態|分野)|仲間|こと|事"
-    r"|[総名呼通俗別略敬尊]称|呼び名|意味?)|に対する[総呼通敬尊]称|など|等|全般|一般|[」』\"”\s])+$"
+    r"(?:の(?:うちの?|中の)?(?:[一1１](?:つ|[一-鿿]|形態|分野)?|ひとつ|ひとり|一?(?:品種|種類)|仲間|こと|事"
+    r"|[総名呼通俗別略敬尊]称|呼び名|意味?)|に対する[総呼通敬尊]称|すること"
+    r"|など|等|全般|一般|[」』\"”\s])+$"
 )
 _EXAMPLES = re.compile(
-    r"(?:^|。)(?:例えば|たとえば)?、?((?:[^。、やぁ-ん]{1,15}[や、]){1,9}[^。、ぁ-ん]{1,15})など(?:がある|があります)?(?=。|$)"
+    r"(?:^|。)(?:例えば|たとえば)?、?((?:[^。、ぁ-ん]{1,15}[や、]){1,9}[^。、ぁ-ん]{1,15})"
+    r"など(?:がある|があります)?(?=。|$)"
 )
 _LIST_MARK = re.compile("[や、]")
 _TAIL_CHARACTERS = 18
 _CONJUNCTIONS = ("、", ",", "・", "および", "及び", "または", "又は", "あるいは", "もしくは", "や")
 
 # Nouns that name no class: they stand for anything, or only relate the subject to something else.
-_EMPTY = frozenset(
-    [
-        "こと",
-        "事",
-        "もの",
-        "物",
-        "者",
-        "ため",
-        "為",
-        "ところ",
-        "所",
-        "方",
-        "一",
-        "一つ",
-        "ひとつ",
-        "一種",
-        "一人",
-        "一部",
-        "一群",
-        "部分",
-        "種",
-        "種類",
-        "品種",
-        "類",
-        "総称",
-        "名称",
-        "呼称",
-        "通称",
-        "俗称",
-        "別称",
-        "略称",
-        "略",
-        "別名",
-        "異名",
-        "名",
-        "名前",
-        "呼び名",
-        "意",
-        "意味",
-        "語",
-        "言葉",
-        "例",
-        "以下",
-        "次",
-        "同様",
-        "同じ",
-        "同義",
-        "別",
-        "別物",
-        "別人",
-        "逆",
-        "反対",
-        "関係",
-        "無関係",
-        "仲",
-        "間柄",
-        "必要",
-        "必須",
-        "可能",
-        "不可能",
-        "不明",
-        "不詳",
-        "未詳",
-        "予定",
-        "はず",
-        "場合",
-        "中",
-        "上",
-        "下",
-        "内",
-        "間",
-        "前",
-        "後",
-        "他",
-        "ほか",
-        "全体",
-        "対象",
-        "存在",
-        "内容",
-        "目的",
-        "何",
-        "子",
-        "息子",
-        "娘",
-        "長男",
-        "次男",
-        "二男",
-        "三男",
-        "四男",
-        "五男",
-        "長女",
-        "次女",
-        "嫡男",
-        "嫡子",
-        "養子",
-        "父",
-        "母",
-        "兄",
-        "弟",
-        "姉",
-        "妹",
-        "兄弟",
-        "孫",
-        "妻",
-        "夫",
-        "従兄弟",
-    ]
-)
+_EMPTY = word_set("""
+    こと 事 もの 物 者 ため 為 ところ 所 方 一 一つ ひとつ 一種 一人 一部 一群 部分 種 種類 品種 類
+    総称 名称 呼称 通称 俗称 別称 略称 略 別名 異名 名 名前 呼び名 意 意味 語 言葉 例 以下 次 同様 同じ
+    同義 別 別物 別人 逆 反対 関係 無関係 仲 間柄 必要 必須 可能 不可能 不明 不詳 未詳 予定 はず 場合
+    中 上 下 内 間 前 後 他 ほか 全体 対象 存在 内容 目的 何 一覧
+    子 息子 娘 長男 次男 二男 三男 四男 五男 長女 次女 嫡男 嫡子 養子 父 母 兄 弟 姉 妹 兄弟 孫 妻 夫
+""")
+# These end a description of use or state, not a class: 読み取り専用.
+_QUALIFIERS = word_set("用 専用 可能 済み 済 向け 製 以上 以下 以外 以降 程度 次第 予定 頃")
+_NEGATIONS = word_set("非 不 無 未 反 準")
 _HEADS = (Role.NOUN, Role.MEASURE, Role.SUFFIX)
-_MAY_START = (*_HEADS[:2], Role.PROPER, Role.PREFIX, Role.MODIFIER, Role.LOWER, Role.CAPITAL, Role.NUMERAL)
-_IN_COMPOUND = frozenset((*_MAY_START, Role.SUFFIX, Role.PERSON, Role.ADVERBIAL))
+_NOUNS = frozenset((Role.NOUN, Role.MEASURE, Role.PROPER, Role.NUMERAL, Role.LOWER, Role.CAPITAL))
+_MAY_START = _NOUNS | {Role.PREFIX, Role.MODIFIER, Role.PREDICATE}
+_IN_COMPOUND = _NOUNS | {Role.PREFIX, Role.MODIFIER, Role.SUFFIX, Role.PERSON, Role.ADVERBIAL}
 _MAX_CLASS_WORDS = 4
 
 
 def class_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
-    """The noun phrases that the sentence gives as classes, each with a weight. It has no subject or brackets."""
+    """The noun phrases that a predicate without brackets gives as classes, each with a weight."""
     weight = 0.9
     clauses = [sentence[: match.start()] for match in _CLAUSE_END.finditer(sentence)][:1]
     for clause in (_ENDING.sub("", sentence[-40:]), *clauses):
@@ -160,8 +66,12 @@ def _closing_nouns(clause: str) -> Iterator[Sequence[Word]]:
         start = end
         while start and found[start - 1].role in _IN_COMPOUND and end - start < _MAX_CLASS_WORDS:
             start -= 1
+        if end - start == 1 and start and found[start].surface == "方":
+            start -= 1
         if start == end or not _can_end(found[start:end]):
             return
+        # The counter of 第14代法主 belongs to the number.
+        start += 0 < start < end - 1 and found[start - 1].role is Role.DIGITS
         yield found[start:end]
         end = start
         while end and found[end - 1].surface in _CONJUNCTIONS:
@@ -172,8 +82,8 @@ def _closing_nouns(clause: str) -> Iterator[Sequence[Word]]:
 
 def _can_end(phrase: Sequence[Word]) -> bool:
     last = phrase[-1]
-    if last.latin:
-        return True
+    if last.latin or last.surface in _QUALIFIERS:
+        return last.latin
     return last.role in _HEADS or (last.role is Role.ADVERBIAL and len(last.surface) > 1)
 
 
@@ -182,7 +92,9 @@ def tails(phrase: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
     whole = True
     for start, word in enumerate(phrase):
         tail = phrase[start:]
-        if word.role not in _MAY_START or (start and phrase[start - 1].role is Role.PREFIX and len(tail) > 1):
+        if start and phrase[start - 1].surface in _NEGATIONS:
+            return
+        if word.role not in _MAY_START and (start or len(tail) > 2):
             continue
         if word.role is Role.NUMERAL and (start or word.surface == "一"):
             continue

@@ -60,3 +60,12 @@ def documents(snapshot: Snapshot, names: list[str]) -> list[int]:
     held = np.array([term for term in terms if term is not None], np.intp)
     counts = iter(snapshot.counts(held)[:, :3].sum(axis=1).tolist() if len(held) else ())
     return [0 if term is None else next(counts) for term in terms]
+
+
+def label(snapshot: Snapshot, headword: str) -> str:
+    """How a description spells its headword."""
+    return next(
+        spelling
+        for name, spelling in entries(snapshot, Place.HEADWORD, headword, 1)[0].names
+        if name == headword
+    )

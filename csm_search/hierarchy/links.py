@@ -21,8 +21,8 @@ class Link(NamedTuple):
     name: str
     label: str
     score: float
-    headword: str
-    text: str
+    headword: str = ""
+    text: str = ""
     """With `headword`, the description that states the link most firmly."""
 
 

@@ -14,6 +14,10 @@ _WITH_BRACKETS = re.compile(r"([^(（]+?)\s*[(（]([^()（）]*)[)）]")
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s?")
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def name_of(term: Sequence[Word]) -> str:
     """The term's stems, and its last word in the singular: `computer` and `computing` share only a stem."""
     key, last = term[0].stem, term[0]

@@ -1,18 +1,26 @@
-"""Broader and narrower terms, the tree around a term, and the relation of a pair."""
+"""Broader and narrower terms, and the tree around a term."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
-from typing import Literal
 
-from csm_search.hierarchy import taxonomy
+from csm_search.errors import InputError
+from csm_search.hierarchy import mentions, taxonomy
+from csm_search.hierarchy.classifying import Classification as Classification
+from csm_search.hierarchy.classifying import classify as classify
+from csm_search.hierarchy.links import Link
+from csm_search.hierarchy.models import Model
 from csm_search.hierarchy.names import name_of, trimmed
-from csm_search.hierarchy.taxonomy import Path
 from csm_search.relations.curation import Curation
 from csm_search.relations.query import query_words, term_key
+from csm_search.store import descriptions
+from csm_search.store.descriptions import ID_BYTES, Place
 from csm_search.store.snapshot import Snapshot
 
-Relation = Literal["broader", "narrower", "related", "unrelated"]
+MAX_TREE_DEPTH = 20
+
+_key = lru_cache(maxsize=20_000)(term_key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,63 +28,123 @@ class HierarchyTerm:
     term: str
     key: str
     score: float
+    """From 0 to 1."""
     steps: int
     """1 for a direct link, more for one through other terms."""
 
 
 @dataclass(frozen=True, slots=True)
 class Tree:
+    """The root has both sides. A node above it has only `broader`, and one below only `narrower`."""
+
     term: str
     score: float
-    broader: tuple["Tree", ...]
-    narrower: tuple["Tree", ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Classification:
-    relation: Relation
-    confidence: float
-    chain: tuple[str, ...]
-
-
-def _paths(snapshot: Snapshot, term: str, upward: bool) -> Iterator[Path]:
-    found = trimmed(query_words(term))
-    curation = Curation(snapshot, [term_key(term)])
-    return (
-        taxonomy.walk(
-            snapshot, name_of(found), upward, lambda _, link: not curation.blocks(term_key(link.label))
-        )
-        if found
-        else iter(())
-    )
-
-
-def _terms(snapshot: Snapshot, term: str, limit: int, upward: bool) -> tuple[HierarchyTerm, ...]:
-    return tuple(
-        HierarchyTerm(p.links[-1].label, term_key(p.links[-1].label), p.score, len(p.links))
-        for p in islice(_paths(snapshot, term, upward), limit)
-    )
+    broader: tuple["Tree", ...] = ()
+    narrower: tuple["Tree", ...] = ()
 
 
 def broader(snapshot: Snapshot, term: str, limit: int, model: str) -> tuple[HierarchyTerm, ...]:
-    return _terms(snapshot, term, limit, True)
+    """Best first. Over all terms, the answers form no cycle."""
+    return _linked(snapshot, term, limit, Model(model), upward=True)
 
 
 def narrower(snapshot: Snapshot, term: str, limit: int, model: str) -> tuple[HierarchyTerm, ...]:
-    return _terms(snapshot, term, limit, False)
+    return _linked(snapshot, term, limit, Model(model), upward=False)
 
 
 def tree(snapshot: Snapshot, term: str, depth: int, limit: int, model: str) -> Tree:
-    up, down = (
-        tuple(Tree(t.term, t.score, (), ()) for t in _terms(snapshot, term, limit, u) if t.steps == 1)
-        for u in (True, False)
+    """At most `limit` branches a node. A term appears once, as near the root as it can."""
+    chosen = Model(model)
+    _check(limit)
+    if not isinstance(depth, int) or not 0 <= depth <= MAX_TREE_DEPTH:
+        raise InputError(f"the depth must be a whole number from 0 to {MAX_TREE_DEPTH}, not {depth!r}")
+    if (root := _start(snapshot, term)) is None:
+        return Tree(term, 1.0)
+    curation, seen = Curation(snapshot, [_key(term)]), {root.name}
+
+    def side(upward: bool) -> tuple[Tree, ...]:
+        branches: dict[str, list[Link]] = {}
+        level = [root]
+        for _ in range(depth):
+            for node in level:
+                new = (
+                    link
+                    for link in _neighbours(snapshot, chosen, node, upward)
+                    if link.name not in seen and _is_shown(snapshot, curation, node, link)
+                )
+                branches[node.name] = list(islice(new, limit))
+                seen.update(link.name for link in branches[node.name])
+            level = [link for node in level for link in branches[node.name]]
+        return _grown(branches, root.name, upward)
+
+    return Tree(root.label, 1.0, side(True), side(False))
+
+
+def headwords(snapshot: Snapshot) -> tuple[str, ...]:
+    """One spelling of each headword that is not blocked, sorted."""
+    rows = descriptions.rows_from(snapshot.txn, Place.HEADWORD, "")
+    spellings: dict[str, str] = {}
+    for entry in descriptions.entries(
+        snapshot.txn, b"".join(sorted({bytes(ids[:ID_BYTES]) for _, ids in rows}))
+    ):
+        for name, spelling in entry.names:
+            spellings.setdefault(name, spelling)
+    curation = Curation(snapshot, [])
+    return tuple(sorted(spelling for spelling in spellings.values() if not curation.blocks(_key(spelling))))
+
+
+def _linked(
+    snapshot: Snapshot, term: str, limit: int, model: Model, upward: bool
+) -> tuple[HierarchyTerm, ...]:
+    _check(limit)
+    if (root := _start(snapshot, term)) is None:
+        return ()
+    curation = Curation(snapshot, [_key(term)])
+
+    def is_shown(node: Link, link: Link) -> bool:
+        return _is_shown(snapshot, curation, node, link)
+
+    if model.name == "default":
+        paths = taxonomy.walk(snapshot, root, upward, is_shown)
+    else:
+        direct = _neighbours(snapshot, model, root, upward)
+        paths = (taxonomy.Path(link.score, (link,)) for link in direct if is_shown(root, link))
+    return tuple(
+        HierarchyTerm(links[-1].label, _key(links[-1].label), round(score, 6), len(links))
+        for score, links in islice(paths, limit)
     )
-    return Tree(term, 1.0, up, down)
 
 
-def classify(snapshot: Snapshot, first: str, second: str, model: str) -> Classification:
-    for relation, upward in (("broader", False), ("narrower", True)):
-        for path in _paths(snapshot, first if upward else second, True):
-            if term_key(path.links[-1].label) == term_key(second if upward else first):
-                return Classification(relation, path.score, tuple(link.text for link in path.links))
-    return Classification("unrelated", 0.5, ())
+def _check(limit: int) -> None:
+    if not isinstance(limit, int) or not 0 <= limit < 1 << 62:
+        raise InputError(f"the limit must be a whole number, 0 or more, not {limit!r}")
+
+
+def _start(snapshot: Snapshot, term: str) -> Link | None:
+    """None for a term that is blocked or holds no word."""
+    found = trimmed(query_words(term))
+    if not found or Curation(snapshot, []).blocks(_key(term)):
+        return None
+    return Link(name_of(found), term.strip(), 1.0)
+
+
+def _neighbours(snapshot: Snapshot, model: Model, node: Link, upward: bool) -> Iterator[Link]:
+    if model.name == "default":
+        return taxonomy.neighbours(snapshot, node.name, upward)
+    return mentions.neighbours(snapshot, model, node.name, node.label, upward)
+
+
+def _is_shown(snapshot: Snapshot, query: Curation, node: Link, link: Link) -> bool:
+    """A link is hidden by a block of its far end: everywhere, with its near end, or with the query."""
+    key = _key(link.label)
+    return not query.blocks(key) and not Curation(snapshot, [_key(node.label)]).blocks(key)
+
+
+def _grown(branches: dict[str, list[Link]], name: str, upward: bool) -> tuple[Tree, ...]:
+    nodes = []
+    for link in branches.get(name, ()):
+        further = _grown(branches, link.name, upward)
+        nodes.append(
+            Tree(link.label, round(link.score, 6), further if upward else (), () if upward else further)
+        )
+    return tuple(nodes)

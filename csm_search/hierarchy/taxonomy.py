@@ -7,6 +7,7 @@ falling link, which therefore goes.
 
 import heapq
 from collections.abc import Callable, Iterator
+from itertools import count
 from typing import NamedTuple
 
 from csm_search.hierarchy import links
@@ -53,25 +54,31 @@ def neighbours(snapshot: Snapshot, name: str, upward: bool) -> Iterator[Link]:
 
 
 def walk(
-    snapshot: Snapshot, name: str, upward: bool, passable: Callable[[str, Link], bool]
+    snapshot: Snapshot, start: Link, upward: bool, passable: Callable[[Link, Link], bool]
 ) -> Iterator[Path]:
     """The best path to each term above or below one, best first. Work is done only as paths are taken."""
-    seen = {name}
-    # Each item is the most that a term's remaining links can score, and what is needed to follow them.
-    queue: list[tuple[float, int, Path, str, Iterator[Link], Link | None]] = [
-        (-1.0, 0, Path(1.0, ()), name, neighbours(snapshot, name, upward), None)
+    seen = {start.name}
+    turns = count()
+    # An item is a path, the links still to try from its end, and the next of them once that is known.
+    # Until then the path's own score bounds what they can give.
+    queue: list[tuple[float, int, Path, Iterator[Link], Link | None]] = [
+        (-1.0, next(turns), Path(1.0, ()), neighbours(snapshot, start.name, upward), None)
     ]
-    order = 0
     while queue:
-        bound, turn, path, term, rest, link = heapq.heappop(queue)
-        if link is not None and link.name not in seen and passable(term, link):
+        bound, turn, path, rest, link = heapq.heappop(queue)
+        if link and link.name not in seen and passable(path.links[-1] if path.links else start, link):
             seen.add(link.name)
             taken = (*path.links, link)
             yield Path(-bound, taken)
-            if len(taken) < _MAX_STEPS:
-                order += 1
-                onward = Path(-bound * _FURTHER_STEP * links.certainty(snapshot, link.name), taken)
+            score = -bound * _FURTHER_STEP * links.certainty(snapshot, link.name)
+            if len(taken) < _MAX_STEPS and score >= _MIN_SCORE:
                 further = neighbours(snapshot, link.name, upward)
-                heapq.heappush(queue, (-onward.score, order, onward, link.name, further, None))
-        if path.score >= _MIN_SCORE and (link := next(rest, None)) and path.score * link.score >= _MIN_SCORE:
-            heapq.heappush(queue, (-path.score * link.score, turn, path, term, rest, link))
+                heapq.heappush(queue, (-score, next(turns), Path(score, taken), further, None))
+        if (link := next(rest, None)) and path.score * link.score >= _MIN_SCORE:
+            heapq.heappush(queue, (-path.score * link.score, turn, path, rest, link))
+
+
+def chain(snapshot: Snapshot, narrow: str, broad: str) -> Path | None:
+    """The best path of kept links from one term up to another."""
+    paths = walk(snapshot, Link(narrow, "", 1.0), True, lambda _, __: True)
+    return next((path for path in paths if path.links[-1].name == broad), None)

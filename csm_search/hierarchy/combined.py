@@ -1,0 +1,122 @@
+"""The default model: one logistic regression orients a pair, and a second says whether it is hierarchical."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from csm_search.errors import CsmError
+from csm_search.hierarchy import logistic, taxonomy
+from csm_search.hierarchy.association import association
+from csm_search.hierarchy.features import evidence, generality, is_name
+from csm_search.hierarchy.logistic import Mask, sigmoid
+from csm_search.hierarchy.profiles import Profile, profile
+from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
+from csm_search.relations.csm import Floats
+from csm_search.store.snapshot import Snapshot
+
+THRESHOLD = 0.38
+"""The least probability at which a pair is hierarchical."""
+STATED = 0.45
+"""The least score at which a chain of stated links settles a pair by itself."""
+# Two terms with links this firm to one class are siblings.
+_FIRM = 0.7
+_DIRECTION_PENALTY = 40.0
+_LINK_PENALTY = 30.0
+
+
+@dataclass(frozen=True)
+class Measured:
+    """Each array has a row for each pair, and in it a part for either term as the broader."""
+
+    names: list[str]
+    evidence: int
+    """How many of the features, from the first on, are `features.evidence`."""
+    values: Floats
+    stated: Floats
+    """The score of the chain that `broader` would show."""
+    possible: Mask
+    """Whether the term can be the other's class without such a chain."""
+
+    def take(self, rows: Mask) -> "Measured":
+        return replace(self, values=self.values[rows], stated=self.stated[rows], possible=self.possible[rows])
+
+
+def measure(snapshot: Snapshot, pairs: Sequence[Pair]) -> Measured:
+    values, stated, possible = [], [], []
+    for pair in pairs:
+        first, second = (profile(snapshot, text) for text in pair)
+        associated = association(snapshot, first.pattern, second.pattern) > 0
+        for broad, narrow in ((first, second), (second, first)):
+            speaks = evidence(snapshot, broad, narrow)
+            found = speaks | generality(snapshot, broad)
+            path = taxonomy.chain(snapshot, narrow.name, broad.name) if speaks["any chain"] else None
+            values.append(list(found.values()))
+            stated.append(path.score if path else 0.0)
+            possible.append(_is_possible(broad, narrow, found, associated))
+    shape = (len(pairs), 2)
+    return Measured(
+        list(found),
+        len(speaks),
+        np.reshape(values, (*shape, -1)),
+        np.reshape(stated, shape),
+        np.reshape(possible, shape),
+    )
+
+
+def _is_possible(broad: Profile, narrow: Profile, found: dict[str, float], associated: bool) -> bool:
+    """Training pairs set links against random pairs, so the regression takes any likeness for a link.
+
+    But siblings are alike, a place is named in its temples' descriptions, and articles name a craft beside
+    its master.
+    """
+    if found["any chain"] or (found["ends with"] and broad.is_known):
+        return True
+    if associated or not narrow.is_known:
+        return False
+    classes, others = broad.ancestors[0], narrow.ancestors[0]
+    if any(min(classes[shared], others[shared]) > _FIRM for shared in classes.keys() & others.keys()):
+        return bool(found["named"]) and broad.uses > 2 * narrow.uses
+    return broad.uses > 0 or not is_name(broad)
+
+
+def fit(data: Measured, signs: Signs) -> Coefficients:
+    linked = signs != 0
+    # Both orders of each pair, so that the intercept is zero and swapping the terms swaps the answer.
+    upward = signs[linked, None] * (data.values[linked, 0] - data.values[linked, 1])
+    is_upward = np.arange(2 * len(upward)) < len(upward)
+    direction, _ = logistic.fit(np.concatenate((upward, -upward)), is_upward, _DIRECTION_PENALTY)
+    oriented = _oriented(data, _first_is_broader(data, direction) >= 0.5)
+    nonnegative = np.tile(np.arange(len(data.names)) < data.evidence, 2)
+    link, intercept = logistic.fit(oriented, linked, _LINK_PENALTY, nonnegative)
+    weights = np.column_stack((direction, *link.reshape(2, -1)))
+    return {"intercept": intercept, "weights": dict(zip(data.names, weights.tolist(), strict=True))}
+
+
+def predict(coefficients: Coefficients, data: Measured) -> Verdicts:
+    if coefficients["weights"].keys() != set(data.names):
+        raise CsmError("the index's trained model is from another version of csm-search. Run `train` again")
+    weights = np.array([coefficients["weights"][name] for name in data.names]).T
+    first = _first_is_broader(data, weights[0])
+    linked = sigmoid(_oriented(data, first >= 0.5) @ weights[1:].ravel() + coefficients["intercept"])
+    sides = np.column_stack((first, 1 - first))
+    stated = data.stated.max(axis=1) >= STATED
+    side = np.where(stated, data.stated.argmax(axis=1), sides.argmax(axis=1))
+    rows = np.arange(len(side))
+    possible = data.possible[rows, side] & (first != 0.5)
+    belief = linked * sides[rows, side]
+    is_link = stated | (possible & (linked >= THRESHOLD))
+    confidence = np.where(
+        is_link, np.maximum(belief, data.stated[rows, side]), np.where(possible, 1 - linked, 1 - belief / 2)
+    )
+    return Verdicts(is_link * (1 - 2 * side), confidence)
+
+
+def _first_is_broader(data: Measured, direction: Floats) -> Floats:
+    return sigmoid((data.values[:, 0] - data.values[:, 1]) @ direction)
+
+
+def _oriented(data: Measured, first_is_broader: Mask) -> Floats:
+    """The likelier broader term's features, then the other's."""
+    ordered = np.where(first_is_broader[:, None, None], data.values, data.values[:, ::-1])
+    return ordered.reshape(len(ordered), -1)

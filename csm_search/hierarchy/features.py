@@ -1,0 +1,91 @@
+"""The default model's features of an ordered pair: what speaks for the first term being the broader."""
+
+import math
+from statistics import fmean
+
+from csm_search.hierarchy import lexicon, links
+from csm_search.hierarchy.names import name_of
+from csm_search.hierarchy.profiles import VIEWS, Profile, cosine, rarity, shared, texts
+from csm_search.relations.csm import csm
+from csm_search.relations.query import meet
+from csm_search.store.descriptions import Place
+from csm_search.store.snapshot import Snapshot
+from csm_search.text.words import Role
+
+_LETTERS_COMPARED = 4
+_USUAL_RARITY = 6.0
+
+
+def evidence(snapshot: Snapshot, broad: Profile, narrow: Profile) -> dict[str, float]:
+    """Features that can only speak for a link, so that their weights are kept from going negative."""
+    phrase = f" {' '.join(broad.stems)} "
+    said = [lexicon.stems(entry) for entry in narrow.own]
+    head = name_of(broad.words[-1:])
+    pieces = _pieces(broad.text)
+    chains = {f"chain of {n}": level.get(broad.name, 0.0) for n, level in enumerate(narrow.ancestors, 1)}
+    similarities = {
+        f"{one} ~ {other}": math.sqrt(cosine(broad.views[one], narrow.views[other]))
+        for one in VIEWS
+        for other in VIEWS
+    }
+    return {
+        **chains,
+        "any chain": any(chains.values()),
+        "chain to head": 0 if head == broad.name else max(level.get(head, 0) for level in narrow.ancestors),
+        "named": any(phrase in text for text in said),
+        "named first": any(phrase in text.partition("\n")[0] for text in said),
+        "ends with": narrow.text.casefold().endswith(broad.text.casefold()),
+        "same head": broad.stems[-1] == narrow.stems[-1],
+        "same last character": broad.text[-1] == narrow.text[-1] and not broad.text.isascii(),
+        "shared characters": len(pieces & _pieces(narrow.text)) / max(len(pieces), 1),
+        **_association(snapshot, broad, narrow),
+        **similarities,
+    }
+
+
+def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
+    """Features of one term: how general it is, and how much is known of it."""
+    definition = term.views["definition"]
+    return {
+        "uses as a class": math.log1p(term.uses),
+        "is a class": term.uses > 0,
+        "ends headwords": math.log1p(lexicon.count(snapshot, Place.TAIL, term.name)),
+        "frequency": math.log1p(_frequency(term)),
+        "descriptions": math.log1p(len(term.own)),
+        "is described": bool(term.own),
+        "has a class": bool(term.ancestors[0]),
+        "uses of its class": math.log1p(
+            max((links.uses(snapshot, up) for up in term.ancestors[0]), default=0)
+        ),
+        "words": math.log(len(term.stems)),
+        "characters": math.log(len(term.text)),
+        "is a name": is_name(term),
+        "definition words": math.log1p(len(definition)),
+        "definition rarity": fmean([rarity(snapshot, stem) for stem in definition] or [_USUAL_RARITY]),
+        **{f"{view} commonness": value for view, value in term.commonness.items()},
+    }
+
+
+def is_name(term: Profile) -> bool:
+    return any(word.role in (Role.PROPER, Role.PERSON) for word in term.words)
+
+
+def _frequency(term: Profile) -> int:
+    return len(term.named_in) + len(term.pattern.documents)
+
+
+def _association(snapshot: Snapshot, first: Profile, second: Profile) -> dict[str, float]:
+    """How often the two meet, over articles and glossary descriptions together."""
+    n, f, t = max(texts(snapshot), 1), _frequency(first), _frequency(second)
+    both = len(shared(first.named_in, second.named_in)) + len(meet(first.pattern, second.pattern)[0])
+    forward, backward = (max(float(csm(n, both, a, b, b)), 0) for a, b in ((f, t), (t, f)))
+    return {
+        "shared texts": math.log1p(both),
+        "csm": (forward * backward / max(math.sqrt(f * (n - f) * t * (n - t)), 1)) ** 0.25,
+        "mutual information": math.log((both + 0.3) / (f * t / n + 0.3)),
+    }
+
+
+def _pieces(text: str) -> set[str]:
+    size = _LETTERS_COMPARED if text.isascii() else 1
+    return {text[at : at + size].casefold() for at in range(len(text) - size + 1)}

@@ -1,0 +1,205 @@
+"""What the descriptions and articles say of one term, in the form that the default model compares."""
+
+import heapq
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csm_search.hierarchy import lexicon, links
+from csm_search.hierarchy.analysis import content_stems
+from csm_search.hierarchy.lexicon import remembered
+from csm_search.hierarchy.names import name_of, prefix_of, stem_of, term_words
+from csm_search.relations.query import Pattern, pattern, topic_keys
+from csm_search.store import descriptions
+from csm_search.store.descriptions import ID_BYTES, Entry, Place
+from csm_search.store.snapshot import Snapshot
+from csm_search.text.words import Word
+
+Vector = dict[str, float]
+"""Weights of stems, of length 1."""
+
+VIEWS = ("name", "definition", "expanded", "context", "members", "company")
+CHAIN_DEPTH = 3
+
+_OTHER_NAME = re.compile(r"\(([A-Z]{2,8})[),]|(?:See |Same as |An? |The )?((?:[\w-]+ ){0,3}[\w-]+)\.$")
+_OTHER_NAMES = 3
+_SENSES = 20
+_SAMPLE = 100
+_WORDS_READ = 100
+_VECTOR_SIZE = 300
+_GLOSS_SIZE = 40
+_FOLLOWED = 12
+_LATER_IN_DEFINITION = 0.6
+_LATER_IN_CONTEXT = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    text: str
+    words: Sequence[Word]
+    name: str
+    stems: list[str]
+    own: list[Entry]
+    """Its descriptions."""
+    uses: int
+    """How many descriptions give it as a class."""
+    views: dict[str, Vector]
+    """Its words; those of its descriptions; of their words' descriptions; of descriptions that name it; of
+    descriptions that give it as a class; and the classes of the descriptions that name it."""
+    ancestors: list[dict[str, float]]
+    """The classes one, two and three stated links above it, with the strength of the best chain."""
+    named_in: NDArray[np.uint64]
+    """The glossary descriptions that hold all its words."""
+    pattern: Pattern
+    """The articles that hold it."""
+    commonness: dict[str, float]
+    """For each view, how much it shares with any text at all."""
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.own or self.uses or len(self.named_in) or len(self.pattern.documents))
+
+
+@remembered(200)
+def profile(snapshot: Snapshot, text: str) -> Profile:
+    """The profile of a text that holds a word."""
+    term = term_words(text)
+    name = name_of(term)
+    stems = content_stems(term) or [word.stem for word in term]
+    own = lexicon.entries(snapshot, Place.HEADWORD, name, _SENSES)
+    named_in = _holding(snapshot, stems)
+    members = lexicon.entries(snapshot, Place.CLASS, name, _SAMPLE)
+    for other in _other_names(own):
+        own = own + lexicon.entries(snapshot, Place.HEADWORD, name_of(other), _SENSES // 4)
+        members += lexicon.entries(snapshot, Place.CLASS, name_of(other), _SAMPLE // 4)
+        if len(other) == 1 and other[0].spelling.isupper():
+            named_in = np.union1d(named_in, _holding(snapshot, [other[0].stem]))
+    naming = descriptions.entries(snapshot.txn, named_in[:_SAMPLE].astype(">u8").tobytes())
+    definition = _pooled(snapshot, own, _LATER_IN_DEFINITION)
+    classes = Counter(stem_of(given[0]) for entry in naming for given in entry.classes)
+    views = {
+        "name": _unit({stem: rarity(snapshot, stem) for stem in stems}),
+        "definition": definition,
+        "expanded": _expanded(snapshot, definition),
+        "context": _pooled(snapshot, naming, _LATER_IN_CONTEXT),
+        "members": _pooled(snapshot, members, 0),
+        "company": _unit({stem: math.sqrt(count) for stem, count in classes.items()}),
+    }
+    commonness = {view: _commonness(snapshot, vector) for view, vector in views.items()}
+    articles = pattern(snapshot, topic_keys(snapshot, text))
+    return Profile(
+        text,
+        term,
+        name,
+        stems,
+        own,
+        links.uses(snapshot, name),
+        views,
+        _ancestors(snapshot, name),
+        named_in,
+        articles,
+        commonness,
+    )
+
+
+def _other_names(own: list[Entry]) -> list[Sequence[Word]]:
+    """The terms that descriptions only refer to, and the acronyms that they open with."""
+    found = (match for entry in own if (match := _OTHER_NAME.match(entry.text)))
+    return [term for match in found if (term := term_words(match[1] or match[2]))][:_OTHER_NAMES]
+
+
+def _holding(snapshot: Snapshot, stems: list[str]) -> NDArray[np.uint64]:
+    rows = (np.frombuffer(descriptions.row(snapshot.txn, Place.WORD, stem), ">u8") for stem in set(stems))
+    return reduce(shared, [row.astype(np.uint64) for row in rows])
+
+
+def shared(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    return np.intersect1d(first, second, assume_unique=True)
+
+
+def texts(snapshot: Snapshot) -> int:
+    """How many descriptions and articles there are."""
+    return descriptions.count(snapshot.txn) + snapshot.totals.documents
+
+
+@remembered(200_000)
+def rarity(snapshot: Snapshot, stem: str) -> float:
+    """The inverse document frequency, over descriptions and articles together."""
+    held = lexicon.count(snapshot, Place.WORD, stem) + lexicon.documents(snapshot, [stem])[0]
+    return math.log(1 + (texts(snapshot) + 1) / (held + 1))
+
+
+def cosine(first: Vector, second: Vector) -> float:
+    return math.fsum([first[stem] * second[stem] for stem in first.keys() & second.keys()])
+
+
+def _strongest(weights: Mapping[str, float], size: int) -> dict[str, float]:
+    if len(weights) <= size:
+        return dict(weights)
+    return {key: -weight for weight, key in heapq.nsmallest(size, [(-w, key) for key, w in weights.items()])}
+
+
+def _unit(weights: Mapping[str, float], size: int = _VECTOR_SIZE) -> Vector:
+    kept = _strongest(weights, size)
+    length = math.sqrt(math.fsum([weight * weight for weight in kept.values()]))
+    return {stem: weight / length for stem, weight in kept.items()}
+
+
+def _pooled(snapshot: Snapshot, entries: Iterable[Entry], later: float, size: int = _VECTOR_SIZE) -> Vector:
+    """The words of several descriptions and their headwords. Those after a first sentence count `later`."""
+    opening: Counter[str] = Counter()
+    rest: Counter[str] = Counter()
+    for entry in entries:
+        first, _, more = lexicon.stems(entry).partition("\n")
+        opening.update(set(first.split(maxsplit=_WORDS_READ)[:_WORDS_READ]))
+        opening.update([stem for name, _ in entry.names for stem in stem_of(name).split()])
+        if later:
+            rest.update(set(more.split(maxsplit=_WORDS_READ)[:_WORDS_READ]))
+    weights = {
+        stem: math.sqrt(opening.get(stem, 0) + later * rest.get(stem, 0)) * rarity(snapshot, stem) ** 1.5
+        for stem in opening.keys() | rest.keys()
+    }
+    return _unit(weights, size)
+
+
+@remembered(8_000)
+def _gloss(snapshot: Snapshot, stem: str) -> Vector:
+    """The first sentences that describe any headword with this stem."""
+    rows = descriptions.rows_from(snapshot.txn, Place.HEADWORD, prefix_of(stem))
+    ids = b"".join([ids for _, ids in rows])[: _SENSES * ID_BYTES]
+    return _pooled(snapshot, descriptions.entries(snapshot.txn, ids), 0, _GLOSS_SIZE)
+
+
+def _expanded(snapshot: Snapshot, definition: Vector) -> Vector:
+    weights: dict[str, float] = defaultdict(float)
+    for stem, weight in sorted(_strongest(definition, _FOLLOWED).items()):
+        for other, share in _gloss(snapshot, stem).items():
+            weights[other] += weight * share
+    return _unit(weights)
+
+
+def _commonness(snapshot: Snapshot, vector: Vector) -> float:
+    rarities = [rarity(snapshot, stem) for stem in vector]
+    return math.sqrt(
+        math.fsum([w * r * math.exp(-r) for w, r in zip(vector.values(), rarities, strict=True)])
+    )
+
+
+def _ancestors(snapshot: Snapshot, name: str) -> list[dict[str, float]]:
+    levels = []
+    front = {name: 1.0}
+    for depth in range(CHAIN_DEPTH):
+        level: dict[str, float] = {}
+        for term, strength in front.items():
+            passed = strength * (links.certainty(snapshot, term) if depth else 1)
+            for other, link in links.above(snapshot, term).items():
+                level[other] = max(level.get(other, 0), passed * link.score)
+        levels.append(level)
+        front = _strongest(level, _FOLLOWED)
+    return levels

@@ -1,0 +1,111 @@
+"""Fit a model to labelled pairs, and measure it on pairs that it has not seen."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from csm_search.errors import InputError
+from csm_search.hierarchy.logistic import Mask
+from csm_search.hierarchy.models import Data, Model
+from csm_search.hierarchy.names import trimmed
+from csm_search.hierarchy.verdicts import SIGNS, Pair, Signs
+from csm_search.relations.query import query_words
+from csm_search.store import descriptions
+from csm_search.store.directory import Directory
+from csm_search.store.snapshot import Snapshot
+
+FOLDS = 4
+MIN_PAIRS = 20
+MIN_PAIRS_OF_A_KIND = FOLDS
+
+Split = tuple[Mask, Mask]
+"""Which pairs to fit to, and which to test on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trained:
+    model: str
+    pairs: int
+    hierarchical: int
+    accuracy: float
+    """The share of pairs given their class under four-fold cross-validation."""
+    previous_accuracy: float
+    """The share that the coefficients in use before got right."""
+
+
+class Labelled(NamedTuple):
+    pairs: list[Pair]
+    signs: Signs
+
+
+def labelled(given: Iterable[tuple[str, str, str]]) -> Labelled:
+    """(first, second, relation) rows as pairs and signs, if they are enough to learn from."""
+    pairs, signs = [], []
+    for number, row in enumerate(given, 1):
+        if not isinstance(row, tuple | list) or len(row) != 3 or not all(isinstance(c, str) for c in row):
+            raise InputError(f"pair {number} is not three strings (first, second, relation)")
+        first, second, relation = (cell.strip() for cell in row)
+        place = f"pair {number} ({first[:40]}, {second[:40]})"
+        if relation.casefold() not in SIGNS:
+            raise InputError(f"{place}: the relation is {relation[:40]!r}, not one of {', '.join(SIGNS)}")
+        if not all(trimmed(query_words(text)) for text in (first, second)):
+            raise InputError(f"{place}: a term holds no word")
+        pairs.append((first, second))
+        signs.append(SIGNS[relation.casefold()])
+    distinct = {frozenset(pair): sign != 0 for pair, sign in zip(pairs, signs, strict=True)}
+    linked = sum(distinct.values())
+    if len(distinct) < MIN_PAIRS:
+        raise InputError(f"too few pairs: {len(distinct)}. At least {MIN_PAIRS} different ones are needed")
+    if min(linked, len(distinct) - linked) < MIN_PAIRS_OF_A_KIND:
+        raise InputError(
+            f"both classes are needed, at least {MIN_PAIRS_OF_A_KIND} pairs each: there are {linked} broader "
+            f"or narrower, and {len(distinct) - linked} related or unrelated"
+        )
+    return Labelled(pairs, np.array(signs, np.int64))
+
+
+def require_descriptions(snapshot: Snapshot) -> None:
+    if not descriptions.count(snapshot.txn):
+        raise InputError("the index has no descriptions to learn from. Load a glossary with `describe` first")
+
+
+def random_splits(signs: Signs, seed: int = 0) -> Iterator[Split]:
+    """Four folds, each with its share of hierarchical pairs."""
+    shuffled = np.random.default_rng(seed).permutation(len(signs))
+    fold = np.empty(len(signs), np.int64)
+    fold[shuffled[np.argsort(signs[shuffled] != 0, kind="stable")]] = np.arange(len(signs)) % FOLDS
+    return ((fold != number, fold == number) for number in range(FOLDS))
+
+
+def cross_validate(model: Model, data: Data, signs: Signs, splits: Iterable[Split]) -> tuple[Signs, Signs]:
+    """The right answers and the model's, for the test pairs of every split."""
+    right, given = [], []
+    for training, test in splits:
+        given.append(model.predict(model.fit(data.take(training), signs[training]), data.take(test)).signs)
+        right.append(signs[test])
+    return np.concatenate(right), np.concatenate(given)
+
+
+def train(directory: Directory, given: Iterable[tuple[str, str, str]], name: str) -> Trained:
+    """Fit the named model, and keep its coefficients in the index in place of the shipped ones."""
+    model = Model(name)
+    pairs, signs = labelled(given)
+
+    def read(snapshot: Snapshot) -> tuple[Data, Signs]:
+        require_descriptions(snapshot)
+        data = model.measure(snapshot, pairs)
+        return data, model.predict(model.coefficients(snapshot, pairs), data).signs
+
+    data, before = directory.read(lambda txn: read(Snapshot(txn)))
+    right, answers = cross_validate(model, data, signs, random_splits(signs))
+    coefficients = model.fit(data, signs)
+    directory.write(lambda txn: txn.set_value(model.stored_as, coefficients))
+    return Trained(
+        name,
+        len(pairs),
+        int(np.count_nonzero(signs)),
+        float(np.mean(right == answers)),
+        float(np.mean(before == signs)),
+    )
