@@ -58,6 +58,11 @@ def test_under_or_grouping_not_admits_no_further_hit_with_the_excluded_word(gara
     assert set(garage.ids("car NOT truck", group=OrGroup)) == set(plain)
 
 
+def test_andnot_excludes_even_the_first_hit(site):
+    built = site(["truck", "car truck", "car", "automobile"], pins=[("car", "automobile")])
+    assert built.ids("car ANDNOT truck") == [2, 3]
+
+
 def test_a_boost_carries_over_to_the_terms_that_stand_for_the_word(site):
     built = site(
         ["automobile", "ship", "car boat", "tea", "cup"], pins=[("car", "automobile"), ("boat", "ship")]
