@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from typing import Any
 
 from csm_search.errors import needs_extra
 from csm_search.evaluation.retrieval import RetrievalReport
@@ -17,7 +18,7 @@ def plot_gains(report: RetrievalReport) -> str:
     before = report.runs[BASELINE]
     names = [name for name in report.runs if name != BASELINE]
     # A fixed salt and no date make the file repeatable. The viewer's fonts draw the text, in any script.
-    style = {"svg.hashsalt": "csm", "svg.fonttype": "none", "text.parse_math": False}
+    style: Any = {"svg.hashsalt": "csm", "svg.fonttype": "none", "text.parse_math": False}
     with rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(7, 0.6 + 1.4 * len(names)), layout="constrained")

@@ -166,7 +166,7 @@ def _judge(
     progress: Progress,
     snapshot: Snapshot,
 ) -> tuple[CorpusResult, list[JudgedPair]]:
-    size = snapshot.totals.documents
+    size, label = snapshot.totals.documents, snapshot.label
     terms = candidate_terms(snapshot, 1, True, sorted(set().union(*links)))
     if len(terms) < 2:
         raise InputError(f"{corpus}: the corpus holds fewer than two of the thesaurus's terms")
@@ -181,8 +181,8 @@ def _judge(
         progress(f"Scoring {corpus}", done, len(MEASURES))
         weights = weights_for(snapshot, settings.weighted if name == WEIGHTED else False)
         pairs = [
-            JudgedPair(corpus, name, *map(snapshot.label, both), -loss, frozenset(both) in links)
-            for loss, *both, _ in best_pairs(
+            JudgedPair(corpus, name, label(one), label(other), -loss, frozenset((one, other)) in links)
+            for loss, one, other, _ in best_pairs(
                 snapshot, frequent, settings.top, weights, minimum, measure, accept
             )
         ]

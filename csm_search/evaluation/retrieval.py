@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from csm_search.documents import Problem
+from csm_search.documents import Document, Problem
 from csm_search.errors import InputError, needs_extra
 from csm_search.evaluation.collection import Collection, Location, examples, read_collection, read_corpus
 from csm_search.evaluation.runs import Answer, measure_names, run
@@ -129,11 +129,16 @@ def temporary_index(
     files: Iterable[Path], glossaries: Sequence[Location], progress: Progress
 ) -> Iterator[Index]:
     with TemporaryDirectory(prefix="csm-eval-") as folder, Index(Path(folder, "index"), create=True) as index:
-        numbered = enumerate(read_corpus(files), 1)
-        index.add(progress("Indexing", number, 0) or document for number, document in numbered)
+        index.add(_counted(read_corpus(files), progress))
         for glossary in glossaries:
             index.describe(_descriptions(Path(glossary)))
         yield index
+
+
+def _counted(documents: Iterable[Document], progress: Progress) -> Iterator[Document]:
+    for number, document in enumerate(documents, 1):
+        progress("Indexing", number, 0)
+        yield document
 
 
 def _descriptions(path: Path) -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ from csm_search.errors import InputError, needs_extra
 from csm_search.evaluation.systems import System
 from csm_search.formats.judgments import Judgments
 from csm_search.index import Index
+from csm_search.retrieval.expansion import label
 from csm_search.retrieval.query import Added
 from csm_search.retrieval.search import rank
 from csm_search.store.snapshot import Snapshot
@@ -63,7 +64,9 @@ def _answer(
     best = rank(snapshot, typed, added, depth, system.settings)
     ids, scores = tuple([intern(head.id) for _, head, _ in best]), array("d", [-loss for loss, _, _ in best])
     labelled = tuple(
-        term if term.term or snapshot.term(term.key) is None else term._replace(term=snapshot.label(term.key))
+        term
+        if term.term or snapshot.term(term.key) is None
+        else term._replace(term=label(snapshot, term.key))
         for term in added
     )
     return Answer(typed, labelled, ids, scores, _figures(grades, ids, scores, depth))

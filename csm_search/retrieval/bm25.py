@@ -17,6 +17,7 @@ _ENTRY_POSTINGS = 24
 _CACHED_HEADS = 20_000
 
 Impacts = tuple[NDArray[np.intp], Floats]
+_NOWHERE: Impacts = np.empty(0, np.intp), np.empty(0)
 Ranking = list[tuple[float, Head, int]]
 """Each document's score negated, its head and its number: best first, and ties by id."""
 
@@ -50,11 +51,12 @@ class Bm25:
         if (found := self._cache.get(key)) is not None:
             return found
         if (term := snapshot.term(key)) is None:
-            return np.empty(0, np.intp), np.empty(0)
+            return _NOWHERE
         documents, counts = snapshot.postings(term)
-        tf = counts.astype(np.float64)
-        scale = idf(snapshot.totals.documents, len(documents)) * (self.parameters[0] + 1)
-        found = documents, scale * tf / (tf + self._norms.take(documents))
+        impacts = counts.astype(np.float64)
+        impacts /= impacts + self._norms.take(documents)
+        impacts *= idf(snapshot.totals.documents, len(documents)) * (self.parameters[0] + 1)
+        found = documents, impacts
         if self._cached > _CACHED_POSTINGS:
             self._cache, self._cached = {}, 0
         self._cache[key] = found
@@ -63,10 +65,10 @@ class Bm25:
 
     def scores(self, snapshot: Snapshot, query: Mapping[str, float]) -> Floats:
         """Each document number's score for weighted terms. They add up in the query's order."""
-        scores = np.zeros(len(self._norms))
+        scores, cached, add = np.zeros(len(self._norms)), self._cache.get, np.add.at
         for key, weight in query.items():
-            documents, impacts = self.impacts(snapshot, key)
-            np.add.at(scores, documents, impacts if weight == 1 else weight * impacts)
+            documents, impacts = cached(key) or self.impacts(snapshot, key)
+            add(scores, documents, impacts if weight == 1 else weight * impacts)
         return scores
 
     def ranking(self, snapshot: Snapshot, scores: Floats, limit: int) -> Ranking:
@@ -95,4 +97,4 @@ def _contenders(scores: Floats, limit: int) -> NDArray[np.intp]:
         return matches
     values = scores.take(matches)
     values.partition(-limit)
-    return matches[scores.take(matches) >= values[-limit]]
+    return matches.compress(scores.take(matches) >= values[-limit])

@@ -8,7 +8,7 @@ from typing import Literal, cast
 from csm_search.relations.curation import Curation
 from csm_search.relations.query import term_key
 from csm_search.retrieval.feedback import csm_terms
-from csm_search.retrieval.query import MAX_SPAN_WORDS, Added, Query, Span
+from csm_search.retrieval.query import MAX_SPAN_WORDS, Added, Query
 from csm_search.retrieval.settings import SearchSettings, settings_for
 from csm_search.retrieval.stand_ins import companions, hierarchy_terms, pinned_terms
 from csm_search.store.snapshot import Snapshot
@@ -16,6 +16,7 @@ from csm_search.store.snapshot import Snapshot
 Origin = Literal["csm", "narrower", "broader", "pinned"]
 
 _MAY_STAND_IN = 10
+_CACHED_LABELS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +39,12 @@ def expand(
     chosen = settings_for(settings)
     query = Query(snapshot, text, chosen)
     added = additions(snapshot, query, chosen, feedback)
-    typed = {span.key for span in query.spans()}.union(query.weights)
+    typed = {key for key, _, _ in query.spans()}.union(query.weights)
     new = [term.key for term in added if term.origin == "csm" and term.key not in typed]
     close = companions(snapshot, query, new[:_MAY_STAND_IN], chosen)
     return tuple(
         ExpansionTerm(
-            term or snapshot.label(key),
+            term or label(snapshot, key),
             key,
             weight,
             cast(Origin, origin),
@@ -54,14 +55,23 @@ def expand(
     )
 
 
+def label(snapshot: Snapshot, key: str) -> str:
+    """`Snapshot.label`, remembered for the commit: naming the terms costs as much as finding them."""
+    memo = snapshot.txn.memo
+    labels: dict[str, str] = memo.setdefault("expansion labels", {})
+    if len(labels) > _CACHED_LABELS:
+        labels = memo["expansion labels"] = {}
+    return labels.get(key) or labels.setdefault(key, snapshot.label(key))
+
+
 def additions(
     snapshot: Snapshot, query: Query, settings: SearchSettings, feedback: Mapping[str, float] | None = None
 ) -> list[Added]:
     """`expand`, but for what only showing needs. A pinned or linked term adds its CSM weight to its own."""
-    spans = list(query.spans(across_breaks=True))
+    spans = query.spans(across_breaks=True)
     if len(query.words) > MAX_SPAN_WORDS:
-        spans.append(Span(term_key(query.text), 0, len(query.words) - 1))
-    typed = {span.key for span in spans}
+        spans.append((term_key(query.text), 0, len(query.words) - 1))
+    typed = {key for key, _, _ in spans}
     curation = Curation(snapshot, [key for key in typed if key])
 
     def wanted(key: str) -> bool:

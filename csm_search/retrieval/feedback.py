@@ -64,6 +64,14 @@ def evidence(coverage: float, documents: int) -> float:
     return math.sqrt(min(coverage, 1.0)) * min(documents / _ENOUGH_DOCUMENTS, 1.0)
 
 
+def merit(counts: Numbers, settings: SearchSettings) -> Floats:
+    """Whatever the query, a term is worth more if documents repeat it, and if more than a few hold it."""
+    repeating = counts[:, 1] + counts[:, 2]
+    holding = repeating + counts[:, 0]
+    burst = (repeating + 0.5) / (holding + 2.0)
+    return np.asarray(burst**settings.burstiness * holding / (holding + settings.support))
+
+
 def _best_terms(
     snapshot: Snapshot,
     documents: Numbers,
@@ -81,11 +89,8 @@ def _best_terms(
     t_sum, t_squares = weights.moments(counts)
     forward = csm(size, product, f_sum, t_sum, t_squares)
     backward = csm(size, product, t_sum, f_sum, f_squares)
-    repeated = counts[:, 1] + counts[:, 2]
-    # A word that documents repeat is what they are about.
-    burst = (repeated + 0.5) / (repeated + counts[:, 0] + 2.0)
     usable = (np.minimum(forward, backward) > 1e-9).nonzero()[0]
-    scores = (np.sqrt((forward * backward).take(usable))) * burst.take(usable) ** settings.burstiness
+    scores = (np.sqrt(np.abs(forward * backward)) * merit(counts, settings)).take(usable)
     whole = stands_free(counts).take(usable).tolist()
     entries = chain.from_iterable(ranked(snapshot, terms.take(usable), scores, 2 * limit))
     fit = ((key, loss) for loss, key, place in entries if _is_fit(key, whole[place]) and wanted(key))

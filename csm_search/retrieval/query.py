@@ -1,6 +1,5 @@
 """From a query's text to weighted term keys."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from csm_search.relations.query import query_words
@@ -12,12 +11,8 @@ from csm_search.text.words import Role, Word, joint
 MAX_SPAN_WORDS = 8
 
 
-class Span(NamedTuple):
-    """Neighbouring words of a query, taken as one term."""
-
-    key: str
-    first: int
-    last: int
+Span = tuple[str, int, int]
+"""Neighbouring words of a query, taken as one term: its key, and the places of its first and last word."""
 
 
 class Added(NamedTuple):
@@ -53,25 +48,27 @@ class Query:
                 if not key.isascii():
                     weights.setdefault(key, settings.compound_weight)
 
-    def spans(self, across_breaks: bool = False) -> Iterator[Span]:
+    def spans(self, across_breaks: bool = False) -> list[Span]:
         """Each run of a few words, shortest first at each start. A break is a stop word or punctuation."""
-        words = self.words
-        least = Role.BREAK if across_breaks else Role.NO
+        words, found = self.words, []
+        inner, outer = (Role.BREAK, Role.BREAK) if across_breaks else (Role.NO, Role.PREDICATE)
         for first, word in enumerate(words):
-            if word.role < Role.PREDICATE and not across_breaks:
+            if word.role < outer:
                 continue
-            key = word.stem
-            yield Span(key, first, first)
-            for last in range(first + 1, min(first + MAX_SPAN_WORDS, len(words))):
-                if words[last].role < least:
+            key, last = word.stem, first
+            found.append((key, first, first))
+            for following in words[first + 1 : first + MAX_SPAN_WORDS]:
+                if following.role < inner:
                     break
-                key += joint(words[last - 1], words[last]) + words[last].stem
-                if words[last].role >= Role.PREDICATE or (across_breaks and words[last].stem):
-                    yield Span(key, first, last)
+                key += joint(words[last], following) + following.stem
+                last += 1
+                if following.role >= outer and following.stem:
+                    found.append((key, first, last))
+        return found
 
     def compounds(self, snapshot: Snapshot) -> list[str]:
         """The keys of the query's compounds and phrases that the index holds."""
-        keys = dict.fromkeys(key for key, first, last in self.spans() if last > first)
+        keys = {key: None for key, first, last in self.spans() if last > first}
         return [key for key in keys if snapshot.term(key) is not None]
 
     def wholes(self) -> list[Span]:
@@ -84,13 +81,17 @@ class Query:
             return min(words[right - 1].role, words[right].role) > Role.PREDICATE
 
         found = [
-            span
-            for span in self.spans()
-            if min(words[span.first].role, words[span.last].role) > Role.PREDICATE
-            and not (joined(span.first) or joined(span.last + 1))
+            (key, first, last)
+            for key, first, last in self.spans()
+            if min(words[first].role, words[last].role) > Role.PREDICATE
+            and not (joined(first) or joined(last + 1))
         ]
-        return sorted(found, key=lambda span: span.first - span.last)
+        return longest_first(found)
 
-    def as_typed(self, span: Span) -> str:
+    def as_typed(self, first: int, last: int) -> str:
         self._places = self._places or locate(self.text)
-        return self.text[self._places[span.first][1] : self._places[span.last][2]]
+        return self.text[self._places[first][1] : self._places[last][2]]
+
+
+def longest_first(spans: list[Span]) -> list[Span]:
+    return sorted(spans, key=lambda span: span[1] - span[2])

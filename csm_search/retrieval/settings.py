@@ -48,16 +48,18 @@ class SearchSettings:
     """What a compound or phrase of the query adds to its words."""
 
     feedback_documents: int = 50
-    sharpness: float = 2.0
-    rank_decay: float = 0.6
+    sharpness: float = 2.5
+    rank_decay: float = 0.7
     weighted: Weighting = True
     word_by_word: bool = False
     """Take each word's own vector as a pattern, in place of the whole query's. For comparison."""
     terms: int = 80
     """The most CSM terms to add."""
     burstiness: float = 0.5
+    support: float = 3.0
+    """A term in this many documents counts half: a rarer one is often an accident or a misspelling."""
     flattening: float = 0.75
-    strength: float = 4.5
+    strength: float = 5.5
     """What the CSM terms weigh together, for a query of one word with full evidence."""
     length_growth: float = 0.7
 
@@ -78,7 +80,7 @@ class SearchSettings:
 
 PRESETS = {
     "default": SearchSettings(),
-    "recall": SearchSettings(strength=6.5, terms=70, narrower=25, typed_first=False),
+    "recall": SearchSettings(strength=7.0, terms=70, narrower=25, typed_first=False),
 }
 
 

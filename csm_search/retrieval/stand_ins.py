@@ -8,7 +8,7 @@ import numpy as np
 from csm_search.hierarchy.queries import broader, narrower
 from csm_search.relations.curation import Curation
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.query import Added, Query, Span
+from csm_search.retrieval.query import Added, Query, Span, longest_first
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.snapshot import Snapshot
 
@@ -20,10 +20,10 @@ _MIN_SHARED = 5
 def pinned_terms(
     snapshot: Snapshot, query: Query, spans: list[Span], curation: Curation, settings: SearchSettings
 ) -> Iterator[Added]:
-    for span in sorted(spans, key=lambda span: span.first - span.last) if curation.pinned else ():
-        for key, spelling in Curation(snapshot, [span.key]).pinned.items():
+    for typed, first, last in longest_first(spans) if curation.pinned else ():
+        for key, spelling in Curation(snapshot, [typed]).pinned.items():
             if key in curation.pinned:
-                yield Added(key, settings.pinned_weight, "pinned", spelling, query.as_typed(span))
+                yield Added(key, settings.pinned_weight, "pinned", spelling, query.as_typed(first, last))
 
 
 def hierarchy_terms(
@@ -35,11 +35,11 @@ def hierarchy_terms(
     # A long query says what it means by itself, and each word's other senses add noise.
     weight = settings.hierarchy_weight / max(sum(weight >= 1 for weight in query.weights.values()), 1)
     used: set[int] = set()
-    for span in query.wholes()[-_MAX_LOOKED_UP:]:
-        places = range(span.first, span.last + 1)
+    for _, first, last in query.wholes()[-_MAX_LOOKED_UP:]:
+        places = range(first, last + 1)
         if used.intersection(places):
             continue
-        typed = query.as_typed(span)
+        typed = query.as_typed(first, last)
         for origin, linked, limit in (
             ("narrower", narrower, settings.narrower),
             ("broader", broader, settings.broader),
@@ -63,8 +63,8 @@ def companions(snapshot: Snapshot, query: Query, keys: list[str], settings: Sear
     bm25, size = Bm25.of(snapshot, settings), snapshot.totals.documents
     holders = {key: bm25.impacts(snapshot, key)[0] for key in keys}
     found: dict[str, str] = {}
-    for span in query.wholes()[-_MAX_LOOKED_UP:]:
-        mine = bm25.impacts(snapshot, span.key)[0]
+    for typed, first, last in query.wholes()[-_MAX_LOOKED_UP:]:
+        mine = bm25.impacts(snapshot, typed)[0]
         for key, theirs in holders.items():
             least, most = sorted((len(mine), len(theirs)))
             if key in found or least < max(_MIN_SHARED, _MIN_CORRELATION**2 * most) or most == size:
@@ -72,5 +72,5 @@ def companions(snapshot: Snapshot, query: Query, keys: list[str], settings: Sear
             shared = np.count_nonzero(mine.take(mine.searchsorted(theirs), mode="clip") == theirs)
             spread = math.sqrt(least * (size - least) * most * (size - most))
             if shared >= _MIN_SHARED and size * shared - least * most >= _MIN_CORRELATION * spread:
-                found[key] = query.as_typed(span)
+                found[key] = query.as_typed(first, last)
     return found

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from indexer.commands.hierarchy import eval_hierarchy
 from indexer.commands.retrieval import Changes, Preset, parse_changes
 from indexer.options import JsonOption
 from indexer.output import count, print_json, print_line, print_table, say
@@ -132,6 +133,9 @@ def relations(
         f"Weighted against binary CSM: won {test.wins}, lost {test.losses}, tied {test.ties}. "
         f"One-sided sign test: p = {test.p:.3g}"
     )
+
+
+experiments.command("hierarchy")(eval_hierarchy)
 
 
 def _names(listed: str) -> list[str]:

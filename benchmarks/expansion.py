@@ -1,0 +1,102 @@
+"""Expansion's gains and losses on nine test collections.
+
+python benchmarks/expansion.py DATA             every system, and the recall preset
+python benchmarks/expansion.py DATA hierarchy   what narrower and broader terms add, given a glossary
+python benchmarks/expansion.py DATA holdout     choose settings without one collection, then test on it
+"""
+
+import argparse
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from statistics import fmean
+
+from csm_search import SearchSettings
+from csm_search.evaluation import Table, evaluate_retrieval
+from csm_search.retrieval.settings import PRESETS
+
+CLASSIC = ("cranfield", "cisi", "cacm", "med", "npl")
+OTHERS = ("scifact", "nfcorpus", "amagasaki", "jsquad")
+GLOSSARIES = {"cacm": "foldoc-en", "cisi": "foldoc-en", "amagasaki": "wikipedia-ja", "jsquad": "wikipedia-ja"}
+MOST_HURT, WORST_LOSS = 0.10, -0.02
+
+
+def measure(data, systems, own, with_glossary=False):
+    """For each collection, its number of queries and each system's row."""
+    results = {}
+    for name in CLASSIC + OTHERS:
+        glossary = data / "glossaries" / f"{GLOSSARIES.get(name, 'gcide-en')}.jsonl.gz"
+        summary = evaluate_retrieval(
+            data / "retrieval" / name, systems=systems, own=own, glossaries=[glossary] * with_glossary
+        ).summary
+        results[name] = summary.queries, {row.system: row for row in summary.rows}
+    return results
+
+
+def gain(results, system, names):
+    return fmean(results[name][1][system].gain or 0 for name in names)
+
+
+def hurt(results, system, names):
+    return fmean((results[name][1][system].hurt or 0) / results[name][0] for name in names)
+
+
+def print_maps(results):
+    rows = [
+        (
+            system,
+            *(results[name][1][system].map for name in CLASSIC),
+            gain(results, system, CLASSIC),
+            hurt(results, system, CLASSIC),
+            *(results[name][1][system].map for name in OTHERS),
+        )
+        for system in results[CLASSIC[0]][1]
+    ]
+    formats = ("", *[".3f"] * len(CLASSIC), "+.1%", ".1%", *[".3f"] * len(OTHERS))
+    print(Table(("system", *CLASSIC, "gain", "hurt", *OTHERS), formats, tuple(rows)).markdown())
+
+
+def systems(data):
+    print_maps(measure(data, None, {"csm, recall preset": PRESETS["recall"]}))
+
+
+def hierarchy(data):
+    own = {"csm with broader terms": SearchSettings(broader=3)}
+    print_maps(measure(data, ["hierarchy-only", "csm-no-hierarchy", "csm"], own, with_glossary=True))
+
+
+def holdout(data):
+    """The chosen setting has the best classic gain of those within the limits on the other eight."""
+    grid = {
+        f"strength={s} terms={t} rank_decay={r} burstiness={u}": replace(
+            PRESETS["default"], strength=s, terms=t, rank_decay=r, burstiness=u
+        )
+        for s, t, r, u in product((2.5, 4.5, 8), (40, 80), (0.3, 0.6, 0.9), (0, 0.5))
+    }
+    results = measure(data, [], grid)
+    rows = []
+    for left_out in results:
+        classic, others = ([name for name in names if name != left_out] for names in (CLASSIC, OTHERS))
+        safe = [
+            system
+            for system in grid
+            if hurt(results, system, classic) <= MOST_HURT
+            and min(gain(results, system, [name]) for name in others) >= WORST_LOSS
+        ]
+        best = max(safe or grid, key=lambda system: gain(results, system, classic))
+        rows.append((left_out, best, gain(results, best, [left_out]), hurt(results, best, [left_out])))
+    means = (fmean(row[column] for row in rows[: len(CLASSIC)]) for column in (2, 3))
+    rows.insert(len(CLASSIC), ("mean of the five", "", *means))
+    headings = ("left out", "chosen on the others", "gain", "hurt")
+    print(Table(headings, ("", "", "+.1%", ".1%"), tuple(rows)).markdown())
+    gains = [gain(results, system, CLASSIC) for system in grid]
+    print(f"The {len(grid)} settings gain from {min(gains):+.1%} to {max(gains):+.1%} on the five.")
+
+
+if __name__ == "__main__":
+    experiments = {"systems": systems, "hierarchy": hierarchy, "holdout": holdout}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("experiment", nargs="?", default="systems", choices=experiments)
+    arguments = parser.parse_args()
+    experiments[arguments.experiment](arguments.data)

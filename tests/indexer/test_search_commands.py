@@ -1,0 +1,45 @@
+import pytest
+
+from csm_search import Document, Index, to_json
+
+
+@pytest.fixture
+def index(cli):
+    texts = ["tea and a kettle \x1b[2;"] * 3 + ["a kettle"] + ["a bus"] * 5
+    index = Index(".csm-index", create=True)
+    index.add(Document(f"d{number}", text, f"Page {number}") for number, text in enumerate(texts))
+    return index
+
+
+def test_json_is_the_librarys_result(cli, index):
+    expected = index.search("tea", 9, expand=True, snippets=True)
+    assert cli("search", "tea", "--expand", "-n", 9, "--json").json == to_json(expected)
+    assert cli("expand", "tea", "--json").json == to_json(index.expand("tea"))
+
+
+def test_search_shows_titles_snippets_and_what_was_added(cli, index):
+    run = cli("search", "tea", "--preset", "recall")
+    assert "Also searched for: kettle" in run.err
+    assert run.out.startswith("1. Page 0  [d0]")
+    assert "4. Page 3" in run.out
+    assert "tea and a kettle \\x1b[2;" in run.out
+
+
+def test_a_setting_can_be_overridden(cli, index):
+    assert len(cli("expand", "tea", "--set", "terms=1", "--set", "weighted=0.8,0.9", "--json").json) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [("terms", "NAME=VALUE"), ("term=3", "no setting"), ("b=7", "b must be")]
+)
+def test_a_wrong_setting_is_wrong_usage(cli, index, change, cause):
+    run = cli("search", "tea", "--set", change)
+    assert run.code == 2
+    assert cause in run.err
+
+
+@pytest.mark.parametrize("command", ["search", "expand"])
+def test_an_empty_result_says_why(cli, index, command):
+    run = cli(command, "zzzz")
+    assert (run.code, run.out) == (0, "")
+    assert "No document matches" in run.err

@@ -1,0 +1,135 @@
+import math
+
+import numpy as np
+import pytest
+
+from csm_search import SearchSettings
+
+OTHERS = ["bus, road", "train, rail", "ship, port", "plane, sky", "bike, lane", "tram, wire"]
+
+
+def added(index, query, settings="default", **options):
+    return {term.term: term for term in index.expand(query, settings, **options) if not term.typed}
+
+
+def test_weights_are_those_of_the_documented_formulas(build):
+    corpus = ["tea, tea, cup", "tea, cup, cup, cup, pot", "tea, pot, milk, milk", "cup, bus", *OTHERS]
+    index, s = build(*corpus), SearchSettings(weighted=(0.84, 0.95))
+    n, hits = len(corpus), index.search("tea")
+    f = np.zeros(n)
+    for rank, hit in enumerate(hits, 1):
+        f[int(hit.id[1:])] = (hit.score / hits[0].score) ** s.sharpness / rank**s.rank_decay
+
+    def csm(f, t):
+        return (n * f @ t - f.sum() * t.sum()) / math.sqrt(n * t @ t - t.sum() ** 2)
+
+    scores = {}
+    for word in ("tea", "cup", "pot", "milk"):
+        tf = np.array([text.split(", ").count(word) for text in corpus])
+        t, df = np.array([0, 0.84, 0.95, 1])[tf], np.count_nonzero(tf)
+        merit = ((sum(tf > 1) + 0.5) / (df + 2)) ** s.burstiness * df / (df + s.support)
+        if f @ t >= 0.2 and csm(f, t) > 0:
+            scores[word] = (math.sqrt(csm(f, t) * csm(t, f)) * merit) ** s.flattening
+    evidence = math.sqrt(min(1, hits[0].score / math.log(1 + 7.5 / 3.5))) * 3 / 5
+    expected = {word: s.strength * evidence * score / sum(scores.values()) for word, score in scores.items()}
+    assert len(expected) > 2
+    assert {term.term: term.weight for term in index.expand("tea", s)} == pytest.approx(expected)
+
+
+def test_terms_come_from_the_whole_query(build):
+    index = build(*["river, bank, water"] * 3, *["money, bank, loan"] * 3, *OTHERS)
+    assert next(iter(added(index, "river bank"))) == "water"
+    assert next(iter(added(index, "money bank"))) == "loan"
+
+
+def test_weak_evidence_expands_less(build):
+    index = build(*["tea, kettle"] * 6, "rare, stone", *OTHERS)
+
+    def total(query):
+        return sum(term.weight for term in index.expand(query, SearchSettings(length_growth=0)))
+
+    assert total("rare") < total("tea") / 2
+    assert total("tea zzzz") < total("tea")
+
+
+def test_terms_are_spelt_as_the_corpus_has_them_and_japanese_ones_are_whole(build):
+    index = build(*["年金は厚生労働省の所管だ。Batteries"] * 3, *OTHERS)
+    assert set(added(index, "年金")) == {"厚生労働省", "所管", "Batteries"}
+
+
+def test_a_term_in_every_document_is_never_added(build):
+    index = build(*(f"menu, {text}" for text in ["tea, cup", "tea, cup", *OTHERS]))
+    assert set(added(index, "tea")) == {"cup"}
+
+
+def test_documents_with_the_typed_word_come_first(build):
+    index = build(*["car, truck"] * 6, "car, " + "dust, " * 200, "truck, truck, truck", *OTHERS * 3)
+    assert index.search("car", expand=True)[7].id == "d07"
+    assert "d07" in [hit.id for hit in index.search("car", 7, expand=True, settings="recall")]
+
+
+def test_only_a_very_strongly_related_term_stands_in(build):
+    index = build(*["tea, kettle, water"] * 6, *["water, river"] * 12, *OTHERS * 3)
+    terms = added(index, "hot Teas")
+    assert (terms["kettle"].stands_for, terms["water"].stands_for) == ("Teas", None)
+
+
+@pytest.fixture
+def zoo(build):
+    index = build("哺乳類の進化", "ライオンの群れ", "動物の世界", "駅と線路")
+    index.describe(
+        [("ライオン", "ライオンはネコ科の哺乳類である。"), ("哺乳類", "哺乳類は動物の一種である。")]
+    )
+    return index
+
+
+def test_a_narrower_term_finds_an_article_without_the_typed_word(zoo):
+    lion = added(zoo, "哺乳類の生態")["ライオン"]
+    assert (lion.origin, lion.stands_for) == ("narrower", "哺乳類")
+    assert [hit.id for hit in zoo.search("哺乳類", expand=True)] == ["d00", "d01"]
+
+
+def test_broader_terms_come_on_request_and_only_rerank(zoo):
+    assert "哺乳類" not in added(zoo, "ライオン")
+    mammal = added(zoo, "ライオン", SearchSettings(broader=2))["哺乳類"]
+    assert (mammal.origin, mammal.stands_for) == ("broader", None)
+
+
+def test_a_piece_of_a_japanese_compound_gets_no_narrower_terms(zoo):
+    assert "ライオン" not in added(zoo, "海洋哺乳類")
+
+
+def test_blocks_hold_for_every_origin(zoo):
+    assert {"ライオン", "進化"} <= set(added(zoo, "哺乳類"))
+    zoo.block("哺乳類", "ライオン")
+    zoo.block("進化")
+    assert not {"ライオン", "進化"} & set(added(zoo, "哺乳類の生態"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "query", "stands_for"),
+    [
+        ("car", "red Cars", "Cars"),
+        ("red car", "a red car boat", "red car"),
+        ("motor", "motor", "motor"),
+        ("state of the art", "the state of the art today", "state of the art"),
+    ],
+)
+def test_a_pin_holds_for_any_word_or_phrase_of_the_query(build, typed, query, stands_for):
+    index = build("a red car", "an automobile", *OTHERS)
+    index.pin(typed, "automobile")
+    pin = added(index, query)["automobile"]
+    assert (pin.origin, pin.stands_for) == ("pinned", stands_for)
+    assert "d01" in [hit.id for hit in index.search(query, expand=True)]
+
+
+def test_a_pinned_phrase_that_is_no_term_is_found_by_its_words(build):
+    index = build("the state of the art", *OTHERS)
+    index.pin("newest", "state of the art")
+    assert [hit.id for hit in index.search("newest", expand=True)] == ["d00"]
+
+
+@pytest.mark.parametrize("score", [3.0, -7.5])
+def test_another_rankers_results_can_be_the_feedback(build, score):
+    index = build("tea, cup", "tea, pot", *OTHERS)
+    assert set(added(index, "tea", feedback={"d01": score, "unknown": score})) == {"pot"}
