@@ -289,6 +289,12 @@ class Index:
 
         return self.read(lambda snapshot: tree(snapshot, term, depth, limit, model))
 
+    def headwords(self) -> tuple[str, ...]:
+        """One spelling of each described headword that is not blocked, sorted."""
+        from csm_search.hierarchy.queries import headwords
+
+        return self.read(headwords)
+
     def train(self, pairs: Iterable[tuple[str, str, str]], *, model: str = "default") -> Trained:
         """Fit a model to (first, second, relation) pairs, and keep it in the index."""
         from csm_search.hierarchy.training import train

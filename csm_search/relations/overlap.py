@@ -14,10 +14,7 @@ from csm_search.store.codecs import Numbers
 from csm_search.store.snapshot import Snapshot
 
 _DOCUMENTS_AT_ONCE = 256
-_SLOTS_PER_DOCUMENT = 512
-_SLOTS_WORTH_A_DOCUMENT = 6000  # clearing and scanning these costs as much as sorting one document's terms
 _MAX_FREE_BITS = 12  # leaves the product 26 bits after the point
-_MAX_SLOTS = 1 << 21
 
 
 class Overlap(NamedTuple):
@@ -41,19 +38,17 @@ def overlap(
     free_shift = shift - free_bits
     unit = 1 << (free_shift - bits)
     entry = np.array([0, *weights, 1, *weights, 1]) * unit
-    amounts = np.rint(values[:, None] * entry).astype(np.int64) + (1 << shift)
-    amounts[:, 4:] += bool(free_bits) << free_shift
-    amounts[:, 0] = 0
-    # Common terms have low numbers and get a slot each. The rest are sorted, so that a rare query does not
-    # pay for the whole vocabulary.
-    slots = snapshot.totals.next_term + 1
-    if slots > min(_SLOTS_WORTH_A_DOCUMENT * len(documents), _MAX_SLOTS):
-        slots = min(slots, _SLOTS_PER_DOCUMENT * (len(documents) + 64), _MAX_SLOTS)
+    marks = np.array([0, *[1 << shift] * 3, *[1 << shift | bool(free_bits) << free_shift] * 3])
+    slots = _slots(snapshot.totals.next_term + 1, len(documents))
     sums = np.zeros(slots + 1, np.int64)
     beyond = []
     for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
-        rows = snapshot.rows(documents[start : start + _DOCUMENTS_AT_ONCE])
-        terms, amount = rows.entries, rows.spread(amounts[start : start + _DOCUMENTS_AT_ONCE])
+        part = slice(start, start + _DOCUMENTS_AT_ONCE)
+        rows = snapshot.rows(documents[part])
+        terms, amount = (
+            rows.entries,
+            rows.spread(np.rint(values[part, None] * entry).astype(np.int64) + marks),
+        )
         if slots <= snapshot.totals.next_term:
             high = (terms >= slots).nonzero()[0]
             beyond.append((terms.take(high), amount.take(high)))
@@ -70,6 +65,17 @@ def overlap(
     shared = sums >> shift
     free = sums >> free_shift & ((1 << free_bits) - 1) if free_bits else shared
     return Overlap(found, (sums & ((1 << free_shift) - 1)) / unit, shared, free)
+
+
+def _slots(terms: int, documents: int) -> int:
+    """How many terms, from the lowest number up, get a slot of their own to be summed in.
+
+    Common terms have low numbers. The rest are summed by sorting, so that a rare query does not pay for
+    clearing and scanning the whole vocabulary. A slot for every term is quicker if they fit the processor's cache.
+    """
+    if terms <= min(6000 * documents, 1 << 21):
+        return terms
+    return min(terms, (1 << 15) + 128 * documents, 1 << 24)
 
 
 def _sum_by_term(terms: Numbers, amounts: Numbers, minimum: int) -> tuple[Numbers, Numbers]:

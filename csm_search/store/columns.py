@@ -10,6 +10,11 @@ from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
 
 _PAGE_BYTES = 4080  # with LMDB's header, one page of the file
+_ROWS_AT_ONCE = 8192  # bounds the pages in memory
+
+
+def _parts(numbers: Numbers) -> list[slice]:
+    return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(numbers), _ROWS_AT_ONCE)]
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class Column:
 
     def get(self, txn: Transaction, numbers: Numbers) -> NDArray[np.uint32]:
         """The rows of these numbers, in any order."""
+        if len(numbers) > _ROWS_AT_ONCE:
+            return np.concatenate([self.get(txn, numbers[part]) for part in _parts(numbers)])
         _, rows, places = self._load(txn, numbers)
         return rows.take(places, axis=0)
 
@@ -43,6 +50,8 @@ class Column:
 
     def add(self, txn: Transaction, numbers: Numbers, change: Numbers) -> NDArray[np.uint32]:
         """Add to the rows of distinct numbers, and return what they were."""
+        if len(numbers) > _ROWS_AT_ONCE:
+            return np.concatenate([self.add(txn, numbers[part], change[part]) for part in _parts(numbers)])
         keys, rows, places = self._load(txn, numbers)
         rows = rows.copy()
         before = rows[places]
