@@ -19,7 +19,7 @@ class ExportSettings:
     limit: int = 10
     """How many terms of each kind to keep for a term."""
     min_documents: int | None = None
-    """Leave out rarer terms, unless they are pinned or offered. By default 1 to 3, by the index's size."""
+    """Leave out rarer terms, unless pinned, described or offered. By default 1 to 3, by the index's size."""
     parts: bool = False
     """Also take words that mostly stand inside longer terms. Visitors type them, though none is offered."""
 
@@ -87,7 +87,7 @@ def entries(
 
     for term in index.terms(least, raw=settings.parts):
         note(term.term, term.key)
-    for named in _pinned(index):
+    for named in (*_pinned(index), *index.headwords()):
         note(named)
     found: dict[str, tuple[Offer, ...]] = {}
     # Whatever is offered can be clicked, and must then be found in its turn.

@@ -88,11 +88,10 @@ def test_a_word_that_only_stands_in_longer_terms_can_be_looked_up(index):
 def test_entries_that_define_each_other_make_no_cycle(index):
     ring = ["widget", "gadget", "gizmo"]
     index.describe([(ring[n - 1], f"A kind of {ring[n]}.") for n in range(3)])
-    index.pin("widget", "tea")
     above = {}
     for narrow, broad in labelled_pairs(graph_of(entries(index)), SKOS.broader):
         above.setdefault(narrow, set()).add(broad)
-    assert "ペルシャ猫" in TopologicalSorter(above).static_order()
+    assert set(ring) <= set(TopologicalSorter(above).static_order())
 
 
 def test_skos_never_calls_a_broader_term_related(index):
