@@ -18,7 +18,7 @@ class Document:
     title: str = ""
     url: str = ""
     descriptions: tuple[tuple[str, str], ...] = ()
-    """(headword, description) pairs that the markup shows, such as a definition list's."""
+    """(headword, description) pairs that the markup shows, as in a definition list or under a heading."""
 
     def __post_init__(self) -> None:
         for name in ("id", "text", "title", "url"):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from urllib.parse import quote
 
 from csm_search.documents import Document
@@ -87,10 +88,11 @@ def _unique(anchor: str, seen: Counter[str]) -> str:
 
 def _document(name: str, title: str, blocks: Sequence[Block], url: str) -> Document:
     text = "\n\n".join(block.text for block in blocks if block.text and block.text != title)
+    defined = [(term, block.text) for block in blocks for term in block.defines]
+    headed = [(head.text, block.text) for head, block in pairwise(blocks) if head.level and not block.level]
     descriptions = tuple(
-        (term, block.text)
-        for block in blocks
-        for term in block.defines
+        (term, description)
+        for term, description in defined + headed
         # A colon marks a label, such as "Parameters:", rather than a term.
         if len(term) <= _MAX_HEADWORD_CHARACTERS and not term.endswith((":", "："))
     )

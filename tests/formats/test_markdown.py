@@ -83,3 +83,8 @@ def test_a_long_page_is_cut_at_headings_and_a_short_one_is_not(read):
 
 def test_definition_lists_become_descriptions(read):
     assert read("a.md", "ネコ\n:   ネコ科の哺乳類。")[0].descriptions == (("ネコ", "ネコ科の哺乳類。"),)
+
+
+def test_a_short_pages_headings_describe_their_first_paragraphs(read):
+    (page,) = read("a.md", "# 動物\n\n## ネコ\n\nネコ科の哺乳類。\n\nよく眠る。")
+    assert page.descriptions == (("ネコ", "ネコ科の哺乳類。"),)
