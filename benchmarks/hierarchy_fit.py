@@ -5,9 +5,11 @@ python -m benchmarks.hierarchy_fit DATA [--output FILE]
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,16 +21,22 @@ from csm_search.hierarchy.combined import Measured
 from csm_search.hierarchy.matrix import Expanded
 from csm_search.hierarchy.models import MODELS, SHIPPED_FILE, Data, Model
 from csm_search.hierarchy.pairs import read_pairs
-from csm_search.hierarchy.training import Labelled, labelled
-from csm_search.hierarchy.verdicts import Coefficients
+from csm_search.hierarchy.training import labelled
+from csm_search.hierarchy.verdicts import Coefficients, Pair
 
 GLOSSARIES = {"en": ("foldoc-en", "gcide-en"), "ja": ("wikipedia-ja",)}
+PAIRS_AT_ONCE = 125
+SMALL_SIZES = (1_000, 2_000, 5_000)
+
+
+def glossary(data: Path, name: str) -> list[tuple[str, str]]:
+    return list(read_glossary(data / "glossaries" / f"{name}.jsonl.gz"))
 
 
 @contextmanager
-def glossary_index(data: Path, name: str) -> Iterator[Index]:
+def index_of(pairs: Iterable[tuple[str, str]]) -> Iterator[Index]:
     with TemporaryDirectory() as folder, Index(folder, create=True) as index:
-        index.describe(read_glossary(data / "glossaries" / f"{name}.jsonl.gz"))
+        index.describe(pairs)
         yield index
 
 
@@ -36,10 +44,19 @@ def gold_rows(data: Path, name: str) -> list[tuple[str, str, str]]:
     return read_pairs(data / "gold" / f"hierarchy-{name}.tsv")
 
 
-def measured(index: Index, gold: Labelled) -> dict[str, Data]:
-    """Each model's data. The paper's models share theirs."""
-    default, paper = index.read(lambda s: [Model(name).measure(s, gold.pairs) for name in MODELS[:2]])
-    return {name: default if name == "default" else paper for name in MODELS}
+def measured(model: str, described: Iterable[tuple[str, str]], pairs: list[Pair]) -> Data:
+    with index_of(described) as index:
+        return index.read(lambda snapshot: Model(model).measure(snapshot, pairs))
+
+
+def in_small_glossaries(described: list[tuple[str, str]], pairs: list[Pair]) -> Iterator[Data]:
+    """The pairs again, a few at a time, among few descriptions: most sites have fewer than a dictionary."""
+    draw = random.Random(0)
+    for start, size in zip(range(0, len(pairs), PAIRS_AT_ONCE), cycle(SMALL_SIZES)):
+        batch = pairs[start : start + PAIRS_AT_ONCE]
+        terms = {term.casefold() for pair in batch for term in pair}
+        own = [pair for pair in described if pair[0].casefold() in terms]
+        yield measured("default", own + draw.sample(described, size), batch)
 
 
 def joined(parts: Sequence[Data]) -> Data:
@@ -52,13 +69,22 @@ def joined(parts: Sequence[Data]) -> Data:
 
 
 def fit(data: Path, names: Sequence[str]) -> dict[str, Coefficients]:
-    sets, signs = [], []
+    default, paper, signs = [], [], []
     for name in names:
-        gold = labelled(gold_rows(data, name))
-        with glossary_index(data, name) as index:
-            sets.append(measured(index, gold))
-        signs.append(gold.signs)
-    return {m: Model(m).fit(joined([found[m] for found in sets]), np.concatenate(signs)) for m in MODELS}
+        described, gold = glossary(data, name), labelled(gold_rows(data, name))
+        # Gold files list their hierarchical pairs first.
+        order = np.random.default_rng(0).permutation(len(gold.pairs))
+        pairs = [gold.pairs[place] for place in order]
+        default += [measured("default", described, pairs), *in_small_glossaries(described, pairs)]
+        paper.append(measured("frequency", described, pairs))
+        signs.append(gold.signs[order])
+    twice = np.concatenate([np.tile(found, 2) for found in signs])
+    return {
+        name: Model(name).fit(
+            *((joined(default), twice) if name == "default" else (joined(paper), np.concatenate(signs)))
+        )
+        for name in MODELS
+    }
 
 
 def main() -> None:

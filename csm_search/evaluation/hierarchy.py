@@ -97,8 +97,8 @@ def rates(right: Signs, given: Signs) -> tuple[float, float, float | None]:
 def disjoint_splits(gold: Labelled, seed: int) -> list[Split]:
     """Splits that test every pair once, each fitted only to pairs that share no term with its test pairs.
 
-    Terms are dealt into four groups. A split tests the pairs between two groups, or within one, and fits to the
-    pairs of the others. There are none if that leaves some split without both classes.
+    Terms are dealt into four groups. A split tests the pairs between two groups, or within one, and fits
+    to the pairs of the others. There are none if that leaves some split without both classes.
     """
     names = [[name_of(term_words(text)) for text in pair] for pair in gold.pairs]
     distinct, places = np.unique(np.array(names, object), return_inverse=True)

@@ -87,7 +87,7 @@ def content_stems(found: Sequence[Word]) -> list[str]:
 
 
 def is_about(subject: str, spellings: Sequence[str]) -> bool:
-    """Whether a sentence's subject names the headword, or the last part of one like `Array.prototype.map()`."""
+    """Whether a sentence's subject names the headword, or the last part of one like `Node.remove()`."""
     plain = subject.replace(" ", "").casefold()
     names = (spelling.replace(" ", "").casefold().removesuffix("()") for spelling in spellings)
     return any((name.rpartition(".")[2] or name) in plain for name in names)

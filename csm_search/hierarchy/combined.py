@@ -13,12 +13,15 @@ from csm_search.hierarchy.logistic import Mask, sigmoid
 from csm_search.hierarchy.profiles import Profile, profile
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
 from csm_search.relations.csm import Floats
+from csm_search.store import descriptions
 from csm_search.store.snapshot import Snapshot
 
 THRESHOLD = 0.38
 """The least probability at which a pair is hierarchical."""
 STATED = 0.45
 """The least score at which a chain of stated links settles a pair by itself."""
+MIN_DESCRIPTIONS_FOR_LIKENESS = 1_000
+"""With fewer, any two terms look alike, and a link needs a description that names the broader."""
 # Two terms with links this firm to one class are siblings.
 _FIRM = 0.7
 _DIRECTION_PENALTY = 40.0
@@ -44,6 +47,7 @@ class Measured:
 
 def measure(snapshot: Snapshot, pairs: Sequence[Pair]) -> Measured:
     values, stated, possible = [], [], []
+    is_small = descriptions.count(snapshot.txn) < MIN_DESCRIPTIONS_FOR_LIKENESS
     for pair in pairs:
         first, second = (profile(snapshot, text) for text in pair)
         associated = association(snapshot, first.pattern, second.pattern) > 0
@@ -53,7 +57,7 @@ def measure(snapshot: Snapshot, pairs: Sequence[Pair]) -> Measured:
             path = taxonomy.chain(snapshot, narrow.name, broad.name) if speaks["any chain"] else None
             values.append(list(found.values()))
             stated.append(path.score if path else 0.0)
-            possible.append(_is_possible(broad, narrow, found, associated))
+            possible.append(_is_possible(broad, narrow, found, associated, is_small))
     shape = (len(pairs), 2)
     return Measured(
         list(found),
@@ -64,7 +68,9 @@ def measure(snapshot: Snapshot, pairs: Sequence[Pair]) -> Measured:
     )
 
 
-def _is_possible(broad: Profile, narrow: Profile, found: dict[str, float], associated: bool) -> bool:
+def _is_possible(
+    broad: Profile, narrow: Profile, found: dict[str, float], associated: bool, is_small: bool
+) -> bool:
     """Training pairs set links against random pairs, so the regression takes any likeness for a link.
 
     But siblings are alike, a place is named in its temples' descriptions, and articles name a craft beside
@@ -75,6 +81,8 @@ def _is_possible(broad: Profile, narrow: Profile, found: dict[str, float], assoc
     if associated or not narrow.is_known:
         return False
     classes, others = broad.ancestors[0], narrow.ancestors[0]
+    if is_small and not (found["named"] and (broad.uses or not others)):
+        return False
     if any(min(classes[shared], others[shared]) > _FIRM for shared in classes.keys() & others.keys()):
         return bool(found["named"]) and broad.uses > 2 * narrow.uses
     return broad.uses > 0 or not is_name(broad)

@@ -109,7 +109,7 @@ def _phrase_end(found: Sequence[Word], lower: list[str], start: int, opening: bo
         elif role is Role.PARTICIPLE or _is_adjective(word):
             is_verb = after_noun and role is Role.PARTICIPLE and found[end - 1].role is not Role.CAPITAL
             stops = is_verb or (end > start and not goes_on)
-        elif word.endswith("ing") and len(word) > 6 and after_noun:
+        elif word.endswith("ing") and after_noun and (len(word) > 6 or lower[end - 1].endswith("s")):
             stops = not goes_on or following.endswith("s") or _is_modifier(following)
         else:
             stops = end > start and following == "up"

@@ -47,6 +47,7 @@ def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
     """Features of one term: how general it is, and how much is known of it."""
     definition = term.views["definition"]
     return {
+        "texts in the index": math.log1p(texts(snapshot)),
         "uses as a class": math.log1p(term.uses),
         "is a class": term.uses > 0,
         "ends headwords": math.log1p(lexicon.count(snapshot, Place.TAIL, term.name)),

@@ -6,6 +6,7 @@ from csm_search.hierarchy.matrix import Expanded
 from csm_search.hierarchy.verdicts import Coefficients, Signs, Verdicts
 from csm_search.relations.csm import Floats
 
+_RIDGE = 1e-12
 _BASES = np.arange(1, 21) / 10
 
 
@@ -22,7 +23,9 @@ def fit_discriminant(data: Expanded, signs: Signs, depth: int) -> Coefficients:
     groups = oriented[signs != 0], oriented[signs == 0]
     deviations = np.concatenate([group - group.mean(axis=0) for group in groups])
     gap = groups[0].mean(axis=0) - groups[1].mean(axis=0)
-    alpha = np.linalg.lstsq(deviations.T @ deviations, gap)[0]
+    # A trace of ridge, for features that do not vary within the groups.
+    scatter = deviations.T @ deviations + _RIDGE * np.eye(depth)
+    alpha = np.linalg.solve(scatter, gap)
     alpha /= np.abs(alpha).sum() or 1
     return {"alpha": alpha.tolist(), "threshold": best_threshold(x @ alpha, signs)[0]}
 

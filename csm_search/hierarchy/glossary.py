@@ -44,7 +44,7 @@ def describe(directory: Directory, given: Iterable[Pair | Problem], source: str)
 
 
 def carry_over(old: Snapshot, new: Snapshot) -> None:
-    """During a rebuild, analyse the old file's glossaries again into the new one, whose transaction writes."""
+    """During a rebuild, analyse the old file's glossaries again into the new one."""
     for owner, ids in descriptions.glossaries(old.txn).items():
         pairs = [(held.headword, held.text) for held in descriptions.entries(old.txn, ids)]
         # No worker is forked while a transaction is open.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from string import ascii_letters
 
 from csm_search.hierarchy.names import word_set
 from csm_search.text.tokens import words
@@ -13,12 +14,13 @@ _ENDING = re.compile(rf"(?:(?:{_COPULA})?とされ(?:る|ている|ます)|で�
 # After most kana and after a noun of place or time, で is no copula.
 _CLAUSE_END = re.compile(
     rf"(?:であり|であって|(?<![ぁ-ん中上下内間後方点])で|(?<=[つと])で|(?:{_COPULA})が"
-    r"|を(?:いい|言い|指し))[、,]"
+    r"|を(?:いい|言い|指し))[、,]|(?<=一つ|とつ|一種)で(?![あすしはも])"
 )
 # "A kind of X" and "the name for X" say that the subject is an X.
 _KIND_OF = re.compile(
     r"(?:の(?:うちの?|中の)?(?:[一1１](?:つ|[一-鿿]|形態|分野)?|ひとつ|ひとり|一?(?:品種|種類)|仲間|こと|事"
     r"|[総名呼通俗別略敬尊]称|呼び名|意味?)|に対する[総呼通敬尊]称|すること"
+    r"|[、,][^、,]*の(?:子|娘|養子|[長次二三四五嫡][男女子])"
     r"|など|等|全般|一般|[」』\"”\s])+$"
 )
 _EXAMPLES = re.compile(
@@ -27,6 +29,7 @@ _EXAMPLES = re.compile(
 )
 _LIST_MARK = re.compile("[や、]")
 _TAIL_CHARACTERS = 18
+_WORD_LETTERS = ascii_letters + "".join(map(chr, range(ord("ァ"), ord("ヺ")))) + "ー"
 _CONJUNCTIONS = ("、", ",", "・", "および", "及び", "または", "又は", "あるいは", "もしくは", "や")
 
 # Nouns that name no class: they stand for anything, or only relate the subject to something else.
@@ -34,7 +37,7 @@ _EMPTY = word_set("""
     こと 事 もの 物 者 ため 為 ところ 所 方 一 一つ ひとつ 一種 一人 一部 一群 部分 種 種類 品種 類
     総称 名称 呼称 通称 俗称 別称 略称 略 別名 異名 名 名前 呼び名 意 意味 語 言葉 例 以下 次 同様 同じ
     同義 別 別物 別人 逆 反対 関係 無関係 仲 間柄 必要 必須 可能 不可能 不明 不詳 未詳 予定 はず 場合
-    中 上 下 内 間 前 後 他 ほか 全体 対象 存在 内容 目的 何 一覧
+    中 上 下 内 間 前 後 他 ほか 全体 対象 存在 内容 目的 何 一覧 用語 便利 重要 有効 無効 簡単 有用 有名
     子 息子 娘 長男 次男 二男 三男 四男 五男 長女 次女 嫡男 嫡子 養子 父 母 兄 弟 姉 妹 兄弟 孫 妻 夫
 """)
 # These end a description of use or state, not a class: 読み取り専用.
@@ -54,13 +57,14 @@ def class_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
     for clause in (_ENDING.sub("", sentence[-40:]), *clauses):
         for phrase in _closing_nouns(clause):
             yield phrase, weight
-            weight *= 0.85
+            weight *= 0.9
 
 
 def _closing_nouns(clause: str) -> Iterator[Sequence[Word]]:
     """The compound that ends the clause, and those listed with it: 公卿・歌人."""
     clause = _KIND_OF.sub("", clause[-40:])
-    found = words(clause[-_TAIL_CHARACTERS:])
+    cut = len(clause[:-_TAIL_CHARACTERS].rstrip(_WORD_LETTERS))
+    found = words(clause[cut:])
     end = len(found)
     for _ in range(3):
         start = end
@@ -84,6 +88,9 @@ def _can_end(phrase: Sequence[Word]) -> bool:
     last = phrase[-1]
     if last.latin or last.surface in _QUALIFIERS:
         return last.latin
+    if last.role is Role.PROPER:
+        # The dictionary takes some common words for names. A name seldom ends a compound.
+        return len(phrase) > 1 and phrase[-2].role is Role.NOUN
     return last.role in _HEADS or (last.role is Role.ADVERBIAL and len(last.surface) > 1)
 
 
@@ -96,7 +103,15 @@ def tails(phrase: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
             return
         if word.role not in _MAY_START and (start or len(tail) > 2):
             continue
-        if word.role is Role.NUMERAL and (start or word.surface == "一"):
+        # One character between words belongs to the one before: 小室藩|藩主.
+        is_ending = start > 0 and len(tail) > 1 and len(word.surface) == 1 and word.role is not Role.PREFIX
+        if is_ending or word.surface in _QUALIFIERS or word.surface == "一":
+            continue
+        if (
+            word.role in (Role.NUMERAL, Role.PROPER)
+            and start
+            and (len(tail) == 1 or word.role is Role.NUMERAL)
+        ):
             continue
         spelt = "".join([word.surface for word in tail])
         # One character is a word alone, but seldom the same word as the end of a compound: 和歌集, 集.

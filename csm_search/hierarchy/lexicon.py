@@ -38,7 +38,7 @@ def remembered(size: int) -> Callable[[Lookup[Value]], Lookup[Value]]:
 
 
 def entries(snapshot: Snapshot, place: Place, name: str, limit: int | None = None) -> list[Entry]:
-    """The descriptions that have the term in this place. Ids are digests, so the first few are a fair sample."""
+    """The descriptions with the term in this place. Ids are digests, so the first few are a fair sample."""
     ids = descriptions.row(snapshot.txn, place, name)
     return descriptions.entries(snapshot.txn, ids if limit is None else ids[: limit * ID_BYTES])
 

@@ -1,18 +1,18 @@
 """The is-a links that descriptions state outright. They may form cycles: `taxonomy` removes those."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from csm_search.hierarchy import lexicon
 from csm_search.hierarchy.lexicon import remembered
+from csm_search.hierarchy.names import stem_of
 from csm_search.store.descriptions import Entry, Place
 from csm_search.store.snapshot import Snapshot
 
 _EXAMPLE_WEIGHT = 0.55
 _TAIL_WEIGHT = 0.5
 _UNCONFIRMED = 0.85
-# What each description after the strongest adds, as a share of its own weight.
-_FURTHER = 0.3
 
 
 class Link(NamedTuple):
@@ -58,13 +58,14 @@ def above(snapshot: Snapshot, name: str) -> dict[str, Link]:
     for entry in lexicon.entries(snapshot, Place.EXAMPLE, name):
         stated += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.names]
     merged = _merged(stated, name)
-    merged.sort(key=lambda link: (-link.score, -uses(snapshot, link.name), link.name))
+    times = Counter(link.name for link in stated)
+    merged.sort(key=lambda link: (-link.score, -times[link.name], -uses(snapshot, link.name), link.name))
     return {link.name: link for link in merged}
 
 
 @remembered(2_000)
 def below(snapshot: Snapshot, name: str) -> dict[str, Link]:
-    """The class's members, strongest first, and of equals those in most documents. It mirrors `above`."""
+    """The class's members, strongest first, and of equals the most often named. It mirrors `above`."""
     stated = []
     for entry in lexicon.entries(snapshot, Place.CLASS, name):
         weight = max(_class_weight(snapshot, name, *given[2:]) for given in entry.classes if given[0] == name)
@@ -76,14 +77,16 @@ def below(snapshot: Snapshot, name: str) -> dict[str, Link]:
         stated += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.examples]
     merged = _merged(stated, name)
     held = lexicon.documents(snapshot, [link.name for link in merged])
-    ranked = sorted(
-        (-link.score, -documents, link.name, link) for link, documents in zip(merged, held, strict=True)
-    )
-    return {link.name: link for *_, link in ranked}
+    named = {
+        link.name: documents + lexicon.count(snapshot, Place.WORD, stem_of(link.name))
+        for link, documents in zip(merged, held, strict=True)
+    }
+    merged.sort(key=lambda link: (-link.score, -named[link.name], link.name))
+    return {link.name: link for link in merged}
 
 
 def certainty(snapshot: Snapshot, name: str) -> float:
-    """How safely a chain passes through a term. Descriptions that give different classes are different senses."""
+    """How safely a chain passes through a term. Descriptions with different classes are different senses."""
     senses = {(link.headword, link.text) for link in above(snapshot, name).values()}
     return float(max(len(senses), 1) ** -0.5)
 
@@ -93,11 +96,9 @@ def _link(name: str, label: str, weight: float, entry: Entry) -> Link:
 
 
 def _merged(stated: Iterable[Link], own: str) -> list[Link]:
-    """One link for each term, the stronger for every description that repeats it."""
+    """The strongest link to each term."""
     merged: dict[str, Link] = {}
     for link in sorted(stated, key=lambda link: -link.score):
         if link.score and link.name != own:
-            if best := merged.get(link.name):
-                link = best._replace(score=best.score + (1 - best.score) * _FURTHER * link.score)
-            merged[link.name] = link
+            merged.setdefault(link.name, link)
     return list(merged.values())

@@ -107,7 +107,7 @@ def expand(snapshot: Snapshot, pairs: Sequence[Pair], depth: int) -> Expanded:
                 by_marker = np.array(sums, np.float64).T
                 result.powers[place, part] = by_marker.sum(axis=0)
                 result.markers[place][part].update(
-                    compress(zip(markers, by_marker, strict=True), by_marker.any(axis=1))
+                    compress(zip(markers, by_marker, strict=True), by_marker.sum(axis=1).tolist())
                 )
     return result
 
@@ -138,8 +138,8 @@ def _reachable(
                         seen.add(term)
                         following.append(term)
         front = following
-    i, j, shares = zip(*cells, strict=True) if cells else ((), (), ())
-    matrix = csr_array((shares, (i, j)), shape=(len(number), len(number)), dtype=np.float64)
+    rows, columns, shares = zip(*cells, strict=True) if cells else ((), (), ())
+    matrix = csr_array((shares, (rows, columns)), shape=(len(number), len(number)), dtype=np.float64)
     return matrix, number, {name: _row(found) for name, found in named.items()}
 
 

@@ -55,7 +55,8 @@ class Model:
     def predict(self, coefficients: Coefficients, data: Data) -> Verdicts:
         if isinstance(data, Measured):
             return combined.predict(coefficients, data)
-        return (syntax if "morphemes" in coefficients else frequency).predict(coefficients, data)
+        predict = syntax.predict if self.name.startswith("syntax") else frequency.predict
+        return predict(coefficients, data)
 
     @property
     def stored_as(self) -> str:

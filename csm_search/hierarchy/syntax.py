@@ -16,8 +16,8 @@ _PENALTY = 0.1
 def vectors(data: Expanded, morphemes: list[str], depth: int, as_printed: bool) -> Floats:
     """X(i | j) and X(j | i) for each pair, with a last slot for all other morphemes.
 
-    As printed, depth n adds Aⁿ[i, j]·x(i | j), which is empty unless j's own descriptions name i. The repaired
-    form adds Σₖ A[i, k]·x(i | k)·Aⁿ⁻¹[k, j].
+    As printed, depth n adds Aⁿ[i, j]·x(i | j), which is empty unless j's own descriptions name i. The
+    repaired form adds Σₖ A[i, k]·x(i | k)·Aⁿ⁻¹[k, j].
     """
     slots = {morpheme: slot for slot, morpheme in enumerate(morphemes)}
     x = np.zeros((len(data.markers), 2, len(morphemes) + 1))

@@ -1,8 +1,8 @@
 """The stated links without cycles, decided link by link, so that no pass over the whole graph is needed.
 
 Terms are ordered by `rank`. Links that rise in that order cannot form a cycle, and are all kept. A link that
-falls is kept only if no path leads back over rising links and stronger falling ones. Every cycle has a weakest
-falling link, which therefore goes.
+falls is kept only if no path leads back over rising links and stronger falling ones. Every cycle has a
+weakest falling link, which therefore goes.
 """
 
 import heapq

@@ -38,7 +38,7 @@ class Entry(NamedTuple):
     text: str
     names: Sequence[Name]
     classes: Sequence[tuple[str, str, float, bool]]
-    """What the text says the headword is: identity, spelling, weight, and whether it is a term by its form."""
+    """What the text says the headword is: identity, spelling, weight, and whether it looks like a term."""
     examples: Sequence[Name]
     tails: Sequence[Name]
     """The headword without its first words."""

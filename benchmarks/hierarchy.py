@@ -1,0 +1,162 @@
+"""Measure the hierarchy.
+
+python -m benchmarks.hierarchy DATA [models] [broader] [speed] [harvest] [sample]
+"""
+
+import argparse
+import csv
+import random
+import resource
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import astuple, fields
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.corpora import articles
+from benchmarks.hierarchy_fit import GLOSSARIES, glossary, gold_rows, index_of
+from benchmarks.timing import median_ms, seconds, table
+from csm_search import Index
+from csm_search.evaluation.hierarchy import HierarchyScore, evaluate_hierarchy, rates
+from csm_search.hierarchy.models import Model, shipped
+from csm_search.hierarchy.queries import headwords
+from csm_search.hierarchy.training import cross_validate, labelled, random_splits
+
+SETS = [name for names in GLOSSARIES.values() for name in names]
+SEEDS = 10
+SAMPLE = 20
+
+
+def shown(values: tuple[object, ...]) -> list[object]:
+    return [
+        "" if value is None else f"{value:.3f}" if isinstance(value, float) else value for value in values
+    ]
+
+
+def models(data: Path) -> None:
+    """The whole experiment, then the default model over more seeds and with another glossary's coefficients."""
+    model, measured, seeded = Model(), {}, []
+    for name in SETS:
+        gold = labelled(gold_rows(data, name))
+        with index_of(glossary(data, name)) as index:
+            scores = evaluate_hierarchy(index, gold_rows(data, name))
+            found = index.read(lambda snapshot, pairs=gold.pairs: model.measure(snapshot, pairs))
+        table(name, [field.name for field in fields(HierarchyScore)], (shown(astuple(s)) for s in scores))
+        measured[name] = found, gold.signs
+        splits = (random_splits(gold.signs, seed) for seed in range(SEEDS))
+        runs = np.array([rates(*cross_validate(model, found, gold.signs, split))[:2] for split in splits])
+        seeded.append([name, *(f"{r.mean():.3f} ({r.min():.3f}-{r.max():.3f})" for r in runs.T)])
+    table(f"The default model over {SEEDS} seeds", ("set", "accuracy", "found"), seeded)
+    fitted = {
+        f"shipped {language}": (shipped()[language]["default"], names)
+        for language, names in GLOSSARIES.items()
+    }
+    fitted |= {f"fitted to {name}": (model.fit(*measured[name]), (name,)) for name in GLOSSARIES["en"]}
+    rows = [
+        [source, name, *shown(rates(signs, model.predict(coefficients, found).signs)[:2])]
+        for source, (coefficients, seen) in fitted.items()
+        for name, (found, signs) in measured.items()
+        if name not in seen
+    ]
+    table("Coefficients on another glossary", ("coefficients", "tested on", "accuracy", "found"), rows)
+
+
+def broader(data: Path) -> None:
+    """The top answer agrees if it ends with the gold term, or the gold term with it."""
+    with (data / "gold" / "broader-wikipedia-ja.tsv").open(encoding="utf-8") as file:
+        gold = [(row["term"], row["broader"]) for row in csv.DictReader(file, delimiter="\t")]
+    with index_of(glossary(data, "wikipedia-ja")) as index:
+        answers = [(top.term, right) for term, right in gold for top in index.broader(term, 1)]
+    agreeing = sum(top.endswith(right) or right.endswith(top) for top, right in answers)
+    row = shown((len(gold), len(answers) / len(gold), agreeing / len(gold)))
+    table("The top broader term", ("headwords", "answered", "agreeing"), [row])
+
+
+def speed(data: Path) -> None:
+    """Queries run in a process of their own, so that its peak memory is theirs."""
+    with index_of(glossary(data, "gcide-en")) as index:
+        program = "import sys; from benchmarks.hierarchy import queries; queries(*sys.argv[1:])"
+        subprocess.run([sys.executable, "-c", program, str(data), str(index.path)], check=True)
+
+
+def queries(data: str, folder: str) -> None:
+    """Warm means after as many calls with other terms."""
+    pairs = [row[:2] for row in gold_rows(Path(data), "gcide-en")]
+    random.Random(0).shuffle(pairs)
+    with Index(folder) as index:
+        calls = {
+            "classify": lambda pair: index.classify(*pair),
+            "broader": lambda pair: index.broader(pair[0]),
+            "narrower": lambda pair: index.narrower(pair[0]),
+        }
+        rows = [
+            [name, median_ms(call, pairs[::2]), median_ms(call, pairs[1::2])] for name, call in calls.items()
+        ]
+        write = seconds(lambda: index.describe([("Zorilla", "A small mammal of Africa.")]))
+        read = seconds(lambda: index.classify("mammal", "zorilla"))
+    table("gcide-en, median ms", ("call", "warming", "warm"), rows)
+    peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if "VmHWM" in line)
+    print(f"\nPeak memory {int(peak.split()[1]) / 1024:.0f} MB")
+    print(f"One new description: {1000 * write:.0f} ms, and {1000 * read:.0f} ms for the next classify")
+
+
+def harvest(data: Path) -> None:
+    """The processor time of `add`, workers included, with and without harvesting."""
+
+    def processor_time() -> float:
+        workers = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + workers.ru_utime + workers.ru_stime
+
+    def add(documents: list) -> float:
+        with TemporaryDirectory() as folder, Index(folder, create=True) as index:
+            start = processor_time()
+            index.add(documents)
+            return processor_time() - start
+
+    rows = []
+    for name in ("kyoto-ja", "reuters-en"):
+        documents, times = articles(data / "articles" / f"{name}.jsonl.gz"), []
+        for _ in range(3):
+            with patch("csm_search.ingest.loading.harvest", lambda *_: []):
+                bare = add(documents)
+            times.append((bare, add(documents)))
+        bare, full = map(statistics.median, zip(*times, strict=True))
+        rows.append([name, bare, full, f"{full / bare - 1:.1%}"])
+    table("Processor seconds of add, median of three", ("articles", "without", "with", "cost"), rows)
+
+
+def sample(data: Path) -> None:
+    """Answers to read, after only `add`: random headwords' top class, and random classes' first members."""
+    for name in ("kyoto-ja", "mdn-ja"):
+        with TemporaryDirectory() as folder, Index(folder, create=True) as index:
+            index.add(articles(data / "articles" / f"{name}.jsonl.gz"))
+            words = list(index.read(headwords))
+            random.Random(0).shuffle(words)
+            answered = [(word, top.term) for word in words for top in index.broader(word, 1)]
+            classes = list(dict.fromkeys(top for _, top in answered[SAMPLE:]))[:SAMPLE]
+            rows = [["broader", *answer] for answer in answered[:SAMPLE]]
+            rows += [["narrower", top, ", ".join(f.term for f in index.narrower(top, 3))] for top in classes]
+        table(
+            f"{name}: {len(answered):,} of {len(words):,} headwords have a class",
+            ("call", "term", "answer"),
+            rows,
+        )
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (models, broader, speed, harvest, sample)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", choices=[[], *parts])
+    arguments = parser.parse_args()
+    for name in arguments.parts or parts:
+        parts[name](arguments.data)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+"""What is read from one description, and which passages of an article are descriptions."""
+
+import pytest
+
+from csm_search import Document
+
+
+def direct(index, term):
+    return [found.term for found in index.broader(term) if found.steps == 1]
+
+
+@pytest.mark.parametrize(
+    ("headword", "text", "classes"),
+    [
+        ("ライオン", "ネコ科の哺乳類。", ["哺乳類"]),
+        ("ライオン", "ライオン（英: lion）は、草原にすむ哺乳類の一種である。たてがみがある。", ["哺乳類"]),
+        ("山田太郎", "山田 太郎（やまだ たろう（1900年 - ））は、日本の医師・作家。", ["作家", "医師"]),
+        ("山田太郎", "山田太郎は大阪の商人、山田一郎の長男。", ["商人"]),
+        ("余白", "余白は印刷の設定で、紙の端からの距離を決めます。", ["設定"]),
+        ("掲示板", "掲示板は世界中に広がったインターネットディスカッションシステムです。", None),
+        ("散歩", "散歩とは、気晴らしに歩くことである。", []),
+        ("三毛", "色の一つを指すものの一つ。", []),
+        ("print()", "print() メソッドは、文字を出力します。", ["メソッド"]),
+        ("Python", "A programming language that reads well.", ["programming language", "language"]),
+        ("Python", "(PY) Python is a kind of snake found in Asia.", ["snake"]),
+        ("gnu", "In zoology, any of several large African antelopes living in herds.", ["antelopes"]),
+        ("awl", "A small, sharp tool or instrument used by cobblers.", ["tool", "instrument"]),
+        ("pump", "A device converting the motion of a lever; a machine.", ["device", "machine"]),
+        ("gadget", "A type of thing.", []),
+        ("run", "To move quickly.", []),
+        ("colour", "See color.", []),
+    ],
+)
+def test_a_description_gives_real_classes_and_no_empty_words(index, headword, text, classes):
+    index.describe([(headword, text)])
+    if classes is None:
+        assert direct(index, headword)[0] == "インターネットディスカッションシステム"
+    else:
+        assert direct(index, headword) == classes
+
+
+def test_a_sentence_of_examples_gives_narrower_terms(index):
+    index.describe(
+        [("楽器", "音を出す道具。ピアノやギターなど。"), ("shell", "A program. Examples are bash and zsh.")]
+    )
+    assert {found.term for found in index.narrower("楽器")} == {"ピアノ", "ギター"}
+    assert direct(index, "zsh") == ["shell"]
+
+
+def test_a_compound_headword_falls_under_its_last_word_if_that_is_a_class(index):
+    index.describe(
+        [("電気自動車", "電池で走る。"), ("バス", "客を運ぶ自動車。"), ("トラック", "荷を運ぶ自動車。")]
+    )
+    index.describe([("hot dog", "Served at fairs.")])
+    assert direct(index, "電気自動車") == ["自動車"]
+    assert direct(index, "hot dog") == []
+
+
+def test_plurals_and_case_meet_but_words_that_only_share_a_stem_do_not(index):
+    index.describe([("Computer", "A machine."), ("computing", "An activity."), ("cookie", "A file.")])
+    assert direct(index, "COMPUTERS") == ["machine"]
+    assert direct(index, "cookies") == ["file"]
+
+
+def test_a_listed_term_is_a_whole_class(index):
+    index.describe([("京", "理化学研究所の並列計算機。")])
+    assert "計算機" in direct(index, "京")
+    index.set_term_list(["並列計算機"])
+    assert direct(index, "京") == ["並列計算機"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "names"),
+    [
+        ("複合文字言語(CTL)", ["複合文字言語", "CTL"]),
+        ("SQLデータベース / SQLサーバー", ["SQLデータベース", "SQLサーバー"]),
+    ],
+)
+def test_a_heading_can_give_two_names_for_one_description(index, heading, names):
+    index.add([Document("a", "情報を扱うための仕組み。", title=heading)])
+    assert index.stats().descriptions == 1
+    assert [direct(index, name) for name in names] == [["仕組み"], ["仕組み"]]
+    assert {found.term for found in index.narrower("仕組み")} == set(names)
+
+
+def test_a_bracket_that_only_tells_senses_apart_is_no_name(index):
+    index.add([Document("a", "末摘花は、物語に登場する女性。", title="末摘花 (源氏物語)")])
+    assert (direct(index, "末摘花"), direct(index, "源氏物語")) == (["女性"], [])
+
+
+@pytest.mark.parametrize(
+    ("document", "term", "broader"),
+    [
+        (Document("a", "本文。", descriptions=(("RAM", "A fast memory."),)), "RAM", "memory"),
+        (Document("a", "注意書きです。\n\n清水寺は京都の寺院。\n\n歴史は古い。", "清水寺"), "清水寺", "寺院"),
+        (Document("a", "A wild cat\nof Asia.\n\nIt hunts.", "Tiger"), "tiger", "cat"),
+        (Document("a", "雨だった。ライオンとはネコ科の哺乳類である。次へ。"), "ライオン", "哺乳類"),
+        (Document("a", "今日の話。緑茶は茶の一種で、広く飲まれる。"), "緑茶", "茶"),
+        (Document("a", "Shares rose. Acme Corp is a bank based in Ohio. It grew."), "Acme Corp", "bank"),
+    ],
+)
+def test_articles_give_descriptions_that_leave_with_them(index, document, term, broader):
+    index.add([document])
+    assert direct(index, term) == [broader]
+    index.add([Document("a", "Nothing.")])
+    assert (direct(index, term), index.stats().descriptions) == ([], 0)
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        Document("a", "新しい製品の発表会。", "大手企業が新製品を発表"),
+        Document("a", "A loss of two cents.", "ACME CORP POSTS LOSS"),
+        Document("a", "この章の要点。", "概要"),
+        Document("a", "秀吉とは古くからの友人である。実物とは異なる。"),
+        Document("a", "It is a pity. The company is a bank. There is a risk."),
+    ],
+)
+def test_headlines_page_parts_and_sentences_that_define_nothing_give_no_description(index, document):
+    index.add([document])
+    assert index.stats().descriptions == 0
+
+
+def test_an_opening_about_something_else_gives_the_title_no_class(index):
+    index.add([Document("a", "入場券は紙の切符である。", "動物園"), Document("b", "Tea is a drink.", "Menu")])
+    assert (direct(index, "動物園"), direct(index, "menu")) == ([], [])
+
+
+@pytest.mark.parametrize("piece", ["(", "の一", "あ、", "とは", "a is a ", "in a, ", "など", "A-", " "])
+def test_long_repetitive_text_is_read_without_trouble(index, piece):
+    text = piece * 20_000 + "。"
+    index.add([Document("a", text, "題名", descriptions=(("用語", text),))])
+    assert index.describe([("語", text)]).added == 1
