@@ -1,18 +1,22 @@
 """Expansion's gains and losses on nine test collections.
 
-python benchmarks/expansion.py DATA             every system, and the recall preset
-python benchmarks/expansion.py DATA hierarchy   what narrower and broader terms add, given a glossary
-python benchmarks/expansion.py DATA holdout     choose settings without one collection, then test on it
+python -m benchmarks.expansion DATA             every system, and the recall preset
+python -m benchmarks.expansion DATA hierarchy   what narrower and broader terms add, given a glossary
+python -m benchmarks.expansion DATA short       short queries on whole sites: titles and broader terms
+python -m benchmarks.expansion DATA holdout     choose settings without one collection, then test on it
 """
 
 import argparse
+import csv
+import random
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from statistics import fmean
 
 from csm_search import SearchSettings
-from csm_search.evaluation import Table, evaluate_retrieval
+from csm_search.evaluation import Collection, Table, evaluate_retrieval
+from csm_search.evaluation.collection import read_corpus
 from csm_search.retrieval.settings import PRESETS
 
 CLASSIC = ("cranfield", "cisi", "cacm", "med", "npl")
@@ -65,13 +69,35 @@ def hierarchy(data):
     print_maps(measure(data, ["hierarchy-only", "csm-no-hierarchy", "csm"], own, with_glossary=True))
 
 
+def short(data):
+    """A title asks for its own article. A broader term asks for those titled with its narrower terms."""
+    for name, kind in (("kyoto-ja", "broader terms"), ("kyoto-ja", "titles"), ("mdn-ja", "titles")):
+        corpus = data / "articles" / f"{name}.jsonl.gz"
+        titled = {}
+        for document in read_corpus([corpus]):
+            titled.setdefault(document.title, {})[document.id] = 1
+        if kind == "titles":
+            judgments = {title: titled[title] for title in random.Random(2).sample(sorted(titled), 500)}
+        else:
+            judgments = {}
+            with (data / "gold" / "broader-wikipedia-ja.tsv").open(encoding="utf-8") as lines:
+                for row in csv.DictReader(lines, delimiter="\t"):
+                    if row["term"] in titled:
+                        judgments.setdefault(row["broader"], {}).update(titled[row["term"]])
+        report = evaluate_retrieval(
+            Collection(name, (corpus,), {query: query for query in judgments}, judgments),
+            systems=["hierarchy-only", "csm-no-hierarchy", "csm"],
+        )
+        print(f"{name}, {report.summary.queries} {kind}\n\n{report.table().markdown()}", flush=True)
+
+
 def holdout(data):
     """The chosen setting has the best classic gain of those within the limits on the other eight."""
     grid = {
         f"strength={s} terms={t} rank_decay={r} burstiness={u}": replace(
             PRESETS["default"], strength=s, terms=t, rank_decay=r, burstiness=u
         )
-        for s, t, r, u in product((2.5, 4.5, 8), (40, 80), (0.3, 0.6, 0.9), (0, 0.5))
+        for s, t, r, u in product((3, 5.5, 9), (40, 80), (0.4, 0.7, 1), (0, 0.5))
     }
     results = measure(data, [], grid)
     rows = []
@@ -94,7 +120,7 @@ def holdout(data):
 
 
 if __name__ == "__main__":
-    experiments = {"systems": systems, "hierarchy": hierarchy, "holdout": holdout}
+    experiments = {"systems": systems, "hierarchy": hierarchy, "short": short, "holdout": holdout}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("experiment", nargs="?", default="systems", choices=experiments)

@@ -1,6 +1,6 @@
 """Unexpanded search against bm25s, from query text to the top ten, one query at a time; and expansion's cost.
 
-python benchmarks/search_speed.py DATA
+python -m benchmarks.search_speed DATA
 
 English bm25s uses its own tokenizer, stop words and the Snowball stemmer. It has none for Japanese, so it
 gets ours there. Each side answers every query once as new, then all again.
@@ -13,9 +13,9 @@ from pathlib import Path
 
 import bm25s
 import Stemmer
-from corpora import articles
-from timing import median_ms, table
 
+from benchmarks.corpora import articles
+from benchmarks.timing import median_ms, table
 from csm_search import Index, analyze
 from csm_search.evaluation import read_collection
 from csm_search.evaluation.collection import read_corpus

@@ -138,13 +138,17 @@ def evaluate_relations(
             if isinstance(corpus, Index)
             else temporary_index(files, (), progress) as index
         ):
-            name = path.resolve().name
-            name = Path(name.removesuffix(".gz")).stem if path.is_file() else name
-            result, pairs = index.read(partial(_judge, name, links, chosen, progress))
+            result, pairs = index.read(partial(_judge, _name(path.resolve()), links, chosen, progress))
         results.append(result)
         judged += pairs
     test = sign_test(*([result.precision[name] for result in results] for name in (WEIGHTED, BINARY)))
     return RelationsReport(RelationsSummary(tuple(results), test), chosen, tuple(judged))
+
+
+def _name(path: Path) -> str:
+    """Without its suffixes. Every BEIR corpus has one file name, so there the folder's serves."""
+    name = Path(path.name.removesuffix(".gz")).stem if path.is_file() else path.name
+    return path.parent.name if name == "corpus" else name
 
 
 def _read_thesaurus(path: Path) -> Iterator[tuple[str, str]]:

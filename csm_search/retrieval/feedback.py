@@ -37,7 +37,8 @@ def csm_terms(
     if not (typed and settings.terms and settings.strength):
         return {}
     bm25 = Bm25.of(snapshot, settings)
-    total = settings.strength * sum(typed.values()) ** settings.length_growth
+    words = sum(typed.values())
+    total = settings.strength * words**settings.length_growth * min(words / settings.enough_words, 1.0)
     if settings.word_by_word:
         return _word_by_word(snapshot, typed, total, settings, wanted)
     phrases = dict.fromkeys(query.compounds(snapshot), settings.compound_weight)

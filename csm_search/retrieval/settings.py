@@ -48,7 +48,7 @@ class SearchSettings:
     """What a compound or phrase of the query adds to its words."""
 
     feedback_documents: int = 50
-    sharpness: float = 2.5
+    sharpness: float = 2.0
     rank_decay: float = 0.7
     weighted: Weighting = True
     word_by_word: bool = False
@@ -60,13 +60,15 @@ class SearchSettings:
     """A term in this many documents counts half: a rarer one is often an accident or a misspelling."""
     flattening: float = 0.75
     strength: float = 5.5
-    """What the CSM terms weigh together, for a query of one word with full evidence."""
+    """With full evidence, the CSM terms together weigh this times the query's words ** `length_growth`."""
     length_growth: float = 0.7
+    enough_words: int = 6
+    """A shorter query is weaker evidence: its best documents may be about any one aspect of it."""
 
     narrower: int = 10
     """The most narrower terms to add for each term of the query."""
     broader: int = 0
-    hierarchy_weight: float = 0.3
+    hierarchy_weight: float = 0.6
     min_hierarchy_score: float = 0.7
     pinned_weight: float = 0.8
 
@@ -75,12 +77,18 @@ class SearchSettings:
 
     def __post_init__(self) -> None:
         exponents = ("sharpness", "rank_decay", "burstiness", "flattening", "length_growth")
-        check_ranges(self, b=(0, 1), min_hierarchy_score=(0, 1), **dict.fromkeys(exponents, (0, 20)))
+        check_ranges(
+            self,
+            b=(0, 1),
+            enough_words=(1, None),
+            min_hierarchy_score=(0, 1),
+            **dict.fromkeys(exponents, (0, 20)),
+        )
 
 
 PRESETS = {
     "default": SearchSettings(),
-    "recall": SearchSettings(strength=7.0, terms=70, narrower=25, typed_first=False),
+    "recall": SearchSettings(strength=7.0, terms=70, enough_words=4, narrower=25, typed_first=False),
 }
 
 

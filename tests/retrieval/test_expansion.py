@@ -30,7 +30,7 @@ def test_weights_are_those_of_the_documented_formulas(build):
         merit = ((sum(tf > 1) + 0.5) / (df + 2)) ** s.burstiness * df / (df + s.support)
         if f @ t >= 0.2 and csm(f, t) > 0:
             scores[word] = (math.sqrt(csm(f, t) * csm(t, f)) * merit) ** s.flattening
-    evidence = math.sqrt(min(1, hits[0].score / math.log(1 + 7.5 / 3.5))) * 3 / 5
+    evidence = math.sqrt(min(1, hits[0].score / math.log(1 + 7.5 / 3.5))) * 3 / 5 / s.enough_words
     expected = {word: s.strength * evidence * score / sum(scores.values()) for word, score in scores.items()}
     assert len(expected) > 2
     assert {term.term: term.weight for term in index.expand("tea", s)} == pytest.approx(expected)
@@ -46,7 +46,9 @@ def test_weak_evidence_expands_less(build):
     index = build(*["tea, kettle"] * 6, "rare, stone", *OTHERS)
 
     def total(query):
-        return sum(term.weight for term in index.expand(query, SearchSettings(length_growth=0)))
+        return sum(
+            term.weight for term in index.expand(query, SearchSettings(length_growth=0, enough_words=1))
+        )
 
     assert total("rare") < total("tea") / 2
     assert total("tea zzzz") < total("tea")
