@@ -12,6 +12,7 @@ from csm_search.relations.ranking import ranked
 from csm_search.store.codecs import Numbers
 from csm_search.store.columns import FREE, ONCE
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.term_list import term_list
 from csm_search.text.tokens import word_of
 from csm_search.text.words import Role
 
@@ -26,7 +27,7 @@ _REPEATED_SHARE = 0.2
 _LATIN = re.compile(r"[a-z0-9]")
 # Readings in hiragana, "the said company", stray letters, cell and month codes, and company suffixes.
 _NO_TERM = re.compile(
-    r"[ぁ-ゖー]+|[ァ-ヺ]|同[社校氏市県町省庁国党紙署局寺駅書]|[a-z](?: [a-z])*"
+    r"[ぁ-ゖー]+|[ァ-ヺ]|[同両][社校氏市県町省庁党紙署局寺駅書線者]|同国|[a-z](?: [a-z])*"
     r"|(?:[a-z]|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[0-9]+|inc|corp|co|ltd|plc"
 )
 _LINK = re.compile(r"の(?!.*の)| and ")
@@ -59,6 +60,16 @@ def stands_free(counts: Numbers) -> NDArray[np.bool_]:
     return counts[:, FREE] >= _FREE_SHARE * frequency(counts)
 
 
+def is_name(snapshot: Snapshot, key: str, any_word: bool = False) -> bool:
+    """Whether a term names something, going by its form. With `any_word`, verbs and adverbs pass."""
+    if _NO_TERM.fullmatch(key):
+        return key in term_list(snapshot.term_list()).keys
+    if any_word or not key.isascii() or " " in key:
+        return True
+    # An English stem that the corpus mostly spells as a participle or an adverb is not used as a noun.
+    return word_of(snapshot.label(key)).role not in (Role.PARTICIPLE, Role.VERBAL)
+
+
 def is_piece(short: str, long: str) -> bool:
     """Whether one key is inside another, or equal to it. A Latin word counts only whole."""
     at = long.find(short)
@@ -74,7 +85,7 @@ def _confidence(shared: Numbers, counts: Numbers) -> Floats:
     """How much of a score to believe, from 0 to 1."""
     documents = frequency(counts)
     repeated = (documents - counts[:, ONCE]) / (documents + 2.0)
-    return shared / (shared + _HALF_SUPPORT) * np.minimum(0.5 + repeated * (0.5 / _REPEATED_SHARE), 1.0)
+    return shared / (shared + _HALF_SUPPORT) * np.minimum(0.25 + repeated * (0.75 / _REPEATED_SHARE), 1.0)
 
 
 def clean(
@@ -135,18 +146,14 @@ class _Choice:
                 elif len(piece) > 1:  # one character is part of many different things: 茶, 茶道具
                     return
         others = [other for other in kept if other not in same] if same else list(kept)
-        if len(others) < self._size and not _repeats(key, others + self._withheld) and self._is_term(key):
+        if (
+            len(others) < self._size
+            and not _repeats(key, others + self._withheld)
+            and is_name(self._snapshot, key, self._translating)
+        ):
             for piece in same:
                 del kept[piece]
             kept[key] = entry
-
-    def _is_term(self, key: str) -> bool:
-        if _NO_TERM.fullmatch(key):
-            return False
-        if self._translating or not key.isascii() or " " in key:
-            return True
-        # An English stem that the corpus mostly spells as a participle or an adverb is not used as a noun.
-        return word_of(self._snapshot.label(key)).role not in (Role.PARTICIPLE, Role.VERBAL)
 
     def withhold(self, entry: Entry) -> None:
         """A term that must not be shown must not come up in pieces either."""

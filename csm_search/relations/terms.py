@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from csm_search.relations.cleaning import stands_free
+from csm_search.relations.cleaning import is_name, stands_free
 from csm_search.relations.curation import Curation
 from csm_search.store.codecs import Numbers
 from csm_search.store.columns import FREE
@@ -33,7 +33,13 @@ def candidate_terms(
     else:
         numbers = np.array([term for key in keys if (term := snapshot.term(key)) is not None], np.intp)
     blocks = Curation(snapshot, []).blocks
-    return numbers[[is_candidate(key) and not blocks(key) for key in snapshot.keys(numbers)]]
+    any_form = raw or keys is not None
+    return numbers[
+        [
+            is_candidate(key) and not blocks(key) and (any_form or is_name(snapshot, key))
+            for key in snapshot.keys(numbers)
+        ]
+    ]
 
 
 def terms(snapshot: Snapshot, min_documents: int, raw: bool) -> tuple[Term, ...]:

@@ -42,7 +42,7 @@ def _after(mask: Mask) -> Mask:
     return np.concatenate((mask, [False]))[1:]
 
 
-def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
+def boundaries(roles: NDArray[np.uint8], spaced: Mask, katakana: Mask) -> Boundaries:
     """Apply the rules of both languages to a stream's roles."""
     bits = np.left_shift(np.uint32(1), roles)
 
@@ -68,7 +68,8 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask) -> Boundaries:
     joins |= spaced & latin & _before(latin | participle)
     hyphen = has(R.HYPHEN) & _before(latin | participle) & _after((latin | participle) & tight)
     of = has(R.OF) & _before(capital) & _after(capital)
-    dot = has(R.DOT) & tight & _before(person) & _after((person | noun) & tight)
+    dot = has(R.DOT) & tight & _before(katakana) & _after(katakana & tight)
+    dot &= _before(person) | _after(person)
     no = (
         has(R.NO)
         & tight

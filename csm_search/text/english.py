@@ -26,6 +26,7 @@ _BRITISH = re.compile(
     r"(?<=[a-z]{4}[dlmnrt])is(?=(?:e[ds]?|ers?|ing|ation(?:s|al)?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|able|ites?|al)?$)"
 )
 _QUANTITY = re.compile(r"[0-9]+(?:[a-z]+|ST|ND|RD|TH)")  # 3rd, 1980s, 10km
+_PARTICLES = frozenset(["da", "de", "der", "von"])  # join names, as "of" does
 _ACRONYMS = frozenset(["IT", "US", "WHO"])  # stop words, but for their case
 _VERBAL_ENDINGS = (
     "cally",
@@ -73,9 +74,11 @@ def _american(ending: re.Match[str]) -> str:
 
 def _role(spelling: str, folded: str) -> Role:
     """A guess from the word alone. Corpus statistics correct it at query time."""
+    if folded == "of" or spelling in _PARTICLES:
+        return Role.OF
     if folded in STOP_WORDS and spelling not in _ACRONYMS:
-        if folded in ("of", "and"):
-            return Role.OF if folded == "of" else Role.AND
+        if folded == "and":
+            return Role.AND
         return Role.BEFORE_VERB if folded in BEFORE_VERBS else Role.BREAK
     if "://" in folded or not folded:
         return Role.BREAK

@@ -36,7 +36,7 @@ NOT_IN_TERMS = _words("""
     good better best bad worse worst higher lower larger smaller greater indeed first second third
     something anything nothing everything someone anyone everyone none others
     despite except besides beyond behind beside near like unlike versus vs plus according including following
-    regarding using throughout meanwhile otherwise mr mrs ms
+    regarding using used throughout meanwhile otherwise mr mrs ms
     say says said saying tell tells told ask asks go goes went gone going come comes came get gets got getting
     give gives gave given giving take takes took taken taking make makes made making see sees saw seen
     know knows knew known think thinks thought become becomes became begin begins began begun bring brings

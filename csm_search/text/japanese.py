@@ -43,7 +43,7 @@ _DETERMINERS = frozenset("同今各当約計翌某")
 _FORMAL_NOUNS = frozenset(
     ["事", "物", "者", "所", "為", "時", "訳", "筈", "方", "他", "内", "侭", "際", "積もり", "通り"]
 )
-_PLURALS_AND_HONORIFICS = frozenset(["等", "達", "さん", "様", "君", "ちゃん", "共", "毎", "宛て", "頃"])
+_LOOSE_SUFFIXES = frozenset(["等", "達", "さん", "様", "君", "ちゃん", "共", "毎", "宛て", "頃", "内", "用"])
 
 
 @cache
@@ -91,7 +91,7 @@ def word(surface: str, part_of_speech: str, lemma: str, spaced: bool) -> Word:
         role is Role.PREFIX and surface in _DETERMINERS
     ):
         role = Role.BREAK
-    elif role is Role.SUFFIX and lemma in _PLURALS_AND_HONORIFICS:
+    elif role is Role.SUFFIX and lemma in _LOOSE_SUFFIXES:
         role = Role.LOOSE_SUFFIX
     elif role >= Role.NOUN and _HIRAGANA.fullmatch(surface) and (lemma in _FORMAL_NOUNS or len(surface) == 1):
         role = Role.FORMAL

@@ -69,7 +69,8 @@ def occurrences(stream: Stream, listed: TermList) -> list[Occurrences]:
     roles = np.frombuffer(bytes([word.role for word in stream.words]), np.uint8)
     spaced = np.frombuffer(bytes([word.spaced for word in stream.words]), np.bool_)
     token_roles = roles.take(stream.tokens)
-    flags = boundaries(token_roles, spaced.take(stream.tokens))
+    katakana = np.frombuffer(bytes(["ァ" <= word.spelling < "・" for word in stream.words]), np.bool_)
+    flags = boundaries(token_roles, spaced.take(stream.tokens), katakana.take(stream.tokens))
     at = np.flatnonzero(token_roles >= Role.PREDICATE)
     keys, spellings = [word.key for word in stream.words], [word.spelling for word in stream.words]
     found = [Occurrences(keys, spellings, stream.tokens[at], at, at, flags.alone[at])]
@@ -80,7 +81,8 @@ def occurrences(stream: Stream, listed: TermList) -> list[Occurrences]:
 def _compounds(stream: Stream, flags: Boundaries, hyphen: Mask, spaced: Mask) -> Iterator[Occurrences]:
     """Grow all compounds together, one word longer in each round."""
     stems = np.array([word.stem for word in stream.words], object)
-    spellings = np.array([word.spelling for word in stream.words], object)
+    # A phrase keeps its possessives: People's Daily.
+    spellings = np.array([word.surface if word.latin else word.spelling for word in stream.words], object)
     characters = (np.fromiter(map(len, column), np.int64) for column in (stems, spellings))
     sizes = 4 * np.maximum(*characters) + 1
     latin = np.frombuffer(bytes([word.latin for word in stream.words]), np.uint8)
