@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO
@@ -22,7 +23,10 @@ DAMAGE = "\udfff"
 codecs.register_error("csm_damage", lambda error: (DAMAGE, getattr(error, "end", 0)))
 
 _SAMPLE_BYTES = 1 << 18
-_LEGACY = ["utf_16", "cp932", "euc_jp", "cp1252"]
+# EUC-JIS-2004 is EUC-JP with the ① and ㈱ that Windows puts in it.
+_LEGACY = ["utf_16", "cp932", "euc_jis_2004", "cp1252"]
+_JIS_ESCAPE = b"\x1b$B"
+_HIRAGANA = re.compile("[ぁ-ん]")
 
 
 class Text:
@@ -61,7 +65,7 @@ def read_bytes(file: BinaryIO, limit: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """The text of UTF-8, UTF-16, CP932, EUC-JP or Windows-1252 bytes, with `\\n` line ends."""
+    """The text of UTF-8, UTF-16, Japanese or Windows-1252 bytes, with `\\n` line ends."""
     text = data.decode(_encoding(data), "csm_damage").replace("\r\n", "\n").replace("\r", "\n")
     if (at := text.find(DAMAGE)) >= 0:
         raise UnreadableError(NOT_TEXT, text.count("\n", 0, at) + 1)
@@ -69,14 +73,19 @@ def decode(data: bytes) -> str:
 
 
 def _encoding(sample: bytes) -> str:
+    if _JIS_ESCAPE in sample and sample.isascii():
+        return "iso2022_jp_ext"
     # The detector is kept from UTF-8, sound or slightly damaged, which it sometimes takes for Windows-1252.
     invalid = len(sample) - len(sample.decode("utf-8", "ignore").encode())
     wide = sample.count(0) * 8 > len(sample)
     if not wide and (not invalid or invalid * 4 <= len(sample) - len(sample.decode("ascii", "ignore"))):
         return "utf-8-sig"
     candidates = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"] if wide else _LEGACY
-    best = from_bytes(sample, cp_isolation=candidates, threshold=0.5).best()
-    return best.encoding if best else "utf-8-sig"
+    best = from_bytes(sample, cp_isolation=candidates, threshold=1.0).best()
+    # Source code looks like noise to the detector, but a wrong guess at a legacy encoding yields no hiragana.
+    if best and (best.chaos < 0.5 or (not wide and _HIRAGANA.search(str(best)))):
+        return best.encoding
+    return "utf-8-sig"
 
 
 def _whole_characters(sample: bytes) -> bytes:

@@ -10,7 +10,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from csm_search.formats.front_matter import refuse_unpublished, split_front_matter
 from csm_search.formats.html import fragment_blocks, refuse_noindex
-from csm_search.formats.markup import parse
+from csm_search.formats.markup import NOT_PROSE, parse
 from csm_search.formats.pages import Page, titled
 from csm_search.formats.refusals import UnreadableError
 from csm_search.formats.wrapping import join_lines
@@ -22,6 +22,7 @@ _CONTENT_TAB = re.compile(r'^( *)===\+? +"', re.MULTILINE)
 _TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|^:::.*|^\[TOC\]$", re.MULTILINE)
 _ATTRIBUTES = re.compile(r"\{(?::| ?[#.])[^{}\n]*\}")
 _EXPLICIT_ID = re.compile(r"\{:? ?#([^\s{}]+)")
+_SWALLOWING_TAG = re.compile(rf"<(/?)({'|'.join(sorted(NOT_PROSE))})(?![\w-])[^<>]*>", re.IGNORECASE)
 _ADDRESS = re.compile(r"\bhttps?://[!-~]+")
 
 
@@ -29,7 +30,7 @@ def read_markdown(text: str) -> Page:
     settings, body = split_front_matter(text)
     refuse_unpublished(settings)
     body = _CONTENT_TAB.sub(r'\1!!! note "', _TEMPLATE_CODE.sub("~~~~~~", body))
-    tree = parse(_render(_TEMPLATE_TAG.sub("", body)))
+    tree = parse(_without_unclosed(_render(_TEMPLATE_TAG.sub("", body))))
     refuse_noindex(tree)
     blocks = fragment_blocks(tree)
     for block in blocks:
@@ -42,6 +43,12 @@ def read_markdown(text: str) -> Page:
         join_lines(title) if isinstance(title, str) else "",
         url.strip() if isinstance(url, str) else "",
     )
+
+
+def _without_unclosed(markup: str) -> str:
+    """Prose mentions `<title>` or a placeholder `<object>`, which as HTML would hide the rest of the page."""
+    closed = {name.lower() for slash, name in _SWALLOWING_TAG.findall(markup) if slash}
+    return _SWALLOWING_TAG.sub(lambda tag: tag[0] if tag[2].lower() in closed else " ", markup)
 
 
 def _render(body: str) -> str:

@@ -19,7 +19,7 @@ _BLOCKS = frozenset(
     footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary table td
     th tr ul""".split()  # noqa: SIM905
 )
-_NOT_PROSE = frozenset(
+NOT_PROSE = frozenset(
     """audio button canvas datalist dialog iframe img input math noembed noframes noscript object script
     select style svg template textarea title video""".split()  # noqa: SIM905
 )
@@ -82,7 +82,7 @@ class Flattened:
                 self._leave(node, tag)
             elif tag == "-text":
                 self._add_text(node.text_content or "")
-            elif tag in _NOT_PROSE or node.mem_id in dropped:
+            elif tag in NOT_PROSE or node.mem_id in dropped:
                 self._pieces.append(_LINE_BREAK if tag in _BLOCKS else " ")
             elif tag not in _READINGS:
                 self._enter(node, tag)

@@ -7,7 +7,7 @@ from csm_search import Problem
 TEXT = "京都の寺院を訪ねる旅では、朝早くに出かけると静かな庭を見ることができます。"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jp"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jp", "iso2022_jp"])
 @pytest.mark.parametrize(
     ("name", "template"),
     [
@@ -29,6 +29,7 @@ def test_every_encoding_gives_the_same_text(read, encoding, name, template):
     ("text", "encoding"),
     [
         ("髙島屋の①番売り場です。", "cp932"),
+        ("駅前の①番売り場は、㈱山田の店です。", "euc_jis_2004"),
         ("The café sells crème brûlée.", "cp1252"),
         ("tea kettle", "utf-16-le"),
     ],

@@ -88,3 +88,9 @@ def test_definition_lists_become_descriptions(read):
 def test_a_short_pages_headings_describe_their_first_paragraphs(read):
     (page,) = read("a.md", "# 動物\n\n## ネコ\n\nネコ科の哺乳類。\n\nよく眠る。")
     assert page.descriptions == (("ネコ", "ネコ科の哺乳類。"),)
+
+
+@pytest.mark.parametrize("tag", ["<title>", "<script>", "<object>", "<SELECT name=a>", "<template>"])
+def test_a_tag_that_prose_mentions_hides_nothing(read, tag):
+    (page,) = read("a.md", f"Use the {tag} element.\n\n<style>p {{}}</style>\n\nThen pour.")
+    assert page.text == "Use the element.\n\nThen pour."

@@ -161,3 +161,9 @@ def test_a_term_list_drops_comments_blanks_and_repeats(tmp_path):
     assert read_terms(path) == ("C#", "New York", "#MeToo")
     with pytest.raises(InputError, match="absent"):
         read_terms(tmp_path / "absent")
+
+
+def test_a_term_list_saved_as_csv_gives_its_first_column(tmp_path):
+    path = tmp_path / "terms.csv"
+    path.write_text('進撃の巨人,しんげきのきょじん\r\n,\r\n"Washington, D.C.",\r\n', "utf-8-sig")
+    assert read_terms(path) == ("進撃の巨人", "Washington, D.C.")
