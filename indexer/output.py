@@ -35,7 +35,9 @@ def print_json(result: object) -> None:
     """Print a library result, or plain dicts and lists, as one line of JSON."""
     from csm_search import to_json
 
-    text = json.dumps(to_json(result), ensure_ascii=False)
+    # In another encoding, a character that it lacks would be written in a way that is not JSON.
+    utf8 = (sys.stdout.encoding or "utf-8").lower() in ("utf-8", "utf8")
+    text = json.dumps(to_json(result), ensure_ascii=not utf8)
     print(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=True)
 
 

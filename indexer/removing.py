@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from csm_search.documents import Changes, Problem, Source
+from indexer.report import Report
 from indexer.roots import FILE, Roots, within
-from indexer.updating import file_states
+from indexer.updating import Update, file_states
 
 if TYPE_CHECKING:
     from csm_search import Index
@@ -32,9 +33,11 @@ def remove_targets(index: "Index", targets: Sequence[str]) -> Changes:
                 problems.append(Problem(target, "not in the index"))
             files += found
             forgotten += locations
-        removed = index.remove(ids).removed
-        removed += index.load(Source(FILE + name, (), prune=True) for name in dict.fromkeys(files)).removed
+        report = Report()
+        report.take(index.load(Source(FILE + name, (), prune=True) for name in dict.fromkeys(files)))
         for location in forgotten:
             roots.forget(location)
         roots.save()
-    return Changes(removed=removed, problems=tuple(problems))
+        Update(index, False, report, lambda *_: None).restore_shadowed()
+        report.take(index.remove(ids))
+    return Changes(added=report.added, removed=report.removed, problems=tuple(problems))

@@ -48,7 +48,8 @@ class Report:
         outcomes = ("added", "updated", "removed", "unchanged")
         parts = [", ".join(f"{getattr(self, outcome):,} {outcome}" for outcome in outcomes)]
         if self.gone:
-            parts.append(f"{self.gone:,} gone from the source but kept (`sync` removes them)")
+            when = " once the problems are fixed" if self.problems else ""
+            parts.append(f"{self.gone:,} gone from the source but kept (`sync` removes them{when})")
         if reasons:
             detail = ", ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
             parts.append(f"{count(len(self.skipped_files), 'file')} skipped ({detail})")

@@ -53,8 +53,10 @@ class Update:
         walk = Walk(roots, os.path.realpath(self.index.path))
         accepted = []
         for location, path in given.items():
-            has_files = walk.visit(location) and (os.path.isdir(location) or os.path.getsize(location) > 0)
-            if has_files or not self.prune:
+            found = walk.visit(location)
+            # A file that stays out, such as a picture that `site/*` matched, is not an empty source.
+            empty = not found if os.path.isdir(location) else found and os.path.getsize(location) == 0
+            if not (empty and self.prune):
                 accepted.append(location)
             else:
                 cause = "has nothing to index, so nothing was removed. To remove its documents, use `remove`"
@@ -102,22 +104,21 @@ class Update:
         """The files to forget. Those that `add` keeps are counted as gone."""
         absent = roots.names_under(locations, (name for name in known if name not in walk.files))
         unknown = set(roots.names_under(walk.unreadable, absent))
-        replaced_by_links = set(roots.names_under(walk.links, absent))
-        vanished = []
-        for name in absent:
-            if name in unknown:
-                continue
-            if self.prune or name in replaced_by_links:
-                vanished.append(name)
-            else:
-                self.report.gone += known[name].documents
+        vanished = roots.names_under(walk.links, (name for name in known if name not in walk.files))
+        settled = unknown.union(vanished)
+        rest = [name for name in absent if name not in settled]
+        if self.prune:
+            return vanished + rest
+        self.report.gone += sum(known[name].documents for name in rest)
         return vanished
 
     def restore_shadowed(self) -> None:
         """When a record that had replaced another file's is removed, that file's version comes back."""
         if not self.report.removed:
             return
-        shadowed = [name for name, state in file_states(self.index).items() if state.shadowed]
+        # Without a fingerprint, a file may lack records because `remove` took them.
+        states = file_states(self.index)
+        shadowed = [name for name, state in states.items() if state.shadowed and state.fingerprint]
         roots = Roots(self.index)
         walk = Walk(roots, os.path.realpath(self.index.path))
         for location in {root.location for root in map(roots.owner, shadowed) if root}:

@@ -140,6 +140,7 @@ def remove(
     if as_json:
         print_json(changes)
     else:
-        print_line(f"Removed {count(changes.removed, 'document')}")
+        restored = f"; {changes.added:,} that they had replaced came back" if changes.added else ""
+        print_line(f"Removed {count(changes.removed, 'document')}{restored}")
     if changes.problems:
         raise typer.Exit(1)

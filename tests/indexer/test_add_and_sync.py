@@ -166,3 +166,42 @@ def test_what_was_removed_comes_back_with_its_file_unless_the_path_was_forgotten
     cli("remove", "x", "docs/a.md", "more")
     cli("sync")
     assert list(indexed()) == ["docs/a.md", "x", "y"]
+
+
+def test_removing_a_file_brings_back_the_records_that_it_had_replaced(cli, write, indexed):
+    write({"old.jsonl": lines(x="cup", y="pot"), "update.jsonl": lines(x="mug")})
+    cli("add", "old.jsonl", "update.jsonl")
+    assert "Removed 2 documents; 1 that they had replaced came back" in cli("remove", "y", "update.jsonl").out
+    assert {name: document.text for name, document in indexed().items()} == {"x": "cup"}
+
+
+def test_an_unsupported_file_among_the_given_ones_does_not_fail_sync(cli, write):
+    write({"site/a.md": "tea", "site/logo.png": "x"})
+    cli("add", "site/a.md", "site/logo.png")
+    run = cli("sync", "--json")
+    assert (run.code, run.json["skipped_by_reason"]) == (0, {"unsupported": 1})
+
+
+def test_a_folders_last_page_is_removed_when_it_becomes_a_link(cli, write, indexed):
+    write({"docs/a.md": "tea", "private.md": "secret"})
+    cli("add", "docs")
+    Path("docs/a.md").unlink()
+    Path("docs/a.md").symlink_to("../private.md")
+    cli("sync")
+    assert indexed() == {}
+
+
+def test_sync_says_that_a_bad_line_holds_removals_back(cli, write):
+    write({"r.jsonl": lines(x="cup", y="pot")})
+    cli("add", "r.jsonl")
+    write({"r.jsonl": lines(x="cup") + "{broken"})
+    assert "once the problems are fixed" in cli("sync").out
+
+
+def test_a_removed_record_stays_out_when_another_path_is_synced(cli, write, indexed):
+    write({"r.jsonl": lines(x="cup", y="pot"), "docs/a.md": "tea", "docs/b.md": "tea"})
+    cli("add", "r.jsonl", "docs")
+    cli("remove", "x")
+    Path("docs/b.md").unlink()
+    cli("sync", "docs")
+    assert list(indexed()) == ["docs/a.md", "y"]

@@ -90,3 +90,10 @@ def test_slow_work_shows_progress_on_a_terminal(monkeypatch):
         while b"end" not in seen:
             seen += shown.read(4096)
     assert b"50%" in seen
+
+
+def test_json_stays_valid_where_the_locale_is_not_utf8(cli):
+    cli("add", "-", stdin='{"id": 1, "text": "tea, café, 茶"}\n{"id": 2, "text": "bus"}')
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    run = subprocess.run([*PROGRAM, "related", "tea", "--json"], capture_output=True, env=environment)
+    assert [entry["term"] for entry in json.loads(run.stdout)] == ["café", "茶"]
