@@ -30,6 +30,8 @@ class Document:
             raise InputError(f"document {self.id!r} is longer than {MAX_DOCUMENT_CHARACTERS:,} characters")
         if self.descriptions != ():
             object.__setattr__(self, "descriptions", tuple((word, text) for word, text in self.descriptions))
+            if not all(isinstance(part, str) for pair in self.descriptions for part in pair):
+                raise InputError(f"the descriptions of document {self.id!r} must be pairs of strings")
 
 
 @dataclass(frozen=True, slots=True)

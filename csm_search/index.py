@@ -110,6 +110,8 @@ class Index:
 
         With a `source`, they replace all that the source gave before.
         """
+        if isinstance(documents, Document):
+            raise InputError("documents must be a list of Documents, not one")
         return self.load([Source(source, documents, prune=bool(source))], executor=executor)
 
     def load(self, sources: Iterable[Source], *, executor: Executor | None = None) -> Changes:
@@ -130,6 +132,7 @@ class Index:
         return self._write(remove)
 
     def document(self, document_id: str) -> Document | None:
+        _strings([document_id], "ids")
         return self.read(lambda s: None if (number := s.number(document_id)) is None else s.document(number))
 
     def ids(self, source: str | None = None) -> list[str]:
@@ -240,19 +243,19 @@ class Index:
 
     def pin(self, term: str, other: str) -> None:
         """Always offer each of the two for the other."""
-        self._write(lambda txn: rules.put(txn, curation.rule_for("pin", term, other)))
+        self._write(lambda txn: rules.put(txn, curation.rule_for(txn, "pin", term, other)))
 
     def block(self, term: str, other: str | None = None) -> None:
         """Never offer one of the two for the other; with one term, never offer it at all."""
-        self._write(lambda txn: rules.put(txn, curation.rule_for("block", term, other)))
+        self._write(lambda txn: rules.put(txn, curation.rule_for(txn, "block", term, other)))
 
     def unpin(self, term: str, other: str) -> bool:
         """Undo a pin, and say whether there was one."""
-        return self._write(lambda txn: curation.withdraw(txn, curation.rule_for("pin", term, other)))
+        return self._write(lambda txn: curation.withdraw(txn, curation.rule_for(txn, "pin", term, other)))
 
     def unblock(self, term: str, other: str | None = None) -> bool:
         """Undo a block, and say whether there was one."""
-        return self._write(lambda txn: curation.withdraw(txn, curation.rule_for("block", term, other)))
+        return self._write(lambda txn: curation.withdraw(txn, curation.rule_for(txn, "block", term, other)))
 
     def rules(self) -> tuple[Rule, ...]:
         """Every pin and block."""

@@ -48,7 +48,7 @@ def _start(directory: Directory, listed: tuple[str, ...], txn: Transaction) -> N
 def _finish(txn: Transaction, old: Transaction) -> None:
     txn.put_many(Table.SOURCE_STATE, old.items(Table.SOURCE_STATE))
     for rule in rules.every(old):
-        rules.put(txn, restate(rule))
+        rules.put(txn, restate(Snapshot(txn), rule))
     carry_over(Snapshot(old), Snapshot(txn))
 
 

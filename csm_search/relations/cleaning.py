@@ -12,7 +12,6 @@ from csm_search.relations.ranking import ranked
 from csm_search.store.codecs import Numbers
 from csm_search.store.columns import FREE, ONCE
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.term_list import term_list
 from csm_search.text.tokens import word_of
 from csm_search.text.words import Role
 
@@ -25,11 +24,12 @@ _HALF_SUPPORT = 4
 # A subject comes up twice in at least this share of its documents. Boilerplate and chance phrases never do.
 _REPEATED_SHARE = 0.2
 _LATIN = re.compile(r"[a-z0-9]")
-# Readings in hiragana, "the said company", stray letters, cell and month codes, and company suffixes.
+# Readings in hiragana, "the said company", stray letters, month codes, and company suffixes.
 _NO_TERM = re.compile(
     r"[ぁ-ゖー]+|[ァ-ヺ]|[同両][社校氏市県町省庁党紙署局寺駅書線者]|同国|[a-z](?: [a-z])*"
-    r"|(?:[a-z]|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[0-9]+|inc|corp|co|ltd|plc"
+    r"|(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[0-9]+|inc|corp|co|ltd|plc"
 )
+_CODE = re.compile(r"[a-z][0-9]+")  # G7 is a name, but A1, B2 and C3 together are spreadsheet cells
 _LINK = re.compile(r"の(?!.*の)| and ")
 
 
@@ -63,7 +63,7 @@ def stands_free(counts: Numbers) -> NDArray[np.bool_]:
 def is_name(snapshot: Snapshot, key: str, any_word: bool = False) -> bool:
     """Whether a term names something, going by its form. With `any_word`, verbs and adverbs pass."""
     if _NO_TERM.fullmatch(key):
-        return key in term_list(snapshot.term_list()).keys
+        return key in snapshot.listed_keys()
     if any_word or not key.isascii() or " " in key:
         return True
     # An English stem that the corpus mostly spells as a participle or an adverb is not used as a noun.
@@ -176,6 +176,8 @@ class _Choice:
 
 def _repeats(key: str, others: list[str]) -> bool:
     """Whether a term is a piece of one of the others, or one of them abbreviated or spelt out."""
+    if _CODE.fullmatch(key) and any(map(_CODE.fullmatch, others)):
+        return True
     name = key.removesuffix("氏") if len(key) > 2 else key
     first = key[0]
     for other in others:

@@ -35,8 +35,8 @@ class Weights(NamedTuple):
 def weights_for(snapshot: Snapshot, weighted: Weighting) -> Weights:
     if isinstance(weighted, bool):
         return Weights(*snapshot.totals.weights) if weighted else Weights(1.0, 1.0)
-    if len(weighted) != 2 or not all(0 <= weight <= 1 for weight in weighted):
-        raise InputError(f"fixed weights are two numbers from 0 to 1, not {weighted!r}")
+    if not isinstance(weighted, tuple | list) or len(weighted) != 2 or not all(0 <= w <= 1 for w in weighted):
+        raise InputError(f"weighted is True, False, or two numbers from 0 to 1, not {weighted!r}")
     return Weights(*weighted)
 
 

@@ -18,19 +18,20 @@ class Rule:
     """None for a term that is blocked everywhere."""
 
 
-def rule_for(action: Action, term: str, other: str | None) -> StoredRule:
+def rule_for(txn: Transaction, action: Action, term: str, other: str | None) -> StoredRule:
     for text in (term, other):
         if text is not None and not term_key(text):
             raise InputError(f"{text!r} holds no word")
-    rule = restate(StoredRule(action, "", term.strip(), "", (other or "").strip()))
+    rule = restate(Snapshot(txn), StoredRule(action, "", term.strip(), "", (other or "").strip()))
     if rule.key == rule.other_key:
         raise InputError(f"{term!r} and {other!r} are one term")
     return rule
 
 
-def restate(rule: StoredRule) -> StoredRule:
-    """The rule with the keys that today's analyzer gives."""
-    return rule._replace(key=term_key(rule.term), other_key=term_key(rule.other))
+def restate(snapshot: Snapshot, rule: StoredRule) -> StoredRule:
+    """The rule with the keys that today's analyzer and term list give."""
+    listed = snapshot.listed_keys()
+    return rule._replace(key=term_key(rule.term, listed), other_key=term_key(rule.other, listed))
 
 
 def withdraw(txn: Transaction, rule: StoredRule) -> bool:
@@ -60,7 +61,7 @@ class Curation:
             txn.memo["rules"] = bool(every), frozenset(rule.key for rule in every if not rule.other_key)
         any_rules, self._everywhere = txn.memo["rules"]
         if any_rules and text:
-            keys = [term_key(text), *keys]
+            keys = [term_key(text, snapshot.listed_keys()), *keys]
         mine = (
             [rule for key in keys for rule in rules.of_term(txn, key) if rule.other_key] if any_rules else []
         )
@@ -68,7 +69,8 @@ class Curation:
         self.pinned = {
             rule.other_key: rule.other
             for rule in sorted(mine, key=lambda rule: rule.other_key)
-            if rule.action == "pin" and not self.blocks(rule.other_key) and rule.other_key not in keys
+            if rule.action == "pin"
+            and not (self.blocks(rule.key) or self.blocks(rule.other_key) or rule.other_key in keys)
         }
         """The key and the owner's spelling of each term pinned to the query."""
 

@@ -56,7 +56,7 @@ def pairs(
         raise InputError("limit must be 0 or more, and min_documents 1 or more")
     weights = weights_for(snapshot, weighted)
     minimum = minimum or default_minimum(snapshot.totals.documents)
-    keys = None if listed is None else set(map(term_key, listed))
+    keys = None if listed is None else {term_key(text, snapshot.listed_keys()) for text in listed}
     terms = candidate_terms(snapshot, minimum, raw, keys)
     pins = [] if raw else list(_pinned(snapshot, weights, keys))[:limit]
 
@@ -77,7 +77,7 @@ def pairs(
 def _pinned(snapshot: Snapshot, weights: Weights, keys: set[str] | None) -> Iterator[Pair]:
     for rule in listed_rules(snapshot):
         if rule.action == "pin" and rule.other is not None:
-            both = term_key(rule.term), term_key(rule.other)
+            both = [term_key(text, snapshot.listed_keys()) for text in (rule.term, rule.other)]
             curation = Curation(snapshot, [])
             if not any(map(curation.blocks, both)) and (keys is None or keys.issuperset(both)):
                 one, other = (

@@ -1,5 +1,6 @@
 """From a query's text to its terms, and to its vector over the documents."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
@@ -30,9 +31,14 @@ def query_words(text: str) -> list[Word]:
     return words(text.strip())
 
 
-def term_key(text: str) -> str:
-    """The key of a text taken as one term, whether or not the index holds it. Empty if it has no word."""
+def term_key(text: str, listed: Container[str] = ()) -> str:
+    """The key of a text taken as one term, whether or not the index holds it. Empty if it has no word.
+
+    Punctuation at its ends counts only if that gives one of the `listed` keys: Yahoo!
+    """
     found = query_words(text)
+    if listed and (key := key_of(found)) in listed:
+        return key
     places = [place for place, word in enumerate(found) if word.stem[:1].isalnum()]
     return key_of(found[places[0] : places[-1] + 1]) if places else ""
 

@@ -43,8 +43,8 @@ class RelatedSettings:
     direction: Direction | None = None
 
     def __post_init__(self) -> None:
-        if self.limit < 0:
-            raise InputError(f"limit must be 0 or more, not {self.limit}")
+        if not isinstance(self.limit, int) or self.limit < 0:
+            raise InputError(f"limit must be 0 or more, not {self.limit!r}")
         if self.min_documents is not None and self.min_documents < 1:
             raise InputError(f"min_documents must be 1 or more, not {self.min_documents}")
         if self.language not in (None, "en", "ja"):
@@ -88,7 +88,11 @@ class _Query:
 
     def answer(self, candidates: Iterable[str] | None) -> tuple[RelatedTerm, ...]:
         pinned = {} if self.settings.raw else self.curation.pinned
-        named = None if candidates is None else {term_key(text): text for text in candidates}
+        named = (
+            None
+            if candidates is None
+            else {term_key(text, self.snapshot.listed_keys()): text for text in candidates}
+        )
         pins = [
             self._score(text, pinned=True)
             for key, text in pinned.items()
@@ -97,14 +101,24 @@ class _Query:
         pins.sort(key=lambda pin: -pin.score)
 
         def wanted(key: str) -> bool:
-            return not (key in self.keys or key in pinned or self.curation.blocks(key)) and self._in_language(
-                key
-            )
+            if key in pinned or self.curation.blocks(key) or self._is_query(key):
+                return False
+            return self._in_language(key)
 
         rest: Iterable[RelatedTerm] = ()
         if 0 < len(self.pattern.documents) < self.snapshot.totals.documents:
             rest = self._best(wanted) if named is None else self._among(named, wanted)
         return tuple(islice(chain(pins, rest), self.settings.limit))
+
+    def _is_query(self, key: str) -> bool:
+        """Whether a term is one of the query's, or only those run together: 余白設定 for 余白の設定."""
+        if len(self.keys) == 1:
+            return key == self.keys[0]
+        if key in self.keys or not all(part in key for part in self.keys):
+            return key in self.keys
+        for part in self.keys:
+            key = key.replace(part, "", 1)
+        return key.split() in ([], ["の"], ["of"])
 
     def _in_language(self, key: str) -> bool:
         return self.settings.language is None or self.settings.language == language_of(key)

@@ -54,9 +54,10 @@ def why(snapshot: Snapshot, first: str, second: str, passages: int, weighted: We
     only_first, only_second = len(one.documents) - both, len(other.documents) - both
     neither = snapshot.totals.documents - both - only_first - only_second
 
-    curation = Curation(snapshot, [term_key(first)])
-    blocked = curation.blocks(term_key(first)) or curation.blocks(term_key(second))
-    rule: Action | None = "block" if blocked else "pin" if term_key(second) in curation.pinned else None
+    key, other_key = (term_key(text, snapshot.listed_keys()) for text in (first, second))
+    curation = Curation(snapshot, [key])
+    blocked = curation.blocks(key) or curation.blocks(other_key)
+    rule: Action | None = "block" if blocked else "pin" if other_key in curation.pinned else None
 
     # Short documents that use both terms often are the likeliest to be about them.
     documents, mine, theirs = meet(one, other)

@@ -10,6 +10,7 @@ from csm_search.store.columns import DOCUMENT_LENGTHS, TERM_COUNTS
 from csm_search.store.rows import CANDIDATES, Rows
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
+from csm_search.text.term_list import term_list
 
 
 class Snapshot:
@@ -71,6 +72,14 @@ class Snapshot:
     def number(self, document_id: str) -> int | None:
         entry = records.find(self.txn, document_id)
         return None if entry is None else entry.number
+
+    def listed_keys(self) -> set[str]:
+        """The keys of the user's term list."""
+        memo = self.txn.memo
+        if "listed" not in memo:
+            memo["listed"] = term_list(self.term_list()).keys
+        keys: set[str] = memo["listed"]
+        return keys
 
     def term_list(self) -> tuple[str, ...]:
         memo = self.txn.memo

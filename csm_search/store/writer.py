@@ -73,15 +73,16 @@ class Writer:
     def _settle(self, end: SourceEnd) -> list[str]:
         """Record a source's state, and return the ids to remove."""
         record = self._source(source_key(end.name), end.name)
-        held = (records.head(self._txn, number).id for number in sources.documents(self._txn, end.name))
-        gone = [document_id for document_id in held if document_id not in end.ids]
-        record.fingerprint, record.given, record.gone = (
-            end.fingerprint,
-            len(end.ids),
-            0 if end.prune else len(gone),
-        )
+        record.fingerprint, record.given, record.gone = end.fingerprint, len(end.ids), 0
+        if end.prune:
+            held = (records.head(self._txn, number).id for number in sources.documents(self._txn, end.name))
+            return [document_id for document_id in held if document_id not in end.ids]
+        # Counted from what was given, since a stream may bring one record to a source that holds a million.
+        entries = (records.find(self._txn, document_id) for document_id in end.ids)
+        key = source_key(end.name)
+        record.gone = record.documents - sum(entry is not None and entry.source == key for entry in entries)
         self.tally["gone"] += record.gone
-        return gone if end.prune else []
+        return []
 
     def _add(self, batch: Batch) -> None:
         txn, totals = self._txn, self._totals

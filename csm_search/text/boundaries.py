@@ -67,6 +67,7 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask, katakana: Mask) -> Bounda
     joins &= ~(prefix & _before(latin))
     joins |= spaced & latin & _before(latin | participle)
     hyphen = has(R.HYPHEN) & _before(latin | participle) & _after((latin | participle) & tight)
+    hyphen |= has(R.HYPHEN) & _before(capital) & _after(digits & tight)  # COVID-19
     of = has(R.OF) & _before(capital) & _after(capital)
     dot = has(R.DOT) & tight & _before(katakana) & _after(katakana & tight)
     dot &= _before(person) | _after(person)
@@ -93,7 +94,7 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask, katakana: Mask) -> Bounda
 
     starts = (nominal | prefix | numeral | adverbial | modifier | participle) & ~(_before(numeral) & joins)
     starts &= ~_before(hyphen)
-    ends = nominal | suffix | (adverbial & joins) | _before(no) | (participle & _before(hyphen))
+    ends = nominal | suffix | (adverbial & joins) | _before(no) | ((participle | digits) & _before(hyphen))
     ends &= ~_after(hyphen) & (suffix | named | ~_after(suffix & joins))
 
     opens = first | _before(((adverbial | participle) & first) | loose)

@@ -27,7 +27,7 @@ _BRITISH = re.compile(
 )
 _QUANTITY = re.compile(r"[0-9]+(?:[a-z]+|ST|ND|RD|TH)")  # 3rd, 1980s, 10km
 _PARTICLES = frozenset(["da", "de", "der", "von"])  # join names, as "of" does
-_ACRONYMS = frozenset(["IT", "US", "WHO"])  # stop words, but for their case
+_ACRONYMS = frozenset(["IT", "US", "WHO", "S", "T"])  # stop words, but for their case
 _VERBAL_ENDINGS = (
     "cally",
     "nally",

@@ -126,7 +126,15 @@ def test_a_language_filter_finds_translations(build):
 
 @pytest.mark.parametrize(
     "bad",
-    [{"limit": -1}, {"min_documents": 0}, {"language": "fr"}, {"weighted": (2, 3)}, {"query": "x" * 10_001}],
+    [
+        {"limit": -1},
+        {"limit": None},
+        {"weighted": 1},
+        {"min_documents": 0},
+        {"language": "fr"},
+        {"weighted": (2, 3)},
+        {"query": "x" * 10_001},
+    ],
 )
 def test_bad_settings_are_refused(build, bad):
     with pytest.raises(InputError):
@@ -194,3 +202,31 @@ def test_pairs_can_be_restricted_to_a_term_list(build):
     assert [(p.including, p.included) for p in index.pairs(terms=["参院選", "選挙", "zzzz"])] == [
         ("選挙", "参院選")
     ]
+
+
+@pytest.mark.parametrize("query", ["余白の設定", "設定 余白"])
+def test_a_query_typed_in_parts_does_not_get_itself_back(build, query):
+    index = build("余白設定と印刷", "余白設定と印刷", *OTHER)
+    assert names(index.related(query)) == names(index.related(query, raw=True)) == ["印刷"]
+
+
+@pytest.mark.parametrize("name", ["G7", "COVID-19", "Tシャツ"])
+def test_names_with_single_letters_and_digits_are_offered_whole(build, name):
+    assert names(build(f"{name}と話題", f"話題は{name}だ", *OTHER).related("話題")) == [name]
+
+
+def test_a_listed_term_with_punctuation_can_be_blocked_and_named(build):
+    index = build("Yahoo!と検索", "検索とYahoo!", *OTHER)
+    index.block("Yahoo!", "検索")
+    index.set_term_list(["Yahoo!"])
+    assert index.related("検索") == ()
+    assert index.unblock("検索", "Yahoo!")
+    assert names(index.related("検索", candidates=["Yahoo!"])) == ["Yahoo!"]
+    assert len(index.pairs(terms=["Yahoo!", "検索"])) == 1
+
+
+def test_a_terms_block_overrides_its_pins(build):
+    index = build("tea, cup", *OTHER)
+    index.pin("tea", "bus")
+    index.block("tea")
+    assert (names(index.related("tea")), names(index.related("bus"))) == (["cup"], ["stop"])
