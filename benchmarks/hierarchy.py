@@ -24,7 +24,6 @@ from benchmarks.timing import median_ms, seconds, table
 from csm_search import Index
 from csm_search.evaluation.hierarchy import HierarchyScore, evaluate_hierarchy, rates
 from csm_search.hierarchy.models import Model, shipped
-from csm_search.hierarchy.queries import headwords
 from csm_search.hierarchy.training import cross_validate, labelled, random_splits
 
 SETS = [name for names in GLOSSARIES.values() for name in names]
@@ -39,7 +38,7 @@ def shown(values: tuple[object, ...]) -> list[object]:
 
 
 def models(data: Path) -> None:
-    """The whole experiment, then the default model over more seeds and with another glossary's coefficients."""
+    """The whole experiment, then the default model over more seeds and across glossaries."""
     model, measured, seeded = Model(), {}, []
     for name in SETS:
         gold = labelled(gold_rows(data, name))
@@ -135,7 +134,7 @@ def sample(data: Path) -> None:
     for name in ("kyoto-ja", "mdn-ja"):
         with TemporaryDirectory() as folder, Index(folder, create=True) as index:
             index.add(articles(data / "articles" / f"{name}.jsonl.gz"))
-            words = list(index.read(headwords))
+            words = list(index.headwords())
             random.Random(0).shuffle(words)
             answered = [(word, top.term) for word in words for top in index.broader(word, 1)]
             classes = list(dict.fromkeys(top for _, top in answered[SAMPLE:]))[:SAMPLE]

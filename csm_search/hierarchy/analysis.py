@@ -11,7 +11,8 @@ from csm_search.text.term_list import term_list
 from csm_search.text.tokens import words
 from csm_search.text.words import Role, Word
 
-_BRACKETS = re.compile(r" ?[(（\[][^()（）\[\]]*[)）\]]|^<[^<>]*>")
+# Brackets, and a dictionary's opening <subject> or /pronunciation/.
+_BRACKETS = re.compile(r" ?[(（\[][^()（）\[\]]*[)）\]]|^<[^<>]*>|^/[^/]{1,40}/(?: or /[^/]{1,40}/)?")
 # No English sentence ends at an initial or a common abbreviation.
 _SENTENCE_END = re.compile(
     r"[。．！？]|\n\n|[.!?](?<![ .][A-Za-z].)(?<!\b(?:esp|etc|Inc|Ltd).)(?=\s+[^a-z\s]|\s*$)"

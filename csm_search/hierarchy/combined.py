@@ -16,14 +16,14 @@ from csm_search.relations.csm import Floats
 from csm_search.store import descriptions
 from csm_search.store.snapshot import Snapshot
 
-THRESHOLD = 0.38
-"""The least probability at which a pair is hierarchical."""
 STATED = 0.45
 """The least score at which a chain of stated links settles a pair by itself."""
 MIN_DESCRIPTIONS_FOR_LIKENESS = 1_000
 """With fewer, any two terms look alike, and a link needs a description that names the broader."""
 # Two terms with links this firm to one class are siblings.
 _FIRM = 0.7
+_THRESHOLDS = (0.38, 0.41, 0.44, 0.47, 0.5)
+_ACCURACY_GIVEN_UP = 0.01
 _DIRECTION_PENALTY = 40.0
 _LINK_PENALTY = 30.0
 
@@ -98,7 +98,11 @@ def fit(data: Measured, signs: Signs) -> Coefficients:
     nonnegative = np.tile(np.arange(len(data.names)) < data.evidence, 2)
     link, intercept = logistic.fit(oriented, linked, _LINK_PENALTY, nonnegative)
     weights = np.column_stack((direction, *link.reshape(2, -1)))
-    return {"intercept": intercept, "weights": dict(zip(data.names, weights.tolist(), strict=True))}
+    fitted = {"intercept": intercept, "weights": dict(zip(data.names, weights.tolist(), strict=True))}
+    # The threshold that finds the most links without costing much accuracy.
+    accuracy = {t: np.mean(predict(fitted | {"threshold": t}, data).signs == signs) for t in _THRESHOLDS}
+    enough = max(accuracy.values()) - _ACCURACY_GIVEN_UP
+    return fitted | {"threshold": min(t for t in _THRESHOLDS if accuracy[t] >= enough)}
 
 
 def predict(coefficients: Coefficients, data: Measured) -> Verdicts:
@@ -113,7 +117,7 @@ def predict(coefficients: Coefficients, data: Measured) -> Verdicts:
     rows = np.arange(len(side))
     possible = data.possible[rows, side] & (first != 0.5)
     belief = linked * sides[rows, side]
-    is_link = stated | (possible & (linked >= THRESHOLD))
+    is_link = stated | (possible & (linked >= coefficients["threshold"]))
     confidence = np.where(
         is_link, np.maximum(belief, data.stated[rows, side]), np.where(possible, 1 - linked, 1 - belief / 2)
     )

@@ -36,7 +36,7 @@ _ADJECTIVES = word_set("""
     heavy hard soft round flat white black red blue green yellow brown dark strong weak fine coarse narrow
     broad wide deep rare wild ancient modern similar native present peculiar important different fast slow
     full real true false tall slender sharp sweet bitter rich poor sudden slight smaller larger largest
-    smallest leading obsolete used built worn drawn thrown sung borne designed
+    smallest leading obsolete used built worn drawn thrown sung borne somewhat
 """)
 _ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ical", "ional", "like", "ed")
 _NOUNS = word_set("variable vegetable constable timetable executable chemical periodical professional")
@@ -102,13 +102,13 @@ def _phrase_end(found: Sequence[Word], lower: list[str], start: int, opening: bo
         role, word, following = found[end].role, lower[end], lower[end + 1]
         after_noun = not _is_modifier(lower[end - 1]) if end > start else not opening
         goes_on = end + 1 < len(found) and found[end + 1].role in _CONTENT
-        if role is Role.HYPHEN or "-" in (lower[end - 1], following):
+        if role is Role.HYPHEN or "-" in (lower[end - 1], following) or (word == "/" and goes_on):
             stops = False
         elif role not in _CONTENT:
             stops = after_noun or not goes_on or role not in (Role.VERBAL, Role.DIGITS)
         elif role is Role.PARTICIPLE or _is_adjective(word):
             is_verb = after_noun and role is Role.PARTICIPLE and found[end - 1].role is not Role.CAPITAL
-            stops = is_verb or (end > start and not goes_on)
+            stops = (is_verb and lower[end - 2] != "-") or (end > start and not goes_on)
         elif word.endswith("ing") and after_noun and (len(word) > 6 or lower[end - 1].endswith("s")):
             stops = not goes_on or following.endswith("s") or _is_modifier(following)
         else:
@@ -133,7 +133,7 @@ def tails(phrase: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
     starts = [
         start
         for start, word in enumerate(phrase)
-        if word.role in _CONTENT and (start == 0 or phrase[start - 1].role is not Role.HYPHEN)
+        if word.role in _CONTENT and (start == 0 or phrase[start - 1].surface not in "-/")
     ]
     for start in starts[-_MAX_CLASS_WORDS:]:
         tail, first = phrase[start:], phrase[start].spelling.lower()

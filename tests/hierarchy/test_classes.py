@@ -17,7 +17,6 @@ def direct(index, term):
         ("山田太郎", "山田 太郎（やまだ たろう（1900年 - ））は、日本の医師・作家。", ["作家", "医師"]),
         ("山田太郎", "山田太郎は大阪の商人、山田一郎の長男。", ["商人"]),
         ("余白", "余白は印刷の設定で、紙の端からの距離を決めます。", ["設定"]),
-        ("掲示板", "掲示板は世界中に広がったインターネットディスカッションシステムです。", None),
         ("散歩", "散歩とは、気晴らしに歩くことである。", []),
         ("三毛", "色の一つを指すものの一つ。", []),
         ("print()", "print() メソッドは、文字を出力します。", ["メソッド"]),
@@ -26,6 +25,8 @@ def direct(index, term):
         ("gnu", "In zoology, any of several large African antelopes living in herds.", ["antelopes"]),
         ("awl", "A small, sharp tool or instrument used by cobblers.", ["tool", "instrument"]),
         ("pump", "A device converting the motion of a lever; a machine.", ["device", "machine"]),
+        ("Tcl", "/tik/ A simple, high-level interpreted language invented in 1988.", ["language"]),
+        ("FTP", "The TCP/IP protocol used for files.", ["protocol"]),
         ("gadget", "A type of thing.", []),
         ("run", "To move quickly.", []),
         ("colour", "See color.", []),
@@ -33,10 +34,12 @@ def direct(index, term):
 )
 def test_a_description_gives_real_classes_and_no_empty_words(index, headword, text, classes):
     index.describe([(headword, text)])
-    if classes is None:
-        assert direct(index, headword)[0] == "インターネットディスカッションシステム"
-    else:
-        assert direct(index, headword) == classes
+    assert direct(index, headword) == classes
+
+
+def test_a_long_class_is_not_cut_short(index):
+    index.describe([("掲示板", "掲示板は世界中に広がったインターネットディスカッションシステムです。")])
+    assert direct(index, "掲示板")[0] == "インターネットディスカッションシステム"
 
 
 def test_a_sentence_of_examples_gives_narrower_terms(index):

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from csm_search import Document, Index, InputError
 from csm_search.hierarchy.models import MODELS
-from csm_search.hierarchy.queries import headwords
 from tests.glossaries import CATS, THINGS
 
 
@@ -118,7 +117,7 @@ def test_a_blocked_term_or_pair_is_never_shown(index):
     index.block("ネコ")
     assert nodes(index.tree("ペルシャ猫")) == ["ペルシャ猫"]
     assert index.narrower("ネコ") == ()
-    assert index.read(headwords) == ("ペルシャ猫", "哺乳類")
+    assert index.headwords() == ("ペルシャ猫", "哺乳類")
 
 
 def test_a_term_that_a_description_only_names_beside_the_class_is_not_broader(index):

@@ -42,16 +42,16 @@ def answers(index):
 def test_any_history_gives_the_answers_of_a_fresh_build(tmp_path_factory, operations):
     documents, glossaries = {}, {}
     with Index(tmp_path_factory.mktemp("used"), create=True) as used:
-        for action, name, given in operations:
+        for action, name, value in operations:
             if action == "add":
-                documents[name] = Document(name, given[1], given[0], descriptions=(given,))
+                documents[name] = Document(name, value[1], value[0], descriptions=(value,))
                 used.add([documents[name]])
             elif action == "remove":
                 documents.pop(name, None)
                 used.remove([name])
             elif action == "describe":
-                glossaries[name] = given
-                used.describe(given, source=name)
+                glossaries[name] = value
+                used.describe(value, source=name)
             else:
                 used.rebuild()
             used.broader("cat")
