@@ -71,13 +71,16 @@ def hierarchy(data):
 
 def short(data):
     """A title asks for its own article. A broader term asks for those titled with its narrower terms."""
-    for name, kind in (("kyoto-ja", "broader terms"), ("kyoto-ja", "titles"), ("mdn-ja", "titles")):
+    sites = ("kyoto-ja", "mdn-ja", "wikinews-ja", "reuters-en")
+    for name, kind in (("kyoto-ja", "broader terms"), *((site, "titles") for site in sites)):
         corpus = data / "articles" / f"{name}.jsonl.gz"
         titled = {}
         for document in read_corpus([corpus]):
             titled.setdefault(document.title, {})[document.id] = 1
         if kind == "titles":
-            judgments = {title: titled[title] for title in random.Random(2).sample(sorted(titled), 500)}
+            judgments = {
+                title: titled[title] for title in random.Random(3).sample(sorted(filter(None, titled)), 500)
+            }
         else:
             judgments = {}
             with (data / "gold" / "broader-wikipedia-ja.tsv").open(encoding="utf-8") as lines:

@@ -1,6 +1,5 @@
 """Relevance judgments: TREC's qrels, or BEIR's table of query-id, corpus-id and score."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,7 +20,6 @@ _NAMED = [
     Field(("corpus-id", "corpus_id", "corpus id", "doc_id", "docid", "docno")),
     Field(("score", "relevance", "rel", "label")),
 ]
-_GRADE = re.compile(r"([+-]?\d{1,9})(?:[.,]0*)?")
 
 
 def read_judgments(path: Path) -> Judgments:
@@ -30,10 +28,10 @@ def read_judgments(path: Path) -> Judgments:
         if isinstance(record, Problem):
             raise InputError(str(record))
         query, document, written = record.values
-        number = _GRADE.fullmatch(written)
+        grade = _grade(written)
         if not (query and document):
             cause = "a query or document id is empty"
-        elif not number or abs(grade := int(number[1])) > MAX_GRADE:
+        elif grade is None:
             cause = f"the grade {written[:40]!r} is not a whole number up to {MAX_GRADE:,}"
         elif (earlier := judgments.setdefault(query, {}).setdefault(document, grade)) != grade:
             cause = f"document {document!r} already has the grade {earlier} for query {query!r}"
@@ -43,6 +41,14 @@ def read_judgments(path: Path) -> Judgments:
     if not judgments:
         raise InputError(f"{path}: no judgments")
     return judgments
+
+
+def _grade(written: str) -> int | None:
+    try:
+        number = float(written.replace(",", "."))
+    except ValueError:
+        return None
+    return int(number) if number.is_integer() and abs(number) <= MAX_GRADE else None
 
 
 def _records(path: Path) -> Iterator[Record | Problem]:

@@ -1,7 +1,7 @@
 """CSM terms for a query: its best documents are a grey-scale pattern, compared with each term's vector."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain, islice
 
 import numpy as np
@@ -17,10 +17,13 @@ from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.codecs import Numbers
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.japanese import HAS_LETTER
+from csm_search.text.tokens import words
 
 # Terms that meet the pattern less than this never reach the list, and are most of the work.
 _MIN_PRODUCT = 0.2
 _ENOUGH_DOCUMENTS = 5
+_TOP_TITLES = 3
+_TITLE_CHARACTERS = 300
 
 Wanted = Callable[[str], bool]
 
@@ -37,8 +40,8 @@ def csm_terms(
     if not (typed and settings.terms and settings.strength):
         return {}
     bm25 = Bm25.of(snapshot, settings)
-    words = sum(typed.values())
-    total = settings.strength * words**settings.length_growth * min(words / settings.enough_words, 1.0)
+    length = sum(typed.values())
+    total = settings.strength * length**settings.length_growth * min(length / settings.enough_words, 1.0)
     if settings.word_by_word:
         return _word_by_word(snapshot, typed, total, settings, wanted)
     phrases = dict.fromkeys(query.compounds(snapshot), settings.compound_weight)
@@ -50,6 +53,8 @@ def csm_terms(
     size = snapshot.totals.documents
     possible = sum(weight * idf(size, len(bm25.impacts(snapshot, key)[0])) for key, weight in typed.items())
     total *= evidence(float(scores.max()) / possible, len(documents))
+    if any(_holds_all(head.title, typed) for _, head, _ in best[:_TOP_TITLES]):
+        total *= settings.title_share
     values = grey_scale(given.take(documents), settings.sharpness, settings.rank_decay)
     return _shared_out(total, _best_terms(snapshot, documents, values, settings, settings.terms, wanted))
 
@@ -63,6 +68,10 @@ def grey_scale(scores: Floats, sharpness: float, rank_decay: float) -> Floats:
 def evidence(coverage: float, documents: int) -> float:
     """From 0 to 1: less where even the best document matches little of the query, or few match at all."""
     return math.sqrt(min(coverage, 1.0)) * min(documents / _ENOUGH_DOCUMENTS, 1.0)
+
+
+def _holds_all(title: str, keys: Iterable[str]) -> bool:
+    return {word.key for word in words(title[:_TITLE_CHARACTERS])}.issuperset(keys)
 
 
 def merit(counts: Numbers, settings: SearchSettings) -> Floats:

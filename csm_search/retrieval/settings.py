@@ -64,6 +64,8 @@ class SearchSettings:
     length_growth: float = 0.7
     enough_words: int = 6
     """A shorter query is weaker evidence: its best documents may be about any one aspect of it."""
+    title_share: float = 0.1
+    """What remains of the CSM weight if a top title holds the whole query, which then asks for that page."""
 
     narrower: int = 10
     """The most narrower terms to add for each term of the query."""
@@ -80,6 +82,7 @@ class SearchSettings:
         check_ranges(
             self,
             b=(0, 1),
+            title_share=(0, 1),
             enough_words=(1, None),
             min_hierarchy_score=(0, 1),
             **dict.fromkeys(exponents, (0, 20)),
@@ -88,7 +91,9 @@ class SearchSettings:
 
 PRESETS = {
     "default": SearchSettings(),
-    "recall": SearchSettings(strength=7.0, terms=70, enough_words=4, narrower=25, typed_first=False),
+    "recall": SearchSettings(
+        strength=7.0, terms=70, enough_words=4, title_share=0.5, narrower=25, typed_first=False
+    ),
 }
 
 

@@ -10,7 +10,7 @@ _CHARACTERS = 160
 _LEAD = 30
 # Analysing is the cost, and a reader looks for the reason near the top.
 _SEARCHED_CHARACTERS = 100_000
-_STRETCH = re.compile(r".{1,3000}\Z|.{1,3000}(?:\n|。|\. )|.{1,3000} |.{1,3000}", re.DOTALL)
+_STRETCH = re.compile(r".{1,1500}\Z|.{1,1500}(?:\n|。|\. )|.{1,1500} |.{1,1500}", re.DOTALL)
 _SENTENCE_END = re.compile(r"[。！？\n]\s*|[.!?]\s+")
 
 Marks = tuple[tuple[int, int], ...]

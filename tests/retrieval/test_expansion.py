@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from csm_search import SearchSettings
+from csm_search import Document, SearchSettings
 
 OTHERS = ["bus, road", "train, rail", "ship, port", "plane, sky", "bike, lane", "tram, wire"]
 
@@ -52,6 +52,13 @@ def test_weak_evidence_expands_less(build):
 
     assert total("rare") < total("tea") / 2
     assert total("tea zzzz") < total("tea")
+
+
+def test_a_query_that_names_a_page_is_hardly_expanded(build):
+    index = build(*["green, tea, kettle"] * 6, *OTHERS)
+    before = added(index, "green tea")["kettle"].weight
+    index.add([Document("guide", "green, tea, kettle", "Green teas")])
+    assert added(index, "green tea")["kettle"].weight < before / 5
 
 
 def test_terms_are_spelt_as_the_corpus_has_them_and_japanese_ones_are_whole(build):
