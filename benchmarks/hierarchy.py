@@ -1,6 +1,6 @@
 """Measure the hierarchy.
 
-python -m benchmarks.hierarchy DATA [models] [broader] [speed] [harvest] [sample]
+python -m benchmarks.hierarchy DATA [models] [transfer] [broader] [speed] [harvest] [sample]
 """
 
 import argparse
@@ -18,6 +18,7 @@ from unittest.mock import patch
 
 import numpy as np
 
+from benchmarks import hierarchy_fit
 from benchmarks.corpora import articles
 from benchmarks.hierarchy_fit import GLOSSARIES, glossary, gold_rows, index_of
 from benchmarks.timing import median_ms, seconds, table
@@ -38,31 +39,35 @@ def shown(values: tuple[object, ...]) -> list[object]:
 
 
 def models(data: Path) -> None:
-    """The whole experiment, then the default model over more seeds and across glossaries."""
-    model, measured, seeded = Model(), {}, []
+    """The whole experiment, then the default model over more seeds."""
+    model, seeded = Model(), []
     for name in SETS:
         gold = labelled(gold_rows(data, name))
         with index_of(glossary(data, name)) as index:
             scores = evaluate_hierarchy(index, gold_rows(data, name))
             found = index.read(lambda snapshot, pairs=gold.pairs: model.measure(snapshot, pairs))
         table(name, [field.name for field in fields(HierarchyScore)], (shown(astuple(s)) for s in scores))
-        measured[name] = found, gold.signs
         splits = (random_splits(gold.signs, seed) for seed in range(SEEDS))
         runs = np.array([rates(*cross_validate(model, found, gold.signs, split))[:2] for split in splits])
         seeded.append([name, *(f"{r.mean():.3f} ({r.min():.3f}-{r.max():.3f})" for r in runs.T)])
     table(f"The default model over {SEEDS} seeds", ("set", "accuracy", "found"), seeded)
-    fitted = {
-        f"shipped {language}": (shipped()[language]["default"], names)
-        for language, names in GLOSSARIES.items()
-    }
-    fitted |= {f"fitted to {name}": (model.fit(*measured[name]), (name,)) for name in GLOSSARIES["en"]}
-    rows = [
-        [source, name, *shown(rates(signs, model.predict(coefficients, found).signs)[:2])]
-        for source, (coefficients, seen) in fitted.items()
-        for name, (found, signs) in measured.items()
-        if name not in seen
-    ]
-    table("Coefficients on another glossary", ("coefficients", "tested on", "accuracy", "found"), rows)
+
+
+def transfer(data: Path) -> None:
+    """The default model on a glossary that it was not fitted to."""
+    model, samples = Model(), {name: hierarchy_fit.sample(data, name) for name in SETS}
+    rows = []
+    for language, names in GLOSSARIES.items():
+        for name in names:
+            others = {other: found for other, found in samples.items() if other != name}
+            fits = {"the shipped recipe without it": hierarchy_fit.fit_default(others, language)}
+            fits |= {f"{other} alone": model.fit(found.whole, found.signs) for other, found in others.items()}
+            fits["shipped (has seen it)"] = shipped()[language]["default"]
+            whole, small, signs = samples[name]
+            for source, fitted in fits.items():
+                scores = [rates(signs, model.predict(fitted, found).signs) for found in (whole, small)]
+                rows.append([name, source, *shown((*scores[0][:2], scores[1][0]))])
+    table("Transfer", ("tested on", "coefficients", "accuracy", "found", "accuracy, small samples"), rows)
 
 
 def broader(data: Path) -> None:
@@ -148,7 +153,7 @@ def sample(data: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (models, broader, speed, harvest, sample)}
+    parts = {part.__name__: part for part in (models, transfer, broader, speed, harvest, sample)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", choices=[[], *parts])

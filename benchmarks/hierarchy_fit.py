@@ -6,12 +6,13 @@ python -m benchmarks.hierarchy_fit DATA [--output FILE]
 import argparse
 import json
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +22,8 @@ from csm_search.hierarchy.combined import Measured
 from csm_search.hierarchy.matrix import Expanded
 from csm_search.hierarchy.models import MODELS, SHIPPED_FILE, Data, Model
 from csm_search.hierarchy.pairs import read_pairs
-from csm_search.hierarchy.training import labelled
-from csm_search.hierarchy.verdicts import Coefficients, Pair
+from csm_search.hierarchy.training import Labelled, labelled
+from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs
 
 GLOSSARIES = {"en": ("foldoc-en", "gcide-en"), "ja": ("wikipedia-ja",)}
 PAIRS_AT_ONCE = 125
@@ -68,23 +69,41 @@ def joined(parts: Sequence[Data]) -> Data:
     return replace(first, **fields)
 
 
-def fit(data: Path, names: Sequence[str]) -> dict[str, Coefficients]:
-    default, paper, signs = [], [], []
-    for name in names:
-        described, gold = glossary(data, name), labelled(gold_rows(data, name))
-        # Gold files list their hierarchical pairs first.
-        order = np.random.default_rng(0).permutation(len(gold.pairs))
-        pairs = [gold.pairs[place] for place in order]
-        default += [measured("default", described, pairs), *in_small_glossaries(described, pairs)]
-        paper.append(measured("frequency", described, pairs))
-        signs.append(gold.signs[order])
-    twice = np.concatenate([np.tile(found, 2) for found in signs])
-    return {
-        name: Model(name).fit(
-            *((joined(default), twice) if name == "default" else (joined(paper), np.concatenate(signs)))
-        )
-        for name in MODELS
-    }
+class Sample(NamedTuple):
+    """One glossary's pairs, as the default model sees them."""
+
+    whole: Data
+    small: Data
+    signs: Signs
+
+
+def shuffled_gold(data: Path, name: str) -> Labelled:
+    """Gold files list their hierarchical pairs first."""
+    rows = gold_rows(data, name)
+    random.Random(0).shuffle(rows)
+    return labelled(rows)
+
+
+def sample(data: Path, name: str) -> Sample:
+    described, (pairs, signs) = glossary(data, name), shuffled_gold(data, name)
+    small = joined(list(in_small_glossaries(described, pairs)))
+    return Sample(measured("default", described, pairs), small, signs)
+
+
+def fit_default(samples: Mapping[str, Sample], language: str) -> Coefficients:
+    """One glossary alone teaches its own style, so all are used. The language's own count twice."""
+    used = [*samples.values(), *(samples[name] for name in GLOSSARIES[language] if name in samples)]
+    data = joined([part for found in used for part in (found.whole, found.small)])
+    return Model().fit(data, np.concatenate([np.tile(found.signs, 2) for found in used]))
+
+
+def fit_paper(data: Path, language: str) -> dict[str, Coefficients]:
+    golds = {name: shuffled_gold(data, name) for name in GLOSSARIES[language]}
+    expanded = joined(
+        [measured("frequency", glossary(data, name), gold.pairs) for name, gold in golds.items()]
+    )
+    signs = np.concatenate([gold.signs for gold in golds.values()])
+    return {name: Model(name).fit(expanded, signs) for name in MODELS if name != "default"}
 
 
 def main() -> None:
@@ -92,7 +111,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--output", type=Path, default=Path(hierarchy.__file__).with_name(SHIPPED_FILE))
     arguments = parser.parse_args()
-    fitted = {language: fit(arguments.data, names) for language, names in GLOSSARIES.items()}
+    samples = {name: sample(arguments.data, name) for names in GLOSSARIES.values() for name in names}
+    fitted = {
+        language: {"default": fit_default(samples, language), **fit_paper(arguments.data, language)}
+        for language in GLOSSARIES
+    }
     # Four significant digits come out the same on any machine.
     rounded = json.loads(json.dumps(fitted), parse_float=lambda text: float(f"{float(text):.4g}"))
     blocks = [

@@ -1,11 +1,10 @@
 """The default model's features of an ordered pair: what speaks for the first term being the broader."""
 
 import math
-from statistics import fmean
 
 from csm_search.hierarchy import lexicon, links
 from csm_search.hierarchy.names import name_of
-from csm_search.hierarchy.profiles import VIEWS, Profile, cosine, rarity, shared, texts
+from csm_search.hierarchy.profiles import VIEWS, Profile, cosine, shared, texts
 from csm_search.relations.csm import csm
 from csm_search.relations.query import meet
 from csm_search.store.descriptions import Place
@@ -13,7 +12,6 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.text.words import Role
 
 _LETTERS_COMPARED = 4
-_USUAL_RARITY = 6.0
 
 
 def evidence(snapshot: Snapshot, broad: Profile, narrow: Profile) -> dict[str, float]:
@@ -45,9 +43,7 @@ def evidence(snapshot: Snapshot, broad: Profile, narrow: Profile) -> dict[str, f
 
 def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
     """Features of one term: how general it is, and how much is known of it."""
-    definition = term.views["definition"]
     return {
-        "texts in the index": math.log1p(texts(snapshot)),
         "uses as a class": math.log1p(term.uses),
         "is a class": term.uses > 0,
         "ends headwords": math.log1p(lexicon.count(snapshot, Place.TAIL, term.name)),
@@ -61,8 +57,7 @@ def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
         "words": math.log(len(term.stems)),
         "characters": math.log(len(term.text)),
         "is a name": is_name(term),
-        "definition words": math.log1p(len(definition)),
-        "definition rarity": fmean([rarity(snapshot, stem) for stem in definition] or [_USUAL_RARITY]),
+        "definition words": math.log1p(len(term.views["definition"])),
         **{f"{view} commonness": value for view, value in term.commonness.items()},
     }
 
