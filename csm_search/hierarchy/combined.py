@@ -24,6 +24,8 @@ MIN_DESCRIPTIONS_FOR_LIKENESS = 1_000
 _FIRM = 0.7
 _THRESHOLDS = (0.38, 0.41, 0.44, 0.47, 0.5)
 _ACCURACY_GIVEN_UP = 0.01
+# A doubtful link with a doubtful direction is less likely than one class in three.
+_LEAST_BELIEF = 1 / 3
 _DIRECTION_PENALTY = 40.0
 _LINK_PENALTY = 30.0
 
@@ -78,7 +80,8 @@ def _is_possible(
     """
     if found["any chain"] or (found["ends with"] and broad.is_known):
         return True
-    if associated or not narrow.is_known:
+    # Of a term with no description, likeness says too little: the two must at least have met.
+    if associated or not (narrow.own or found["shared texts"]):
         return False
     classes, others = broad.ancestors[0], narrow.ancestors[0]
     if is_small and not (found["named"] and (broad.uses or not others)):
@@ -117,7 +120,7 @@ def predict(coefficients: Coefficients, data: Measured) -> Verdicts:
     rows = np.arange(len(side))
     possible = data.possible[rows, side] & (first != 0.5)
     belief = linked * sides[rows, side]
-    is_link = stated | (possible & (linked >= coefficients["threshold"]))
+    is_link = stated | (possible & (linked >= coefficients["threshold"]) & (belief >= _LEAST_BELIEF))
     confidence = np.where(
         is_link, np.maximum(belief, data.stated[rows, side]), np.where(possible, 1 - linked, 1 - belief / 2)
     )

@@ -96,7 +96,7 @@ def _japanese_definitions(text: str) -> Iterator[tuple[str, str]]:
         start = at - len(before) + max(before.rfind("。"), before.rfind("\n")) + 1
         sentence = text[start : start + _MAX_CHARACTERS].partition("\n")[0]
         sentence = "".join(sentence.partition("。")[:2])
-        done = start + len(sentence)
+        done = start + len(sentence) if start + len(sentence) > at else at + _MAX_CHARACTERS
         match = _JAPANESE_DEFINITION.match(without_brackets(sentence))
         if match is None or (match[2] == "は" and "の一種" not in sentence) or not _is_term(match[1].strip()):
             continue
