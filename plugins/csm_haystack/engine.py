@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import html
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ImproperlyConfigured
-from django.utils.html import strip_tags
 from haystack import connections
 from haystack.backends.whoosh_backend import WhooshEngine, WhooshHtmlFormatter, WhooshSearchBackend
 from haystack.constants import DEFAULT_ALIAS, DJANGO_CT, DJANGO_ID, ID
@@ -18,6 +16,7 @@ from whoosh.qparser import QueryParser
 from whoosh.query import Query
 
 import csm_whoosh
+from csm_haystack.prose import prose
 from csm_search import Document, Index
 
 if TYPE_CHECKING:
@@ -58,9 +57,8 @@ class _Mirror(csm_whoosh.MirroredIndex):
         self._log = backend.log if backend.silently_fail else None
 
     def to_document(self, fields: Mapping[str, Any]) -> Document:
-        """The document field comes from a Django template, and may hold HTML, escaped or not."""
         document = super().to_document(fields)
-        return replace(document, text=html.unescape(strip_tags(html.unescape(document.text))))
+        return replace(document, text=prose(document.text))
 
     def repair(self) -> int:
         try:
@@ -121,7 +119,7 @@ class CsmSearchBackend(WhooshSearchBackend):
             name = self.content_field_name
             for result in processed["results"]:
                 hit = hits[f"{result.app_label}.{result.model_name}", result.pk]
-                result.highlighted = {name: [hit.highlights(name, hit.get(name, ""))]}
+                result.highlighted = {name: [hit.highlights(name, prose(hit.get(name, "")))]}
         return processed
 
     def _fields(self, content: str) -> list[str]:

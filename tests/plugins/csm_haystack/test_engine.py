@@ -1,3 +1,4 @@
+import re
 import shutil
 import sys
 from importlib import import_module
@@ -121,3 +122,25 @@ def test_a_broken_csm_index_stops_neither_saving_nor_searching(site, caplog):
     shutil.move(aside, site.csm_path)
     site.stories.create(pk=5, body="A bus.")
     assert len(site.csm.csm_index()) == 5
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("<p>tea</p><p>cup<br>ket<b>tle</b></p><ul><li>pot</li></ul>", ["tea", "cup", "kettle", "pot"]),
+        ("<p>R&amp;D</p><script>var x</script><style>p {}</style><!-- draft -->", ["R&D"]),
+        ("<ruby>急須<rp>(</rp><rt>きゅうす</rt><rp>)</rp></ruby>の湯", ["急須の湯"]),
+        ("R&D: a<b and vector<int>", ["R&D:", "a<b", "and", "vector<int>"]),
+        pytest.param("<a" * 2000 + " x>", ["<a" * 2000, "x>"], id="refused by strip_tags"),
+    ],
+)
+def test_the_csm_index_gets_the_words_that_a_reader_sees(site, body, words):
+    site.stories.create(pk=4, body=body)
+    assert site.csm.csm_index().document("news.story.4").text.split() == words
+
+
+def test_an_excerpt_is_escaped_once_and_holds_none_of_the_fields_markup(site):
+    site.stories.create(pk=4, body="<p>Tom & <i>Ann</i> use a kettle &lt;img src=x&gt;</p>")
+    [excerpt] = site.search().auto_query("kettle").highlight()[0].highlighted["text"]
+    assert "<em>kettle</em>" in excerpt
+    assert re.sub("</?em>", "", excerpt) == "Tom &amp; Ann use a kettle &lt;img src=x&gt;"
