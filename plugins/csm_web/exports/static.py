@@ -83,7 +83,8 @@ def _shards(records: dict[str, bytes]) -> list[bytes]:
         groups: list[list[bytes]] = [[] for _ in range(count)]
         for checksum, member in members:
             groups[checksum % count].append(member)
-        shards = [_JSON_OPENING + b'"terms":{%s}}\n' % b",\n".join(group) for group in groups]
+        # One line: `sync` over the built site would take several for damaged JSON Lines.
+        shards = [_JSON_OPENING + b'"terms":{%s}}\n' % b",".join(group) for group in groups]
         if max(map(len, shards)) <= _SHARD_BYTES or count >= len(members):
             return shards
         count *= 2

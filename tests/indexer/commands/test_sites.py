@@ -65,3 +65,13 @@ def test_a_failed_export_keeps_the_earlier_file(cli, index):
 def test_an_export_never_overwrites_the_index(cli, index):
     assert cli("export", "csv", ".csm-index/index.json").code == 1
     assert len(index) == 2
+
+
+def test_a_site_that_holds_its_own_export_syncs_cleanly(cli):
+    Path("site").mkdir()
+    for name, text in enumerate(["tea, kettle", "bus, ticket"]):
+        Path(f"site/{name}.txt").write_text(text)
+    cli("add", "site")
+    assert cli("export", "static", "site/related", "--json").json["terms"] == 4
+    assert cli("sync").code == 0
+    assert len(Index(".csm-index")) == 2
