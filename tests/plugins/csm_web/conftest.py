@@ -12,6 +12,8 @@ from starlette.staticfiles import StaticFiles
 from csm_search import Document, Index
 from csm_web import create_app, entries, export_static
 
+# A new process for each page would take most of the tests' time.
+_LIGHT_BROWSER = ["--disable-gpu", "--disable-site-isolation-trials", "--renderer-process-limit=1"]
 MARKUP = '<img src=x onerror="window.hacked=1">'
 TEXTS = [
     "tea, kettle, cup",
@@ -53,15 +55,22 @@ def index(tmp_path):
         yield index
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
+@pytest.fixture(scope="session")
+def unchanged_index(tmp_path_factory):
+    """For the tests that only read."""
+    with fill(tmp_path_factory.mktemp("index")) as index:
+        yield index
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, unchanged_index):
     """A real server: the application mounted at /csm, an export at /terms, and pages from a folder."""
     folder = tmp_path_factory.mktemp("site")
-    index = fill(tmp_path_factory.mktemp("index"))
+    index = unchanged_index
     export_static(entries(index), folder / "terms")
     app = Starlette(routes=[Mount("/csm", create_app(index)), Mount("/", StaticFiles(directory=folder))])
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
-    with index, socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -75,10 +84,11 @@ def tab(site):
     """One for each module: Playwright keeps an event loop running, which Django's tests would refuse."""
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("the browser tests need chromium on PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=_LIGHT_BROWSER)
         tab = browser.new_page(base_url=site.url)
         tab.set_default_timeout(15_000)
         yield tab

@@ -2,7 +2,7 @@ import shutil
 from urllib.parse import quote
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from starlette.applications import Starlette
 from starlette.routing import Mount
@@ -17,9 +17,9 @@ def client_of(app):
     return TestClient(app, base_url="http://127.0.0.1:8000")
 
 
-@pytest.fixture
-def client(index):
-    with client_of(create_app(index)) as client:
+@pytest.fixture(scope="module")
+def client(unchanged_index):
+    with client_of(create_app(unchanged_index)) as client:
         yield client
 
 
@@ -35,10 +35,10 @@ def client(index):
         ("why?q=tea&other=cup", ["why", "tea", "cup"]),
     ],
 )
-def test_the_api_gives_the_commands_json(client, cli, index, request_, command):
+def test_the_api_gives_the_commands_json(client, cli, unchanged_index, request_, command):
     answer = client.get(f"/api/{request_}").json()
     assert answer
-    assert answer == cli(*command, "--index", index.path, "--json").json
+    assert answer == cli(*command, "--index", unchanged_index.path, "--json").json
 
 
 @pytest.mark.parametrize("name", ["related", "search", "expand", "broader", "narrower"])
@@ -46,7 +46,8 @@ def test_an_empty_or_unknown_query_gives_an_empty_list(client, name):
     assert [client.get(f"/api/{name}?q={query}").json() for query in ("", "zzzz")] == [[], []]
 
 
-def test_new_articles_and_blocks_show_without_a_restart(client, index):
+def test_new_articles_and_blocks_show_without_a_restart(index):
+    client = client_of(create_app(index))
     index.add([Document("new", "violin, bow, rosin")])
     index.block("rosin")
     assert [found["term"] for found in client.get("/api/related?q=violin").json()] == ["bow"]
@@ -76,7 +77,7 @@ def test_a_bad_request_is_refused_with_its_reason(client, request_, status, reas
     assert reason in response.json()["error"]
 
 
-@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=30)
 @given(st.text(max_size=40) | st.text("tea 茶の\0%&<\u3099-", max_size=12))
 def test_any_text_is_answered(client, text):
     for name in ("related", "search", "expand", "broader", "narrower", "why", "tree", "neighbourhood"):
@@ -89,7 +90,8 @@ def test_nothing_can_be_written(client):
     }
 
 
-def test_a_lost_index_is_logged_and_its_path_not_sent(client, index, caplog):
+def test_a_lost_index_is_logged_and_its_path_not_sent(index, caplog):
+    client = client_of(create_app(index))
     shutil.rmtree(index.path)
     response = client.get("/api/related?q=tea")
     assert response.status_code == 503
@@ -114,8 +116,8 @@ def test_a_missing_index_is_an_error_at_start(tmp_path):
         ("any.example", ["*"], 200),
     ],
 )
-def test_a_loopback_server_answers_only_to_its_own_names(index, host, allowed, status):
-    client = client_of(create_app(index, allow_hosts=allowed))
+def test_a_loopback_server_answers_only_to_its_own_names(unchanged_index, host, allowed, status):
+    client = client_of(create_app(unchanged_index, allow_hosts=allowed))
     for path in ("/", "/api/related?q=tea"):
         assert client.get(path, headers={"host": host}).status_code == status
 
