@@ -83,8 +83,13 @@ class SegmentPostings:
         """Each document's length in the field, as Whoosh rounds it."""
 
         def read() -> tuple[Floats]:
-            length, documents = self._reader.doc_field_length, range(self._reader.doc_count_all())
-            return (np.array([length(number, fieldname, 1) or 1 for number in documents], np.float64),)
+            reader = self._reader
+            # The segment of a `BufferedWriter` forgets the lengths of deleted documents.
+            known = range(reader.doc_count_all()) if reader in _identities else reader.all_doc_ids()
+            lengths = np.ones(reader.doc_count_all())
+            for number in known:
+                lengths[number] = reader.doc_field_length(number, fieldname, 1) or 1
+            return (lengths,)
 
         return _kept.get((self._identity, fieldname), read)[0]
 

@@ -6,6 +6,7 @@ from whoosh import scoring
 from whoosh.analysis import NgramWordAnalyzer, StandardAnalyzer, StemmingAnalyzer
 from whoosh.qparser import DisMaxParser, OrGroup, SimpleParser
 from whoosh.query import And, Term
+from whoosh.writing import BufferedWriter
 
 from csm_search import Document, Index
 from csm_whoosh import ExpansionPlugin, added_terms
@@ -208,3 +209,13 @@ def test_an_index_that_appears_later_is_picked_up(garage, tmp_path):
         index.add([Document("1", "car"), Document("2", "cargo")])
         index.pin("car", "cargo")
     assert set(garage.ids(parser.parse("car"))) == {0, 1, 4, 5}
+
+
+def test_a_buffered_writer_is_searched_after_a_deletion_from_its_buffer(site):
+    built = site(["car"], pins=[("car", "automobile")])
+    writer = BufferedWriter(built.whoosh, period=None)
+    for name in ("1", "2"):
+        writer.add_document(id=name, body="automobile")
+    writer.delete_by_term("id", "1")
+    assert [hit["id"] for hit in writer.searcher().search(built.parser().parse("car"))] == ["0", "2"]
+    writer.close()
