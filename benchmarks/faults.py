@@ -110,7 +110,7 @@ def full_disk(folder: Path) -> str:
             for arguments in (["add", more], ["compact"], ["rebuild"]):
                 process = start(disk / "index", *arguments)
                 message = process.communicate()[1]
-                assert process.returncode == 1 and "cannot write the index" in message, message
+                assert process.returncode == 1 and "cannot write the index" in message, (process, message)
                 assert Index(disk / "index").check().faults == () and len(Index(disk / "index")) == 2000
                 refused += 1
             (disk / "ballast").unlink()

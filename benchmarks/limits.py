@@ -41,7 +41,7 @@ CASES: list[tuple[str, str, int, Callable[[int], str | bytes]]] = [
     ("Markdown file", "a.md", 5_000_000, lambda n: fill(f"{ENGLISH}\n\n", n)),
     ("Front matter", "a.md", 100_000, lambda n: f"---\nnote: {'x' * n}\n---\ntea"),
     ("HTML nesting", "a.html", 2_000, lambda n: "<div>" * n + "tea"),
-    ("Markdown nesting", "a.md", 49, lambda n: "> " * n + "tea"),
+    ("Markdown nesting", "a.md", 49, lambda n: "- " * n + "tea"),
     ("JSON nesting", "a.jsonl", 1_000, lambda n: f'{{"id": "a", "text": "tea", "x": {"[" * n}{"]" * n}}}'),
     (
         "Gzip inflation",

@@ -19,7 +19,7 @@ import lmdb
 
 from csm_search.errors import IndexFormatError, IndexNotFoundError, StorageError
 from csm_search.store import FORMAT_VERSION
-from csm_search.store.environment import GATES, Environment
+from csm_search.store.environment import GATES, LOCK_FILE_BYTES, Environment
 from csm_search.store.locks import FileLock
 from csm_search.store.transaction import Transaction
 
@@ -174,8 +174,9 @@ class Directory:
             pointer = self.path / _NEW_POINTER
             pointer.touch()
             try:
+                # LMDB would map a sparse lock file, and the first write to it on a full disk would be a crash.
+                Path(f"{file}-lock").write_bytes(bytes(LOCK_FILE_BYTES))
                 yield file
-                Path(f"{file}-lock").touch()
                 pointer.write_text(json.dumps({"csm-search": FORMAT_VERSION, "data": file.name}) + "\n")
                 if old is not None:
                     _copy_access(old, file)

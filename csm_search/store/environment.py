@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 GATES = ("even.lock", "odd.lock")
 _MAP_HEADROOM = 16 << 20
 _MAX_READERS = 1024
+LOCK_FILE_BYTES = 64 * _MAX_READERS + 4096
 
 
 class Environment:
