@@ -1,5 +1,6 @@
 """Map a function over a stream on all cores, in order and in bounded memory."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -66,5 +67,6 @@ def _follow_parent(parent: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
+    gc.freeze()  # or collections would touch, and so copy, every object that the parent had
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

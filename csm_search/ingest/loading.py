@@ -13,21 +13,20 @@ from csm_search.errors import InputError
 from csm_search.hierarchy.harvest import harvest
 from csm_search.parallel import ordered_map
 from csm_search.store import records, sources
-from csm_search.store.batch import Batch, NewDocument, SourceEnd, encode_forms
+from csm_search.store.batch import Batch, Counted, NewDocument, SourceEnd
 from csm_search.store.descriptions import Description
 from csm_search.store.postings import MAX_SEGMENT_DOCUMENTS
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.transaction import Transaction
 from csm_search.store.writer import Writer
-from csm_search.text.counting import TermCounts, count_terms
+from csm_search.text.counting import count_terms
 
 Result = TypeVar("Result")
 
 _JOB_BYTES = 1_000_000
 _JOB_DOCUMENTS = 2_000
 # A commit copies every vocabulary page that it touches, so commits are as large as memory allows.
-_MAX_COMMIT_POSTINGS = 8_000_000
-_MAX_COMMIT_FORMS = 1_500_000
+_MAX_COMMIT_POSTINGS = 5_000_000
 _MAX_COMMIT_BYTES = 100_000_000
 
 
@@ -40,8 +39,7 @@ class Store(Protocol):
 class _Analysis:
     bodies: list[bytes]
     descriptions: list[list[Description]]
-    forms: bytes
-    counts: TermCounts
+    counted: Counted
 
 
 def _analyse(listed: tuple[str, ...], contents: list[bytes]) -> _Analysis:
@@ -50,8 +48,7 @@ def _analyse(listed: tuple[str, ...], contents: list[bytes]) -> _Analysis:
     # The title goes last: a term's first spelling is kept, and titles are often in capitals.
     counts = count_terms((f"{document.text}\n\n{document.title}" for document in documents), listed)
     descriptions = [harvest(document, listed) for document in documents]
-    bare = replace(counts, keys=[], spellings=[])
-    return _Analysis(records.compress(contents), descriptions, encode_forms(counts), bare)
+    return _Analysis(records.compress(contents), descriptions, Counted.of(counts))
 
 
 @dataclass
@@ -84,7 +81,7 @@ class Loader:
                     job.documents, analysis.bodies, analysis.descriptions, strict=True
                 ):
                     new.body, new.descriptions = body, found
-                batch.add(job.documents, analysis.forms, analysis.counts)
+                batch.add(job.documents, analysis.counted)
                 batch.ends += job.ends
                 if self._is_full(batch):
                     self._commit(batch)
@@ -157,7 +154,6 @@ class Loader:
     def _is_full(self, batch: Batch) -> bool:
         return (
             batch.postings >= _MAX_COMMIT_POSTINGS
-            or batch.form_count >= _MAX_COMMIT_FORMS
             or batch.bytes >= _MAX_COMMIT_BYTES
             or len(batch.documents) + _JOB_DOCUMENTS > MAX_SEGMENT_DOCUMENTS
         )

@@ -1,10 +1,10 @@
 """Analysed documents on their way to a commit."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import count
+from typing import AnyStr, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from csm_search.store.codecs import Numbers
 from csm_search.store.descriptions import Description
@@ -32,13 +32,40 @@ class SourceEnd:
     ids: set[str]
 
 
-def encode_forms(counts: TermCounts) -> bytes:
-    """A line for each form: its key, a tab, and its spelling if that differs and may be shown."""
-    lines = [
-        f"{key}\t\n" if key == spelt or key[0] == SEARCH_ONLY else f"{key}\t{spelt}\n"
-        for key, spelt in zip(counts.keys, counts.spellings, strict=True)
-    ]
-    return "".join(lines).encode()
+@dataclass(frozen=True)
+class Counted:
+    """`TermCounts` in a shape that is cheap to send between processes and to merge."""
+
+    forms: bytes
+    """Sorted, distinct lines: a key, a tab, and its spelling if that differs and may be shown."""
+    postings: tuple[Numbers, ...]
+    """Each posting's text, line in `forms`, frequency, and whether it stands free."""
+    lengths: Numbers
+
+    @classmethod
+    def of(cls, counts: TermCounts) -> "Counted":
+        lines = [
+            f"{key}\t" if key == spelt or key[0] == SEARCH_ONLY else f"{key}\t{spelt}"
+            for key, spelt in zip(counts.keys, counts.spellings, strict=True)
+        ]
+        distinct, place = _distinct(lines)
+        postings = counts.text, place[counts.form], counts.frequency, counts.free.view(np.uint8)
+        return cls("\n".join(distinct).encode(), postings, counts.lengths)
+
+
+def _distinct(lines: list[AnyStr]) -> tuple[list[AnyStr], NDArray[np.uint32]]:
+    """The distinct lines in order, and each line's place among them.
+
+    Merging sorted runs reads memory in sequence, so this beats a dict, which misses the cache on every line.
+    """
+    ordered = np.fromiter(lines, object, len(lines))
+    order = ordered.argsort(kind="stable")
+    ordered = ordered[order]
+    is_first = np.ones(len(lines), np.bool_)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    place = np.empty(len(lines), np.uint32)
+    place[order] = np.cumsum(is_first) - 1
+    return ordered[is_first].tolist(), place
 
 
 class Batch:
@@ -49,33 +76,45 @@ class Batch:
         self.ends: list[SourceEnd] = []
         self.postings = 0
         self.bytes = 0
-        self._forms: dict[bytes, int] = defaultdict(count().__next__)
+        self._lines: list[bytes] = []
         self._arrays: list[tuple[Numbers, ...]] = []
 
-    def add(self, documents: list[NewDocument], forms: bytes, counts: TermCounts) -> None:
-        lines = forms.split(b"\n")[:-1]
-        numbers = np.fromiter(map(self._forms.__getitem__, lines), np.uint32, len(lines))
-        row = counts.text + np.uint32(len(self.documents))
-        free = counts.free.view(np.uint8)
-        self._arrays.append((row, numbers[counts.form], counts.frequency, free, counts.lengths))
+    def add(self, documents: list[NewDocument], counted: Counted) -> None:
+        text, line, *rest = counted.postings
+        self._arrays.append((text + len(self.documents), line + len(self._lines), *rest, counted.lengths))
+        self._lines += counted.forms.splitlines()
         self.documents += documents
-        self.postings += len(row)
-        self.bytes += sum(len(document.body) for document in documents)
+        self.postings += len(text)
+        self.bytes += len(counted.forms) + sum(len(document.body) for document in documents)
 
-    @property
-    def form_count(self) -> int:
-        return len(self._forms)
-
-    def forms(self) -> tuple[list[bytes], list[bytes]]:
-        """The key and spelling of each distinct form."""
-        fields = b"\t".join(self._forms).split(b"\t") if self._forms else []
-        return fields[::2], fields[1::2]
-
-    def latest(self) -> tuple[list[NewDocument], Numbers, list[Numbers]]:
-        """The last document with each id, their lengths, and the postings: row, form, frequency, free."""
-        row, *rest, lengths = (np.concatenate(parts) for parts in zip(*self._arrays, strict=True))
+    def merged(self) -> "Merged":
+        """Of documents with one id, only the last counts."""
+        row, line, frequency, free, lengths = (
+            np.concatenate(parts) for parts in zip(*self._arrays, strict=True)
+        )
         last = sorted({document.head.id: place for place, document in enumerate(self.documents)}.values())
         if len(last) < len(self.documents):
             kept = np.isin(row, last)
-            row, rest = np.searchsorted(last, row[kept]), [array[kept] for array in rest]
-        return [self.documents[place] for place in last], lengths[last], [row, *rest]
+            row, line, frequency, free = (
+                np.searchsorted(last, row[kept]),
+                line[kept],
+                frequency[kept],
+                free[kept],
+            )
+        forms, place = _distinct(self._lines)
+        fields = b"\t".join(forms).split(b"\t") if forms else []
+        documents = [self.documents[at] for at in last]
+        return Merged(documents, lengths[last], fields[::2], fields[1::2], row, place[line], frequency, free)
+
+
+class Merged(NamedTuple):
+    documents: list[NewDocument]
+    lengths: Numbers
+    keys: list[bytes]
+    """Of each distinct form, ascending."""
+    spellings: list[bytes]
+    row: Numbers
+    """Of each posting, like the fields that follow: its place in `documents`."""
+    form: Numbers
+    frequency: Numbers
+    free: Numbers

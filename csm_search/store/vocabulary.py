@@ -63,19 +63,18 @@ def spellings_of(txn: Transaction, key: str) -> list[str]:
 def enter(
     txn: Transaction, totals: Totals, keys: list[bytes], spellings: list[bytes], uses: Numbers
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """For distinct forms: each one's term, and its spelling's own number or -1. New ones are numbered.
+    """For distinct forms in key order: each one's term, and its spelling's own number or -1.
 
-    A spelling is empty if it equals the key. The most used forms get the lowest numbers, which keeps the
-    terms that queries meet most on few pages.
+    A spelling is empty if it equals the key. Of new forms, the most used get the lowest numbers, which
+    keeps the terms that queries meet most on few pages.
     """
-    order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.intp)
-    sorted_keys = np.array(keys, object)[order]
-    is_first = np.ones(len(order), np.bool_)
+    sorted_keys = np.fromiter(keys, object, len(keys))
+    is_first = np.ones(len(keys), np.bool_)
     is_first[1:] = sorted_keys[1:] != sorted_keys[:-1]
     of_form = np.cumsum(is_first) - 1
     # Among one key's forms, the most used comes first.
-    order = order[np.argsort((of_form << 32) - uses[order], kind="stable")]
-    sorted_spellings, uses = np.array(spellings, object)[order], uses[order]
+    order = np.argsort((of_form << 32) - uses, kind="stable")
+    sorted_spellings, uses = np.fromiter(spellings, object, len(keys))[order], uses[order]
     terms, first_spellings = _enter(
         txn, totals, Table.KEY_TERM, sorted_keys[is_first], sorted_spellings[is_first], uses[is_first]
     )

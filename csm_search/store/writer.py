@@ -86,7 +86,7 @@ class Writer:
 
     def _add(self, batch: Batch) -> None:
         txn, totals = self._txn, self._totals
-        documents, lengths, (row, form, frequency, free) = batch.latest()
+        documents, lengths, keys, spellings, row, form, frequency, free = batch.merged()
         numbers = np.arange(len(lengths)) + totals.next_document
         entries = [
             records.Entry(number, new.digest, source_key(new.source))
@@ -104,7 +104,6 @@ class Writer:
         totals.documents += len(numbers)
         totals.words += int(lengths.sum())
 
-        keys, spellings = batch.forms()
         uses = np.bincount(form, minlength=len(keys))
         terms, spelt = vocabulary.enter(txn, totals, keys, spellings, uses)
         self._emptied += [terms[uses == 0], spelt[(uses == 0) & (spelt >= 0)]]
@@ -112,7 +111,7 @@ class Writer:
         postings.append(txn, totals, term, row + np.uint32(numbers[0]), frequency)
 
         group = (np.minimum(frequency, 3) - 1).astype(np.uint8)
-        candidate = (np.array(keys, "S1") != SEARCH_ONLY.encode())[form]
+        candidate = (np.fromiter(keys, "S1", len(keys)) != SEARCH_ONLY.encode())[form]
         candidates = row[candidate], (group + 3 * free)[candidate], term[candidate]
         CANDIDATES.append(txn, numbers, *candidates)
         other, respelt = np.flatnonzero(~candidate), np.flatnonzero((spelt >= 0)[form])
