@@ -13,7 +13,7 @@ from csm_search.relations.csm import Floats, Weights
 from csm_search.store.codecs import Numbers
 from csm_search.store.snapshot import Snapshot
 
-_DOCUMENTS_AT_ONCE = 256
+_DOCUMENTS_AT_ONCE = 128
 _MAX_FREE_BITS = 12  # leaves the product 26 bits after the point
 
 
@@ -53,7 +53,7 @@ def overlap(
             high = (terms >= slots).nonzero()[0]
             beyond.append((terms.take(high), amount.take(high)))
             terms = np.minimum(terms, slots)
-        np.add.at(sums, terms, amount)
+        np.add.at(sums, terms.astype(np.intp), amount)
     least = max(minimum, 1) << shift
     found = (sums[:slots] >= least).nonzero()[0]
     sums = sums.take(found)
@@ -73,9 +73,9 @@ def _slots(terms: int, documents: int) -> int:
     Common terms have low numbers. The rest are summed by sorting, so that a rare query does not pay for
     clearing and scanning the whole vocabulary. A slot for every term is quicker if they fit the processor's cache.
     """
-    if terms <= min(6000 * documents, 1 << 21):
+    if terms <= min(4000 * documents, 1 << 21):
         return terms
-    return min(terms, (1 << 15) + 128 * documents, 1 << 24)
+    return min(terms, (1 << 16) + 256 * documents, 1 << 24)
 
 
 def _sum_by_term(terms: Numbers, amounts: Numbers, minimum: int) -> tuple[Numbers, Numbers]:

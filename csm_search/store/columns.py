@@ -71,12 +71,7 @@ class Column:
         wanted = np.bincount(page_of)
         pages = wanted.nonzero()[0]
         keys = number_keys(pages)
-        found = txn.get_many(self.table, keys)
-        if len(found) == len(keys):
-            joined = b"".join([page for _, page in found])
-        else:
-            stored = {bytes(key): page for key, page in found}
-            joined = b"".join([stored.get(key) or bytes(_PAGE_BYTES) for key in keys])
+        joined = b"".join([page or bytes(_PAGE_BYTES) for page in txn.get_many(self.table, keys)])
         wanted[pages] = (pages - np.arange(len(pages))) * per_page
         return keys, np.frombuffer(joined, np.uint32).reshape(-1, self.width), numbers - wanted.take(page_of)
 

@@ -119,8 +119,9 @@ def put_documents(txn: Transaction, given: Sequence[tuple[int, Sequence[Descript
 
 def delete_documents(txn: Transaction, documents: Sequence[int]) -> None:
     """Delete the descriptions of removed documents."""
-    held = txn.get_many(Table.OWNER_DESCRIPTIONS, [_DOCUMENT + number_key(number) for number in documents])
-    owners = {bytes(owner): split(ids) for owner, ids in held}
+    keys = [_DOCUMENT + number_key(number) for number in documents]
+    held = zip(keys, txn.get_many(Table.OWNER_DESCRIPTIONS, keys), strict=True)
+    owners = {owner: split(ids) for owner, ids in held if ids}
     _release(txn, [digest for ids in owners.values() for digest in ids])
     _save(txn, Table.OWNER_DESCRIPTIONS, dict.fromkeys(owners, b""))
 

@@ -1,6 +1,6 @@
 """One consistent view of the tables."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import lmdb
@@ -31,21 +31,19 @@ class Transaction:
             raise _missing(table)
         return value
 
-    def get_many(self, table: Table, keys: Sequence[bytes]) -> list[tuple[memoryview, memoryview]]:
-        """The entries of those keys that exist."""
-        found: list[tuple[memoryview, memoryview]] = self._cursor(table).getmulti(keys)
-        return found
+    def get_many(self, table: Table, keys: Iterable[bytes]) -> list[memoryview | None]:
+        return list(map(self._cursor(table).get, keys))
 
-    def require_many(self, table: Table, keys: Sequence[bytes]) -> list[memoryview]:
-        found = self.get_many(table, keys)
-        if len(found) != len(keys):
+    def require_many(self, table: Table, keys: Iterable[bytes]) -> list[memoryview]:
+        """For a table whose values are never empty."""
+        values: list[Any] = self.get_many(table, keys)
+        if not all(values):
             raise _missing(table)
-        return [value for _, value in found]
+        return values
 
     def copies(self, table: Table, keys: Iterable[bytes]) -> list[bytes | None]:
-        """Each key's value, or None."""
-        values = map(self._raw.cursor(self._tables[table]).get, keys)
-        return [None if value is None else value.tobytes() for value in values]
+        """`get_many` for values that must outlive a write."""
+        return [None if value is None else value.tobytes() for value in self.get_many(table, keys)]
 
     def seek(self, table: Table, key: bytes) -> tuple[memoryview, memoryview] | None:
         """The first entry at or after the key."""

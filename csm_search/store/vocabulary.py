@@ -98,9 +98,9 @@ def _enter(
     """The number and first spelling of each name. The names ascend."""
     numbers = np.empty(len(names), np.int64)
     empty = txn.count(table) == 0
-    entries = np.full(len(names), None) if empty else np.array(txn.copies(table, names.tolist()), object)
-    known = entries.astype(np.bool_)
-    old = entries[known].tolist()
+    entries = [] if empty else txn.copies(table, names.tolist())
+    known = np.zeros(len(names), np.bool_) if empty else np.fromiter(map(bool, entries), np.bool_)
+    old = [entry for entry in entries if entry]
     numbers[known] = np.frombuffer(b"".join([entry[:4] for entry in old]), ">u4")
     spellings[known] = np.array([entry[4:] for entry in old], object)
 
