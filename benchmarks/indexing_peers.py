@@ -9,7 +9,6 @@ import unidic_lite
 from whoosh import analysis, fields, index
 
 from csm_search import Document
-from csm_search.text import japanese
 
 AddOne = Callable[[Document], object]
 _CONTENT = ("名詞", "動詞", "形容詞", "形状詞")
@@ -27,9 +26,13 @@ def node_loop(text: str) -> list[str]:
 
 
 def bare_mecab(documents: list[Document]) -> None:
-    """MeCab's `parse` on one core, and nothing done with its output."""
-    for document in documents:
-        japanese.tag(_text(document))
+    """MeCab's `parse` on one core, printing surface, part of speech and lemma, with nothing done to that."""
+    folder, tags = unidic_lite.DICDIR, r"%m\\t%f[0]\\t%f[1]\\t"
+    options = f'-r "{folder}/mecabrc" -d "{folder}" -O "" -F "{tags}%f[7]\\\\n" -U "{tags}\\\\n" -E "EOS"'
+    parse = fugashi.GenericTagger(options).parse
+    for text in map(_text, documents):
+        for start in range(0, len(text), 2000):
+            parse(text[start : start + 2000])
 
 
 def whoosh(documents: list[Document], folder: Path, language: str, *, for_size: bool = False) -> AddOne:

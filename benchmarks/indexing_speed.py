@@ -4,6 +4,7 @@ import random
 import statistics
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from benchmarks import indexing_peers as peers
@@ -38,11 +39,12 @@ def build(file: Path, language: str, scratch: Path) -> Index:
     for name, peer in (("Whoosh", peers.whoosh), ("Xapian", peers.xapian), ("tantivy", peers.tantivy)):
         folder = scratch / f"{language}-{name}"
         times[name] = seconds(lambda: adders.update({name: peer(documents, folder, language)}))  # noqa: B023
+    vectors = partial(peers.whoosh, documents, scratch / f"{language}-vectors", language, for_size=True)
+    times["Whoosh with term vectors"] = seconds(vectors)
     rows = ([name, time, f"{time / times['csm-search, `Index.add`']:.2f}x"] for name, time in times.items())
     table(f"Indexing {file.name}, {len(documents):,} articles", ["", "seconds", "against `Index.add`"], rows)
 
     _one_more(Index(scratch / f"{language}-1"), documents, adders)
-    peers.whoosh(documents, scratch / f"{language}-vectors", language, for_size=True)
     built, compacted = Index(scratch / f"{language}-0").stats(), Index(scratch / f"{language}-2").compact()
     sizes = {
         "csm-search, as built": built.bytes - built.text_bytes,

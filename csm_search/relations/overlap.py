@@ -16,6 +16,10 @@ from csm_search.store.snapshot import Snapshot
 _DOCUMENTS_AT_ONCE = 128
 _MAX_FREE_BITS = 12  # leaves the product 26 bits after the point
 
+# glibc hands freed blocks back to the system, to be faulted in again by the next query, unless it has once
+# seen a larger one freed. This block is never touched, so it takes no memory.
+np.empty(16 << 20, np.uint8)
+
 
 class Overlap(NamedTuple):
     terms: NDArray[np.intp]
@@ -39,7 +43,11 @@ def overlap(
     unit = 1 << (free_shift - bits)
     entry = np.array([0, *weights, 1, *weights, 1]) * unit
     marks = np.array([0, *[1 << shift] * 3, *[1 << shift | bool(free_bits) << free_shift] * 3])
-    slots = _slots(snapshot.totals.next_term + 1, len(documents))
+    # Most terms are too rare to reach the minimum, and a build numbers those together, after the others.
+    size = snapshot.totals.next_term + 1
+    rare_from, rare_to = snapshot.totals.rare_range(minimum)
+    slots = _slots(min(size, rare_from) or size, len(documents))
+    sorted_from = rare_to if slots == rare_from else slots
     sums = np.zeros(slots + 1, np.int64)
     beyond = []
     for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
@@ -49,9 +57,13 @@ def overlap(
             rows.entries,
             rows.spread(np.rint(values[part, None] * entry).astype(np.int64) + marks),
         )
-        if slots <= snapshot.totals.next_term:
-            high = (terms >= slots).nonzero()[0]
-            beyond.append((terms.take(high), amount.take(high)))
+        if sorted_from < size:
+            high = terms >= sorted_from
+            if sorted_from < rare_from < rare_to:
+                high &= (terms < rare_from) | (terms >= rare_to)
+            at = high.nonzero()[0]
+            beyond.append((terms.take(at), amount.take(at)))
+        if slots < size:
             terms = np.minimum(terms, slots)
         np.add.at(sums, terms.astype(np.intp), amount)
     least = max(minimum, 1) << shift

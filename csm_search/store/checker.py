@@ -96,6 +96,8 @@ def _terms(snapshot: Snapshot) -> Iterator[str]:
         totals, search_only=int((kinds == _OTHER).sum()), candidates=0, once_sum=0, twice_sum=0
     )
     recounted.count_candidates(counts[kinds == _CANDIDATE, :FREE], +1)
+    if totals.next_term:
+        recounted.raise_ceilings(np.flatnonzero(kinds == _CANDIDATE), counts[kinds == _CANDIDATE])
     if recounted != totals or size != totals.postings:
         yield "the totals of terms, weights and postings are wrong"
     for segment in totals.segments:

@@ -10,6 +10,7 @@ from csm_search.store.transaction import Transaction
 
 # Sums of ratios are kept in fixed point: integers come out the same after any history, and floats do not.
 _ONE = 1 << 30
+_BAND = 1 << 15
 
 
 class Segment(NamedTuple):
@@ -40,6 +41,8 @@ class Totals:
     next_term: int = 0
     next_segment: int = 0
     segments: list[Segment] = field(default_factory=list)
+    ceilings: list[int] = field(default_factory=list)
+    """For each band of term numbers, at least the documents of its most frequent candidate."""
 
     @classmethod
     def load(cls, txn: Transaction) -> "Totals":
@@ -59,6 +62,20 @@ class Totals:
         """The mean of df1/df, and of (df1 + df2)/df, over the candidates."""
         scale = self.candidates * _ONE
         return (self.once_sum / scale, self.twice_sum / scale) if scale else (1.0, 1.0)
+
+    def raise_ceilings(self, terms: Numbers, counts: Numbers) -> None:
+        """Cover candidates with these rows of the counts table."""
+        ceilings = np.zeros(self.next_term // _BAND + 1, np.int64)
+        ceilings[: len(self.ceilings)] = self.ceilings
+        np.maximum.at(ceilings, terms // _BAND, counts[:, :3].sum(axis=1, dtype=np.int64))
+        self.ceilings = ceilings.tolist()
+
+    def rare_range(self, minimum: int) -> tuple[int, int]:
+        """A range of term numbers, maybe empty, in which no candidate is in `minimum` documents."""
+        bands = len(self.ceilings)
+        first = next((band for band in range(1, bands) if self.ceilings[band] < minimum), bands)
+        end = next((band for band in range(first, bands) if self.ceilings[band] >= minimum), bands)
+        return first * _BAND, end * _BAND
 
     def count_candidates(self, counts: Numbers, sign: int) -> None:
         """Count candidate terms with these rows of the counts table in (+1) or out (-1)."""

@@ -147,7 +147,9 @@ class Writer:
 
     def _count(self, candidates: tuple[Numbers, Numbers], others: tuple[Numbers, Numbers], sign: int) -> None:
         """Count row entries, given as groups and terms, in or out."""
-        before, after = self._change(*count_change(candidates[1], candidates[0], True), sign)
+        terms, change = count_change(candidates[1], candidates[0], True)
+        before, after = self._change(terms, change, sign)
+        self._totals.raise_ceilings(terms, after)
         self._totals.count_candidates(before, -1)
         self._totals.count_candidates(after, +1)
         group, term = others

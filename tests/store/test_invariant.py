@@ -133,3 +133,13 @@ def test_a_string_in_place_of_a_list_is_refused(tmp_path):
     with pytest.raises(InputError, match="Document"):
         index.add(["tea"])
     assert len(index) == 1
+
+
+def test_a_term_that_was_rare_in_a_large_build_counts_once_it_is_common(tmp_path):
+    index = Index(tmp_path, create=True)
+    index.add(Document(f"filler{n}", ", ".join(f"f{n}x{m}" for m in range(1000))) for n in range(140))
+    index.add(documents(*["heron, reed"] * 4))
+    for risen in ([], ["f70x1"], ["f70x1", "f3x1"]):
+        index.add(Document(f"new{n}", ", ".join(["heron", *risen])) for n in range(3))
+        assert {term.term for term in index.related("heron", raw=True, min_documents=3)} == {"reed", *risen}
+    assert index.check().faults == ()
