@@ -83,7 +83,7 @@ def _slots(terms: int, documents: int) -> int:
     """How many terms, from the lowest number up, get a slot of their own to be summed in.
 
     Common terms have low numbers. The rest are summed by sorting, so that a rare query does not pay for
-    clearing and scanning the whole vocabulary. A slot for every term is quicker if they fit the processor's cache.
+    clearing and scanning the whole vocabulary. A slot for each term is quicker if all fit the cache.
     """
     if terms <= min(4000 * documents, 1 << 21):
         return terms

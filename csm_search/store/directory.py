@@ -174,7 +174,7 @@ class Directory:
             pointer = self.path / _NEW_POINTER
             pointer.touch()
             try:
-                # LMDB would map a sparse lock file, and the first write to it on a full disk would be a crash.
+                # LMDB would map a sparse lock file, and crash at the first write to it on a full disk.
                 Path(f"{file}-lock").write_bytes(bytes(LOCK_FILE_BYTES))
                 yield file
                 pointer.write_text(json.dumps({"csm-search": FORMAT_VERSION, "data": file.name}) + "\n")
