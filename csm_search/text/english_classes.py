@@ -32,7 +32,8 @@ NOT_IN_TERMS = _words("""
     jan feb apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday
     today yesterday tomorrow tonight ago now soon later earlier already always never often sometimes
     still ever almost even far further well quite rather perhaps instead else together away ahead apart
-    enough less least several various certain last next latest former latter recent due likely unlikely able unable
+    enough less least several various certain last next latest former latter recent due
+    likely unlikely able unable
     good better best bad worse worst higher lower larger smaller greater indeed first second third
     something anything nothing everything someone anyone everyone none others
     despite except besides beyond behind beside near like unlike versus vs plus according including following
