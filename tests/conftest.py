@@ -1,7 +1,9 @@
 import io
 import json
 import sys
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -10,6 +12,16 @@ from indexer.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_temporary_folder(tmp_path_factory):
+    """Whoosh's RAM indexes write to a fixed name there, so parallel test processes must not share one."""
+    tmp_path_factory.getbasetemp()  # settled first, so that it stays outside
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        Path(folder).chmod(0o755)  # some tests read as another user
+        patch.setattr(tempfile, "tempdir", folder)
+        yield
 
 
 @dataclass(frozen=True)
