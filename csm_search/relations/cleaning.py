@@ -165,7 +165,7 @@ class _Choice:
     def complete(self, name: Entry) -> None:
         """応仁の乱 in place of 応仁. Most phrases with の or "and" are no terms, and show only thus."""
         first, *rest = _LINK.split(name.key, 1)
-        parts = [self.kept[part] for part in (first, *rest) if part in self.kept]
+        parts = [self.kept[part] for part in {first, *rest} if part in self.kept]
         # Two names that often go together are still two, and the noun after の is too common to decide.
         deciding = [part for part in parts if part.key == first or (name.key.isascii() and " " in part.key)]
         if any(name.shared >= max(self._same_share * part.shared, 2) for part in deciding):

@@ -230,3 +230,8 @@ def test_a_terms_block_overrides_its_pins(build):
     index.pin("tea", "bus")
     index.block("tea")
     assert (names(index.related("tea")), names(index.related("bus"))) == (["cup"], ["stop"])
+
+
+def test_a_name_that_repeats_one_word_replaces_it(build):
+    index = build(*["bandage, Johnson and Johnson"] * 2, *OTHER)
+    assert names(index.related("bandage")) == ["Johnson and Johnson"]
