@@ -11,8 +11,8 @@ from .errors import InputError as InputError
 from .errors import MissingExtraError as MissingExtraError
 from .errors import StorageError as StorageError
 from .errors import needs_extra as needs_extra
+from .hierarchy.classifying import Classification as Classification
 from .hierarchy.classifying import Step as Step
-from .hierarchy.queries import Classification as Classification
 from .hierarchy.queries import HierarchyTerm as HierarchyTerm
 from .hierarchy.queries import Tree as Tree
 from .hierarchy.training import Trained as Trained

@@ -32,7 +32,8 @@ from csm_search.text.english import STEMMER_VERSION
 from csm_search.text.term_list import term_list
 
 if TYPE_CHECKING:
-    from csm_search.hierarchy.queries import Classification, HierarchyTerm, Tree
+    from csm_search.hierarchy.classifying import Classification
+    from csm_search.hierarchy.queries import HierarchyTerm, Tree
     from csm_search.hierarchy.training import Trained
     from csm_search.relations.pairs import Pair
     from csm_search.retrieval.expansion import ExpansionTerm
@@ -57,7 +58,8 @@ class Index:
                 f"and this csm-search has {ANALYZER_VERSION}. Upgrade it"
             )
         if analyzer < ANALYZER_VERSION:
-            self._write(lambda _: None)
+            with self.writing():  # which rebuilds
+                pass
 
     def close(self) -> None:
         self._open = None
@@ -272,7 +274,7 @@ class Index:
 
     def classify(self, first: str, second: str, *, model: str = "default") -> Classification:
         """Whether the first is broader than the second, narrower, related or unrelated."""
-        from csm_search.hierarchy.queries import classify
+        from csm_search.hierarchy.classifying import classify
 
         return self.read(lambda snapshot: classify(snapshot, first, second, model))
 

@@ -1,9 +1,13 @@
 """What every command takes: `--index` and `--json`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from csm_search.errors import InputError
 
 if TYPE_CHECKING:
     from csm_search import Index
@@ -21,3 +25,12 @@ def open_index(path: Path, *, create: bool = False) -> "Index":
     from csm_search import Index
 
     return Index(path, create=create)
+
+
+@contextmanager
+def as_usage_error() -> Iterator[None]:
+    """A setting that the library refuses is wrong usage, and exits with 2."""
+    try:
+        yield
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from error

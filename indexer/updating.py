@@ -102,9 +102,10 @@ class Update:
         self, roots: Roots, walk: Walk, locations: Sequence[str], known: Mapping[str, SourceState]
     ) -> list[str]:
         """The files to forget. Those that `add` keeps are counted as gone."""
-        absent = roots.names_under(locations, (name for name in known if name not in walk.files))
+        unseen = [name for name in known if name not in walk.files]
+        absent = roots.names_under(locations, unseen)
         unknown = set(roots.names_under(walk.unreadable, absent))
-        vanished = roots.names_under(walk.links, (name for name in known if name not in walk.files))
+        vanished = roots.names_under(walk.links, unseen)
         settled = unknown.union(vanished)
         rest = [name for name in absent if name not in settled]
         if self.prune:

@@ -25,6 +25,7 @@ from csm_search.relations.query import term_key
 from csm_search.relations.related import default_minimum
 from csm_search.relations.terms import candidate_terms
 from csm_search.retrieval.settings import check_ranges
+from csm_search.store.columns import frequency
 from csm_search.store.snapshot import Snapshot
 
 
@@ -175,7 +176,7 @@ def _judge(
     if len(terms) < 2:
         raise InputError(f"{corpus}: the corpus holds fewer than two of the thesaurus's terms")
     minimum = settings.min_documents or default_minimum(size)
-    frequent = terms[snapshot.counts(terms)[:, :3].sum(axis=1) >= minimum]
+    frequent = terms[frequency(snapshot.counts(terms)) >= minimum]
 
     def accept(first: str, second: str) -> bool:
         return settings.pieces or not (is_piece(first, second) or is_piece(second, first))

@@ -8,11 +8,12 @@ from csm_search.hierarchy.association import association
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.matrix import last_stem, may_name
 from csm_search.hierarchy.models import Model
-from csm_search.hierarchy.names import label_of, name_of, trimmed
+from csm_search.hierarchy.names import label_of, name_of
 from csm_search.relations.curation import Curation
 from csm_search.relations.query import pattern, query_words, term_key, topic_keys
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.words import trimmed
 
 Relation = Literal["broader", "narrower", "related", "unrelated"]
 

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from csm_search.hierarchy.names import word_set
 from csm_search.text.tokens import words
-from csm_search.text.words import Role, Word
+from csm_search.text.words import Role, Word, word_set
 
 _SETTING = re.compile(
     r"^\W*(?:(?:in|among|on|under|of)\b[^,;]{1,60},\s*"

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from csm_search.documents import Document
 from csm_search.hierarchy.analysis import entry, is_about, sentences, without_brackets
-from csm_search.hierarchy.names import spellings_in, term_words, word_set
+from csm_search.hierarchy.names import spellings_in, term_words
 from csm_search.store.descriptions import Description, encode
 from csm_search.text.english_classes import NOT_IN_TERMS, STOP_WORDS
-from csm_search.text.words import Role
+from csm_search.text.words import Role, word_set
 
 MAX_DESCRIPTIONS = 5_000
 _MAX_HEADWORD_CHARACTERS = 80

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from string import ascii_letters
 
-from csm_search.hierarchy.names import word_set
 from csm_search.text.tokens import words
-from csm_search.text.words import Role, Word
+from csm_search.text.words import Role, Word, word_set
 
 _COPULA = "である|であった|であります|です|でした|だった|だ"
 _NAMING = "いう|言う|云う|いいます|言います|いった|[指さ](?:す|した|します)|意味(?:する|した|します)"

@@ -9,6 +9,7 @@ import numpy as np
 from csm_search.hierarchy import analysis
 from csm_search.hierarchy.names import stem_of
 from csm_search.store import descriptions
+from csm_search.store.columns import frequency
 from csm_search.store.descriptions import ID_BYTES, Entry, Place
 from csm_search.store.snapshot import Snapshot
 
@@ -58,7 +59,7 @@ def documents(snapshot: Snapshot, names: list[str]) -> list[int]:
         return [0] * len(names)
     terms = [snapshot.term(stem_of(name)) for name in names]
     held = np.array([term for term in terms if term is not None], np.intp)
-    counts = iter(snapshot.counts(held)[:, :3].sum(axis=1).tolist() if len(held) else ())
+    counts = iter(frequency(snapshot.counts(held)).tolist() if len(held) else ())
     return [0 if term is None else next(counts) for term in terms]
 
 

@@ -5,17 +5,13 @@ from collections.abc import Sequence
 
 from csm_search.text.japanese import HAS_LETTER
 from csm_search.text.tokens import words
-from csm_search.text.words import Role, Word
+from csm_search.text.words import Role, Word, trimmed
 
 _SEPARATOR = "\0"
 _SINGULAR = re.compile(r"(?<=..)ies?$|(?<=.[sxzho])es?$|(?<=..[^sui])s$")
 _ALTERNATIVES = re.compile(r"\s+/\s+|\s*／\s*")
 _WITH_BRACKETS = re.compile(r"([^(（]+?)\s*[(（]([^()（）]*)[)）]")
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s?")
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 def name_of(term: Sequence[Word]) -> str:
@@ -44,12 +40,6 @@ def prefix_of(stem: str) -> str:
 
 def label_of(term: Sequence[Word]) -> str:
     return "".join([" " + word.spelling if word.spaced else word.spelling for word in term]).lstrip()
-
-
-def trimmed(found: Sequence[Word]) -> Sequence[Word]:
-    """The words without the punctuation around them."""
-    places = [place for place, word in enumerate(found) if word.stem[:1].isalnum()]
-    return found[places[0] : places[-1] + 1] if places else ()
 
 
 def term_words(text: str) -> Sequence[Word]:

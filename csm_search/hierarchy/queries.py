@@ -7,16 +7,15 @@ from itertools import islice
 
 from csm_search.errors import InputError
 from csm_search.hierarchy import mentions, taxonomy
-from csm_search.hierarchy.classifying import Classification as Classification
-from csm_search.hierarchy.classifying import classify as classify
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.models import Model
-from csm_search.hierarchy.names import name_of, trimmed
+from csm_search.hierarchy.names import name_of
 from csm_search.relations.curation import Curation
 from csm_search.relations.query import query_words, term_key
 from csm_search.store import descriptions
 from csm_search.store.descriptions import ID_BYTES, Place
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.words import trimmed
 
 MAX_TREE_DEPTH = 20
 

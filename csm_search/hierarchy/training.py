@@ -9,12 +9,12 @@ import numpy as np
 from csm_search.errors import InputError
 from csm_search.hierarchy.logistic import Mask
 from csm_search.hierarchy.models import Data, Model
-from csm_search.hierarchy.names import trimmed
 from csm_search.hierarchy.verdicts import SIGNS, Pair, Signs
 from csm_search.relations.query import query_words
 from csm_search.store import descriptions
 from csm_search.store.directory import Directory
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.words import trimmed
 
 FOLDS = 4
 MIN_PAIRS = 20

@@ -47,9 +47,10 @@ def _start(directory: Directory, listed: tuple[str, ...], txn: Transaction) -> N
 
 def _finish(txn: Transaction, old: Transaction) -> None:
     txn.put_many(Table.SOURCE_STATE, old.items(Table.SOURCE_STATE))
+    new = Snapshot(txn)
     for rule in rules.every(old):
-        rules.put(txn, restate(Snapshot(txn), rule))
-    carry_over(Snapshot(old), Snapshot(txn))
+        rules.put(txn, restate(new, rule))
+    carry_over(Snapshot(old), new)
 
 
 def _stored_sources(directory: Directory, progress: Progress | None) -> Iterator[Source]:

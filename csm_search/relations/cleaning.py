@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from csm_search.relations.csm import Floats
 from csm_search.relations.ranking import ranked
 from csm_search.store.codecs import Numbers
-from csm_search.store.columns import FREE, ONCE
+from csm_search.store.columns import FREE, ONCE, frequency
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.tokens import word_of
 from csm_search.text.words import Role
@@ -48,11 +48,6 @@ class Entry(NamedTuple):
     """The score negated, so that entries sort best first and ties break by key."""
     key: str
     shared: int
-
-
-def frequency(counts: Numbers) -> Numbers:
-    """The documents of each row of `Snapshot.counts`."""
-    return counts[:, 0] + counts[:, 1] + counts[:, 2]
 
 
 def stands_free(counts: Numbers) -> NDArray[np.bool_]:

@@ -25,7 +25,10 @@ class Weights(NamedTuple):
 
     def moments(self, counts: Numbers) -> tuple[Floats, Floats]:
         """The sum of a term's entries and of their squares, from its rows of `Snapshot.counts`."""
-        once, twice, more = counts.T[:3].astype(np.float64, order="C")
+        return self.sums(*counts.T[:3].astype(np.float64, order="C"))
+
+    def sums(self, once: Any, twice: Any, more: Any) -> tuple[Any, Any]:
+        """`moments` from the documents with the term once, twice and more often: numbers or arrays."""
         return (
             once * self.once + twice * self.twice + more,
             once * self.once**2 + twice * self.twice**2 + more,

@@ -16,7 +16,7 @@ from csm_search.relations.related import default_minimum
 from csm_search.relations.similarity import compare
 from csm_search.relations.terms import candidate_terms
 from csm_search.store.codecs import Numbers
-from csm_search.store.columns import FREE
+from csm_search.store.columns import FREE, frequency
 from csm_search.store.snapshot import Snapshot
 
 Measure = Callable[[int, Floats, Floats, Floats, Floats], Floats]
@@ -75,10 +75,10 @@ def pairs(
 
 
 def _pinned(snapshot: Snapshot, weights: Weights, keys: set[str] | None) -> Iterator[Pair]:
+    curation = Curation(snapshot, [])
     for rule in listed_rules(snapshot):
         if rule.action == "pin" and rule.other is not None:
             both = [term_key(text, snapshot.listed_keys()) for text in (rule.term, rule.other)]
-            curation = Curation(snapshot, [])
             if not any(map(curation.blocks, both)) and (keys is None or keys.issuperset(both)):
                 one, other = (
                     pattern(snapshot, topic_keys(snapshot, text)) for text in (rule.term, rule.other)
@@ -106,7 +106,7 @@ def best_pairs(
     counts = snapshot.counts(terms)
     sums, squares = weights.moments(counts)
     spread = size * squares - sums * sums
-    usable = (counts[:, :FREE].sum(axis=1) < size) & (spread > 0)
+    usable = (frequency(counts) < size) & (spread > 0)
     above_mean = np.maximum(size * np.array([*weights, 1.0]) - sums[:, None], 0)
     bound = (above_mean * counts[:, :FREE]).sum(axis=1) / np.sqrt(np.where(usable, spread, 1))
     order = np.flatnonzero(usable)[np.argsort(-bound[usable], kind="stable")]

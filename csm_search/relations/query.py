@@ -10,7 +10,7 @@ from csm_search.errors import InputError
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.term_list import key_of
 from csm_search.text.tokens import words
-from csm_search.text.words import Role, Word, joint
+from csm_search.text.words import Role, Word, joint, trimmed
 
 MAX_QUERY_CHARACTERS = 10_000
 _MAX_TERM_WORDS = 24
@@ -39,8 +39,7 @@ def term_key(text: str, listed: Container[str] = ()) -> str:
     found = query_words(text)
     if listed and (key := key_of(found)) in listed:
         return key
-    places = [place for place, word in enumerate(found) if word.stem[:1].isalnum()]
-    return key_of(found[places[0] : places[-1] + 1]) if places else ""
+    return key_of(trimmed(found))
 
 
 def query_keys(snapshot: Snapshot, text: str, *, compounds: bool = True) -> list[str]:

@@ -7,13 +7,14 @@ from itertools import chain, islice
 from typing import Literal
 
 from csm_search.errors import InputError
-from csm_search.relations.cleaning import Entry, Scored, clean, frequency, is_piece
+from csm_search.relations.cleaning import Entry, Scored, clean, is_piece
 from csm_search.relations.csm import Weighting, Weights, csm, weights_for
 from csm_search.relations.curation import Curation
 from csm_search.relations.overlap import overlap
 from csm_search.relations.query import Pattern, pattern, query_keys, term_key, topic_keys
 from csm_search.relations.ranking import ranked
 from csm_search.relations.similarity import compare, moments
+from csm_search.store.columns import frequency
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.japanese import HAS_LETTER
 
@@ -112,10 +113,10 @@ class _Query:
 
     def _is_query(self, key: str) -> bool:
         """Whether a term is one of the query's, or only those run together: 余白設定 for 余白の設定."""
-        if len(self.keys) == 1:
-            return key == self.keys[0]
-        if key in self.keys or not all(part in key for part in self.keys):
-            return key in self.keys
+        if key in self.keys:
+            return True
+        if len(self.keys) == 1 or not all(part in key for part in self.keys):
+            return False
         for part in self.keys:
             key = key.replace(part, "", 1)
         return key.split() in ([], ["の"], ["of"])

@@ -32,7 +32,4 @@ def compare(
 def moments(vector: Pattern, weights: Weights) -> tuple[float, float]:
     """The sum of a pattern's entries, and of their squares."""
     _, once, twice, more = np.bincount(np.minimum(vector.frequencies, 3), minlength=4).tolist()
-    return (
-        once * weights.once + twice * weights.twice + more,
-        once * weights.once**2 + twice * weights.twice**2 + more,
-    )
+    return weights.sums(once, twice, more)

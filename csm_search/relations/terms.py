@@ -8,7 +8,7 @@ import numpy as np
 from csm_search.relations.cleaning import is_name, stands_free
 from csm_search.relations.curation import Curation
 from csm_search.store.codecs import Numbers
-from csm_search.store.columns import FREE
+from csm_search.store.columns import frequency
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.vocabulary import is_candidate
 
@@ -28,7 +28,7 @@ def candidate_terms(
     """The unblocked candidates: those with the given keys, else the whole terms, or with `raw` all."""
     if keys is None:
         counts = snapshot.all_counts()
-        enough = counts[:, 0] + counts[:, 1] + counts[:, 2] >= max(min_documents, 1)
+        enough = frequency(counts) >= max(min_documents, 1)
         numbers = np.flatnonzero(enough if raw else enough & stands_free(counts))
     else:
         numbers = np.array([term for key in keys if (term := snapshot.term(key)) is not None], np.intp)
@@ -44,7 +44,7 @@ def candidate_terms(
 
 def terms(snapshot: Snapshot, min_documents: int, raw: bool) -> tuple[Term, ...]:
     numbers = candidate_terms(snapshot, min_documents, raw)
-    sizes = snapshot.counts(numbers)[:, :FREE].sum(axis=1).tolist()
+    sizes = frequency(snapshot.counts(numbers)).tolist()
     spelt = (
         (key, size, snapshot.spellings(key)) for key, size in zip(snapshot.keys(numbers), sizes, strict=True)
     )

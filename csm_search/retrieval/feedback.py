@@ -11,12 +11,12 @@ from csm_search.relations.cleaning import stands_free
 from csm_search.relations.csm import Floats, csm, weights_for
 from csm_search.relations.overlap import overlap
 from csm_search.relations.ranking import ranked
+from csm_search.relations.related import language_of
 from csm_search.retrieval.bm25 import Bm25, idf
 from csm_search.retrieval.query import Query
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.codecs import Numbers
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.japanese import HAS_LETTER
 from csm_search.text.tokens import words
 
 # Terms that meet the pattern less than this never reach the list, and are most of the work.
@@ -109,7 +109,7 @@ def _best_terms(
 
 def _is_fit(key: str, whole: bool) -> bool:
     """A Japanese term must be whole. An English phrase would count its words twice, which ranks worse."""
-    return whole if not key.isascii() and HAS_LETTER.search(key) else " " not in key
+    return whole if language_of(key) == "ja" else " " not in key
 
 
 def _shared_out(total: float, scores: dict[str, float]) -> dict[str, float]:

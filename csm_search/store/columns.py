@@ -79,3 +79,8 @@ class Column:
 TERM_COUNTS = Column(Table.TERM_COUNTS, 4)
 ONCE, TWICE, MORE, FREE = range(4)
 DOCUMENT_LENGTHS = Column(Table.DOCUMENT_LENGTHS, 1)
+
+
+def frequency(counts: Numbers) -> Numbers:
+    """The documents of each row of `TERM_COUNTS`."""
+    return counts[:, ONCE] + counts[:, TWICE] + counts[:, MORE]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from csm_search.store.codecs import Numbers
+from csm_search.store.columns import frequency
 from csm_search.store.transaction import Transaction
 
 # Sums of ratios are kept in fixed point: integers come out the same after any history, and floats do not.
@@ -67,7 +68,7 @@ class Totals:
         """Cover candidates with these rows of the counts table."""
         ceilings = np.zeros(self.next_term // _BAND + 1, np.int64)
         ceilings[: len(self.ceilings)] = self.ceilings
-        np.maximum.at(ceilings, terms // _BAND, counts[:, :3].sum(axis=1, dtype=np.int64))
+        np.maximum.at(ceilings, terms // _BAND, frequency(counts).astype(np.int64))
         self.ceilings = ceilings.tolist()
 
     def rare_range(self, minimum: int) -> tuple[int, int]:
@@ -80,7 +81,7 @@ class Totals:
     def count_candidates(self, counts: Numbers, sign: int) -> None:
         """Count candidate terms with these rows of the counts table in (+1) or out (-1)."""
         once, twice, more = counts[:, :3].T.astype(np.int64)
-        frequency = once + twice + more
-        self.candidates += sign * int(np.count_nonzero(frequency))
-        self.once_sum += sign * int((once * _ONE // np.maximum(frequency, 1)).sum())
-        self.twice_sum += sign * int(((once + twice) * _ONE // np.maximum(frequency, 1)).sum())
+        documents = once + twice + more
+        self.candidates += sign * int(np.count_nonzero(documents))
+        self.once_sum += sign * int((once * _ONE // np.maximum(documents, 1)).sum())
+        self.twice_sum += sign * int(((once + twice) * _ONE // np.maximum(documents, 1)).sum())

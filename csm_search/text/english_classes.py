@@ -1,17 +1,14 @@
 """Closed classes of English words."""
 
+from csm_search.text.words import word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-BEFORE_VERBS = _words("""
+BEFORE_VERBS = word_set("""
     to can cannot could may might must shall should will would do does did not i you he she we they who it
     can't couldn't don't doesn't didn't won't wouldn't shouldn't i'll you'll we'll they'll
     am is are was were be been being isn't aren't wasn't weren't very too more most
 """)
 
-STOP_WORDS = BEFORE_VERBS | _words("""
+STOP_WORDS = BEFORE_VERBS | word_set("""
     a an the this that these those each every either neither some any no all both such other another
     me my mine myself your yours yourself him his himself her hers herself its itself us our ours ourselves
     them their theirs themselves whom whose which what whatever whichever when where why how whether
@@ -25,7 +22,7 @@ STOP_WORDS = BEFORE_VERBS | _words("""
 """)
 
 # Indexed and scored like any word, but never shown alone or inside a phrase.
-NOT_IN_TERMS = _words("""
+NOT_IN_TERMS = word_set("""
     one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred thousand
     million billion trillion mln bln pct percent
     january february april june july august september october november december

@@ -1,5 +1,6 @@
 """A word, and the part that it can play in a term."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -63,3 +64,13 @@ def joint(left: Word, right: Word) -> str:
     if right.role is Role.HYPHEN:
         return ""
     return " " if right.spaced or left.role is Role.HYPHEN else ""
+
+
+def trimmed(found: Sequence[Word]) -> Sequence[Word]:
+    """The words without the punctuation around them."""
+    places = [place for place, word in enumerate(found) if word.stem[:1].isalnum()]
+    return found[places[0] : places[-1] + 1] if places else ()
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())

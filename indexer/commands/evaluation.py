@@ -11,7 +11,7 @@ import typer
 
 from indexer.commands.hierarchy import eval_hierarchy
 from indexer.commands.retrieval import Changes, Preset, parse_changes
-from indexer.options import JsonOption
+from indexer.options import JsonOption, as_usage_error
 from indexer.output import count, print_json, print_line, print_table, say
 from indexer.progress import progress_bar
 
@@ -56,16 +56,14 @@ def retrieval(
     as_json: JsonOption = False,
 ) -> None:
     """Compare BM25, RM3, Bo1 and CSM expansion on a test collection."""
-    from csm_search import InputError, evaluation
+    from csm_search import evaluation
     from csm_search.evaluation.keeping import check_destination
     from csm_search.retrieval.settings import settings_for
 
     if folder is None and not (documents and topics and qrels):
         raise typer.BadParameter("give a collection's folder, or --documents, --topics and --qrels")
-    try:
+    with as_usage_error():
         settings = evaluation.ExperimentSettings(settings_for(preset)).changed(parse_changes(changes))
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from error
     if output:
         check_destination(output)
     collection = evaluation.read_collection(
@@ -112,14 +110,12 @@ def relations(
     as_json: JsonOption = False,
 ) -> None:
     """Count how many of each measure's top pairs a thesaurus links."""
-    from csm_search import InputError, evaluation
+    from csm_search import evaluation
     from csm_search.evaluation.keeping import check_destination
     from csm_search.retrieval.settings import overridden
 
-    try:
+    with as_usage_error():
         settings = overridden(evaluation.RelationsSettings(), parse_changes(changes))
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from error
     if output:
         check_destination(output)
     with _stages() as progress:

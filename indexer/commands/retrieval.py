@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, open_index
+from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, as_usage_error, open_index
 from indexer.output import plain, print_json, print_line, print_table, say
 
 if TYPE_CHECKING:
@@ -103,15 +103,12 @@ def _value(written: str) -> object:
 
 
 def _settings(preset: str, broader: bool, changes: list[str] | None) -> "SearchSettings":
-    from csm_search import InputError
     from csm_search.retrieval.settings import overridden, settings_for
 
-    try:
+    with as_usage_error():
         return overridden(
             settings_for(preset), ({"broader": _BROADER} if broader else {}) | parse_changes(changes)
         )
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from error
 
 
 def _marked(hit: "Hit") -> str:
