@@ -11,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.corpora import articles
-from csm_search import Index, analyze, term_key
+from csm_search import Index, analyze
 
 MIN_PAIRS = 20
 
@@ -23,7 +23,7 @@ def main(data: Path) -> None:
             glosses[row["japanese"]].add(row["english"])
     with tempfile.TemporaryDirectory() as folder, Index(folder, create=True) as index:
         index.add(articles(data / "parallel/kyoto-ja-en.jsonl.gz"))
-        terms = index.terms(raw=True)
+        terms, term_key = index.terms(raw=True), index.term_key
         sizes = {term.key: term.documents for term in terms}
         nouns = [term for term in terms if term.documents >= MIN_PAIRS and len(analyze(term.term)) == 1]
         gold = {noun: set(map(term_key, glosses[noun.term])) & sizes.keys() for noun in nouns}

@@ -20,7 +20,6 @@ from .index import Index as Index
 from .relations.curation import Rule as Rule
 from .relations.pairs import Pair as Pair
 from .relations.query import MAX_QUERY_CHARACTERS as MAX_QUERY_CHARACTERS
-from .relations.query import term_key as term_key
 from .relations.related import RelatedTerm as RelatedTerm
 from .relations.terms import Term as Term
 from .relations.why import Passage as Passage

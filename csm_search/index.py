@@ -16,6 +16,7 @@ from csm_search.ingest.loading import Loader
 from csm_search.relations import curation
 from csm_search.relations.csm import Weighting
 from csm_search.relations.curation import Rule
+from csm_search.relations.query import term_key
 from csm_search.relations.related import Direction, Language, RelatedSettings, RelatedTerm, related
 from csm_search.relations.similarity import similarity
 from csm_search.relations.terms import Term, terms
@@ -242,6 +243,10 @@ class Index:
     def terms(self, min_documents: int = 1, *, raw: bool = False) -> tuple[Term, ...]:
         """The whole terms in key order; with `raw`, every candidate."""
         return self.read(lambda snapshot: terms(snapshot, min_documents, raw))
+
+    def term_key(self, text: str) -> str:
+        """The key of a text taken as one term. Two spellings are one term if their keys are equal."""
+        return self.read(lambda snapshot: term_key(snapshot, text))
 
     def pin(self, term: str, other: str) -> None:
         """Always offer each of the two for the other."""

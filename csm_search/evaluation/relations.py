@@ -123,13 +123,11 @@ def evaluate_relations(
 ) -> RelationsReport:
     """Each corpus is a file, a folder of files or an `Index`. The thesaurus is pairs of linked terms."""
     chosen = settings or RelationsSettings()
-    key = cache(term_key)
-    given = (
+    given = list(
         _read_thesaurus(Path(thesaurus))
         if not isinstance(thesaurus, Iterable) or isinstance(thesaurus, str)
         else thesaurus
     )
-    links = {frozenset((key(first), key(second))) for first, second in given}
     results, judged = [], []
     for corpus in corpora:
         path = corpus.path if isinstance(corpus, Index) else Path(corpus)
@@ -139,7 +137,7 @@ def evaluate_relations(
             if isinstance(corpus, Index)
             else temporary_index(files, (), progress) as index
         ):
-            result, pairs = index.read(partial(_judge, _name(path.resolve()), links, chosen, progress))
+            result, pairs = index.read(partial(_judge, _name(path.resolve()), given, chosen, progress))
         results.append(result)
         judged += pairs
     test = sign_test(*([result.precision[name] for result in results] for name in (WEIGHTED, BINARY)))
@@ -166,12 +164,14 @@ def _read_thesaurus(path: Path) -> Iterator[tuple[str, str]]:
 
 def _judge(
     corpus: str,
-    links: set[frozenset[str]],
+    thesaurus: list[tuple[str, str]],
     settings: RelationsSettings,
     progress: Progress,
     snapshot: Snapshot,
 ) -> tuple[CorpusResult, list[JudgedPair]]:
     size, label = snapshot.totals.documents, snapshot.label
+    key = cache(partial(term_key, snapshot))
+    links = {frozenset(map(key, pair)) for pair in thesaurus}
     terms = candidate_terms(snapshot, 1, True, sorted(set().union(*links)))
     if len(terms) < 2:
         raise InputError(f"{corpus}: the corpus holds fewer than two of the thesaurus's terms")

@@ -9,7 +9,6 @@ from numbers import Real
 from csm_search.errors import InputError
 from csm_search.evaluation.baselines import Bo1, Rewritten, Rm3
 from csm_search.index import Index
-from csm_search.relations.query import term_key
 from csm_search.retrieval.expansion import ExpansionTerm, additions
 from csm_search.retrieval.query import Added, Query
 from csm_search.retrieval.settings import SearchSettings, check_ranges, overridden
@@ -102,7 +101,7 @@ def _own_query(name: str, expander: Expander, search: SearchSettings, index: Ind
     given = expander(index, text)
     added = []
     if isinstance(given, Mapping):
-        added = [Added(term_key(term), weight, name, term) for term, weight in sorted(given.items())]
+        added = [Added(index.term_key(term), weight, name, term) for term, weight in sorted(given.items())]
     else:
         for item in given if isinstance(given, Iterable) else [given]:
             if not isinstance(item, ExpansionTerm):

@@ -44,7 +44,7 @@ def classify(snapshot: Snapshot, first: str, second: str, model: str) -> Classif
     one, other = (trimmed(query_words(text)) for text in (first, second))
     if not one or not other:
         return Classification("unrelated", 1.0)
-    keys = term_key(first), term_key(second)
+    keys = term_key(snapshot, first), term_key(snapshot, second)
     curation = Curation(snapshot, [keys[0]])
     if any(map(curation.blocks, keys)):
         return Classification("unrelated", 1.0)
@@ -69,7 +69,7 @@ def _chain(snapshot: Snapshot, narrow: str, broad: str, label: str, curation: Cu
     """Stated links if there are any, else descriptions that name the next term, else one of each term."""
     path = taxonomy.chain(snapshot, narrow, broad)
     found = path.links if path else _naming(snapshot, narrow, broad, label)
-    if found and not any(curation.blocks(term_key(link.label)) for link in found):
+    if found and not any(curation.blocks(term_key(snapshot, link.label)) for link in found):
         return tuple(Step(link.headword, link.text, link.label) for link in found)
     own = [entry for name in (narrow, broad) for entry in lexicon.entries(snapshot, Place.HEADWORD, name, 1)]
     return tuple(Step(entry.headword, entry.text, None) for entry in own)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 
 from csm_search.errors import InputError
@@ -18,8 +17,6 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.text.words import trimmed
 
 MAX_TREE_DEPTH = 20
-
-_key = lru_cache(maxsize=20_000)(term_key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +56,7 @@ def tree(snapshot: Snapshot, term: str, depth: int, limit: int, model: str) -> T
         raise InputError(f"the depth must be a whole number from 0 to {MAX_TREE_DEPTH}, not {depth!r}")
     if (root := _start(snapshot, term)) is None:
         return Tree(term, 1.0)
-    curation, seen = Curation(snapshot, [_key(term)]), {root.name}
+    curation, seen = Curation(snapshot, [term_key(snapshot, term)]), {root.name}
 
     def side(upward: bool) -> tuple[Tree, ...]:
         branches: dict[str, list[Link]] = {}
@@ -89,7 +86,11 @@ def headwords(snapshot: Snapshot) -> tuple[str, ...]:
         for name, spelling in entry.names:
             spellings.setdefault(name, spelling)
     curation = Curation(snapshot, [])
-    return tuple(sorted(spelling for spelling in spellings.values() if not curation.blocks(_key(spelling))))
+    return tuple(
+        sorted(
+            spelling for spelling in spellings.values() if not curation.blocks(term_key(snapshot, spelling))
+        )
+    )
 
 
 def _linked(
@@ -98,7 +99,7 @@ def _linked(
     _check(limit)
     if (root := _start(snapshot, term)) is None:
         return ()
-    curation = Curation(snapshot, [_key(term)])
+    curation = Curation(snapshot, [term_key(snapshot, term)])
 
     def is_shown(node: Link, link: Link) -> bool:
         return _is_shown(snapshot, curation, node, link)
@@ -109,7 +110,7 @@ def _linked(
         direct = _neighbours(snapshot, model, root, upward)
         paths = (taxonomy.Path(link.score, (link,)) for link in direct if is_shown(root, link))
     return tuple(
-        HierarchyTerm(links[-1].label, _key(links[-1].label), round(score, 6), len(links))
+        HierarchyTerm(links[-1].label, term_key(snapshot, links[-1].label), round(score, 6), len(links))
         for score, links in islice(paths, limit)
     )
 
@@ -122,7 +123,7 @@ def _check(limit: int) -> None:
 def _start(snapshot: Snapshot, term: str) -> Link | None:
     """None for a term that is blocked or holds no word."""
     found = trimmed(query_words(term))
-    if not found or Curation(snapshot, []).blocks(_key(term)):
+    if not found or Curation(snapshot, []).blocks(term_key(snapshot, term)):
         return None
     return Link(name_of(found), term.strip(), 1.0)
 
@@ -135,8 +136,8 @@ def _neighbours(snapshot: Snapshot, model: Model, node: Link, upward: bool) -> I
 
 def _is_shown(snapshot: Snapshot, query: Curation, node: Link, link: Link) -> bool:
     """A link is hidden by a block of its far end: everywhere, with its near end, or with the query."""
-    key = _key(link.label)
-    return not query.blocks(key) and not Curation(snapshot, [_key(node.label)]).blocks(key)
+    key = term_key(snapshot, link.label)
+    return not query.blocks(key) and not Curation(snapshot, [term_key(snapshot, node.label)]).blocks(key)
 
 
 def _grown(branches: dict[str, list[Link]], name: str, upward: bool) -> tuple[Tree, ...]:

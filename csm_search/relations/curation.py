@@ -19,10 +19,11 @@ class Rule:
 
 
 def rule_for(txn: Transaction, action: Action, term: str, other: str | None) -> StoredRule:
+    snapshot = Snapshot(txn)
     for text in (term, other):
-        if text is not None and not term_key(text):
+        if text is not None and not term_key(snapshot, text):
             raise InputError(f"{text!r} holds no word")
-    rule = restate(Snapshot(txn), StoredRule(action, "", term.strip(), "", (other or "").strip()))
+    rule = restate(snapshot, StoredRule(action, "", term.strip(), "", (other or "").strip()))
     if rule.key == rule.other_key:
         raise InputError(f"{term!r} and {other!r} are one term")
     return rule
@@ -30,8 +31,7 @@ def rule_for(txn: Transaction, action: Action, term: str, other: str | None) -> 
 
 def restate(snapshot: Snapshot, rule: StoredRule) -> StoredRule:
     """The rule with the keys that today's analyzer and term list give."""
-    listed = snapshot.listed_keys()
-    return rule._replace(key=term_key(rule.term, listed), other_key=term_key(rule.other, listed))
+    return rule._replace(key=term_key(snapshot, rule.term), other_key=term_key(snapshot, rule.other))
 
 
 def withdraw(txn: Transaction, rule: StoredRule) -> bool:
@@ -61,7 +61,7 @@ class Curation:
             txn.memo["rules"] = bool(every), frozenset(rule.key for rule in every if not rule.other_key)
         any_rules, self._everywhere = txn.memo["rules"]
         if any_rules and text:
-            keys = [term_key(text, snapshot.listed_keys()), *keys]
+            keys = [term_key(snapshot, text), *keys]
         mine = (
             [rule for key in keys for rule in rules.of_term(txn, key) if rule.other_key] if any_rules else []
         )

@@ -56,7 +56,7 @@ def pairs(
         raise InputError("limit must be 0 or more, and min_documents 1 or more")
     weights = weights_for(snapshot, weighted)
     minimum = minimum or default_minimum(snapshot.totals.documents)
-    keys = None if listed is None else {term_key(text, snapshot.listed_keys()) for text in listed}
+    keys = None if listed is None else {term_key(snapshot, text) for text in listed}
     terms = candidate_terms(snapshot, minimum, raw, keys)
     pins = [] if raw else list(_pinned(snapshot, weights, keys))[:limit]
 
@@ -78,7 +78,7 @@ def _pinned(snapshot: Snapshot, weights: Weights, keys: set[str] | None) -> Iter
     curation = Curation(snapshot, [])
     for rule in listed_rules(snapshot):
         if rule.action == "pin" and rule.other is not None:
-            both = [term_key(text, snapshot.listed_keys()) for text in (rule.term, rule.other)]
+            both = [term_key(snapshot, text) for text in (rule.term, rule.other)]
             if not any(map(curation.blocks, both)) and (keys is None or keys.issuperset(both)):
                 one, other = (
                     pattern(snapshot, topic_keys(snapshot, text)) for text in (rule.term, rule.other)

@@ -1,6 +1,7 @@
 """From a query's text to its terms, and to its vector over the documents."""
 
-from collections.abc import Container
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,8 @@ from numpy.typing import NDArray
 
 from csm_search.errors import InputError
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.term_list import key_of
 from csm_search.text.tokens import words
-from csm_search.text.words import Role, Word, joint, trimmed
+from csm_search.text.words import Role, Word, key_of, runs, trimmed
 
 MAX_QUERY_CHARACTERS = 10_000
 _MAX_TERM_WORDS = 24
@@ -24,22 +24,30 @@ class Pattern(NamedTuple):
 
 
 def query_words(text: str) -> list[Word]:
+    return words(_checked(text))
+
+
+def _checked(text: str) -> str:
     if not isinstance(text, str):
         raise InputError(f"a query must be a string, not {type(text).__name__}")
     if len(text) > MAX_QUERY_CHARACTERS:
         raise InputError(f"a query may have {MAX_QUERY_CHARACTERS:,} characters, and this has {len(text):,}")
-    return words(text.strip())
+    return text.strip()
 
 
-def term_key(text: str, listed: Container[str] = ()) -> str:
+def term_key(snapshot: Snapshot, text: str) -> str:
     """The key of a text taken as one term, whether or not the index holds it. Empty if it has no word.
 
-    Punctuation at its ends counts only if that gives one of the `listed` keys: Yahoo!
+    Punctuation at its ends counts only if the term list has it so: Yahoo!
     """
-    found = query_words(text)
-    if listed and (key := key_of(found)) in listed:
-        return key
-    return key_of(trimmed(found))
+    whole, bare = _keys(_checked(text))
+    return whole if whole != bare and whole in snapshot.listed_keys() else bare
+
+
+@lru_cache(maxsize=20_000)
+def _keys(text: str) -> tuple[str, str]:
+    found = words(text)
+    return key_of(found), key_of(trimmed(found))
 
 
 def query_keys(snapshot: Snapshot, text: str, *, compounds: bool = True) -> list[str]:
@@ -50,12 +58,8 @@ def query_keys(snapshot: Snapshot, text: str, *, compounds: bool = True) -> list
     while start < len(found):
         word = found[start]
         best, end = word.key, start + 1
-        key, surface = word.stem, word.spelling
-        for last in range(start, min(start + _MAX_TERM_WORDS, len(found)) if compounds else start + 1):
-            if last > start:
-                key += joint(found[last - 1], found[last]) + found[last].stem
-                surface += " " * found[last].spaced + found[last].spelling
-            elif len(found) > 1 and word.key != key:
+        for last, key, surface in islice(runs(found, start), _MAX_TERM_WORDS if compounds else 1):
+            if last == start and len(found) > 1 and word.key != key:
                 continue
             # Out of context MeCab may cut or tag a name differently, and then only its surface matches.
             for option in (key,) if key == surface or word.latin else (key, surface):

@@ -89,11 +89,7 @@ class _Query:
 
     def answer(self, candidates: Iterable[str] | None) -> tuple[RelatedTerm, ...]:
         pinned = {} if self.settings.raw else self.curation.pinned
-        named = (
-            None
-            if candidates is None
-            else {term_key(text, self.snapshot.listed_keys()): text for text in candidates}
-        )
+        named = None if candidates is None else {term_key(self.snapshot, text): text for text in candidates}
         pins = [
             self._score(text, pinned=True)
             for key, text in pinned.items()

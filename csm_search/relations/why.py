@@ -54,7 +54,7 @@ def why(snapshot: Snapshot, first: str, second: str, passages: int, weighted: We
     only_first, only_second = len(one.documents) - both, len(other.documents) - both
     neither = snapshot.totals.documents - both - only_first - only_second
 
-    key, other_key = (term_key(text, snapshot.listed_keys()) for text in (first, second))
+    key, other_key = (term_key(snapshot, text) for text in (first, second))
     curation = Curation(snapshot, [key])
     blocked = curation.blocks(key) or curation.blocks(other_key)
     rule: Action | None = "block" if blocked else "pin" if other_key in curation.pinned else None

@@ -70,7 +70,7 @@ def additions(
     """`expand`, but for what only showing needs. A pinned or linked term adds its CSM weight to its own."""
     spans = query.spans(across_breaks=True)
     if len(query.words) > MAX_SPAN_WORDS:
-        spans.append((term_key(query.text), 0, len(query.words) - 1))
+        spans.append((term_key(snapshot, query.text), 0, len(query.words) - 1))
     typed = {key for key, _, _ in spans}
     curation = Curation(snapshot, [key for key in typed if key])
 

@@ -1,12 +1,13 @@
 """From a query's text to weighted term keys."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from csm_search.relations.query import query_words
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.tokens import locate
-from csm_search.text.words import Role, Word, joint
+from csm_search.text.words import Role, Word, runs
 
 MAX_SPAN_WORDS = 8
 
@@ -55,14 +56,10 @@ class Query:
         for first, word in enumerate(words):
             if word.role < outer:
                 continue
-            key, last = word.stem, first
-            found.append((key, first, first))
-            for following in words[first + 1 : first + MAX_SPAN_WORDS]:
-                if following.role < inner:
+            for last, key, _ in islice(runs(words, first), MAX_SPAN_WORDS):
+                if words[last].role < inner:
                     break
-                key += joint(words[last], following) + following.stem
-                last += 1
-                if following.role >= outer and following.stem:
+                if last == first or (words[last].role >= outer and words[last].stem):
                     found.append((key, first, last))
         return found
 

@@ -1,6 +1,7 @@
 """A word, and the part that it can play in a term."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -59,11 +60,24 @@ def make_word(surface: str, stem: str, spelling: str, role: Role, spaced: bool, 
     return Word(surface, stem, spelling, role, spaced, latin, key)
 
 
-def joint(left: Word, right: Word) -> str:
-    """What stands between two neighbours' stems in a compound's key."""
-    if right.role is Role.HYPHEN:
-        return ""
-    return " " if right.spaced or left.role is Role.HYPHEN else ""
+def runs(words: Sequence[Word], first: int) -> Iterator[tuple[int, str, str]]:
+    """Ever more words from `first` on, as one term: the place of its last word, its key and its spelling."""
+    left = words[first]
+    key, spelling = left.stem, left.spelling
+    yield first, key, spelling
+    for last in range(first + 1, len(words)):
+        word = words[last]
+        if word.role is not Role.HYPHEN and (word.spaced or left.role is Role.HYPHEN):
+            key += " "
+        key += word.stem
+        spelling += " " * word.spaced + word.spelling
+        yield last, key, spelling
+        left = word
+
+
+def key_of(term: Sequence[Word]) -> str:
+    """The key of these words as one term."""
+    return deque(runs(term, 0), 1)[0][1] if term else ""
 
 
 def trimmed(found: Sequence[Word]) -> Sequence[Word]:

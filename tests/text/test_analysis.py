@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from csm_search import Document, Index, InputError, analyze, term_key
+from csm_search import Document, Index, InputError, analyze
 from tests.corpus import documents
 
 PIECES = [
@@ -30,6 +30,11 @@ PIECES = [
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(st.characters(exclude_categories=()), max_size=4)).map(
     "".join
 )
+
+
+@pytest.fixture(scope="module")
+def term_key(tmp_path_factory):
+    return Index(tmp_path_factory.mktemp("empty"), create=True).term_key
 
 
 @pytest.fixture
@@ -60,7 +65,7 @@ def terms(tmp_path):
         ("interest rate", "Interest Rates", "interest-rate", "interest\nrate"),
     ],
 )
-def test_spelling_variants_are_one_term_shown_as_most_documents_spell_it(terms, spellings):
+def test_spelling_variants_are_one_term_shown_as_most_documents_spell_it(terms, term_key, spellings):
     assert terms(spellings[0], spellings[0], *spellings)[spellings[0]] == len(spellings) + 2
     assert len(set(map(term_key, spellings))) == 1
 
@@ -113,7 +118,7 @@ def test_numbers_dates_counters_and_function_words_are_not_whole_terms(terms):
 
 @pytest.mark.parametrize("frame", ["{}", "この {} を使う", "これは{}です", "We like {}."])
 @pytest.mark.parametrize("name", ["C++", "C#", "Node.js", "IPv6", "café", "AT&T", "snake_case"])
-def test_technical_words_stay_intact_in_any_company(frame, name):
+def test_technical_words_stay_intact_in_any_company(term_key, frame, name):
     assert [(t.key, t.label) for t in analyze(frame.format(name)) if t.label == name] == [
         (term_key(name), name)
     ]

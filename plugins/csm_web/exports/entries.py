@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, NamedTuple
 
-from csm_search import Index, InputError, term_key
+from csm_search import Index, InputError
+from csm_web.exports.spellings import other_spellings
 
 Kind = Literal["related", "broader", "narrower"]
 KINDS: tuple[Kind, ...] = ("related", "broader", "narrower")
@@ -50,6 +51,8 @@ class Entry:
     documents: int
     offers: tuple[Offer, ...] = ()
     """Best first within each kind. Each offered term has an entry too."""
+    unseen: tuple[str, ...] = ()
+    """Spellings that no document uses, but a visitor may type."""
 
     @property
     def term(self) -> str:
@@ -81,7 +84,7 @@ def entries(
 
     def note(term: str, key: str = "") -> str:
         """Remember that a term is wanted, and under this spelling too."""
-        key = key or keys.get(term) or keys.setdefault(term, term_key(term))
+        key = key or keys.get(term) or keys.setdefault(term, index.term_key(term))
         spelt[key][term] = None
         return key
 
@@ -101,14 +104,16 @@ def entries(
                 progress(len(found), total)
     for key in sorted(found):
         entry = known.get(key) or Entry(key, (), 0)
-        yield replace(entry, spellings=tuple(spelt[key] | dict.fromkeys(entry.spellings)), offers=found[key])
+        spellings = tuple(spelt[key] | dict.fromkeys(entry.spellings))
+        unseen = other_spellings(index, key, spellings)
+        yield replace(entry, spellings=spellings, offers=found[key], unseen=unseen)
 
 
 def _pinned(index: Index) -> list[str]:
     rules = index.rules()
-    blocked = {term_key(rule.term) for rule in rules if rule.other is None}
+    blocked = {index.term_key(rule.term) for rule in rules if rule.other is None}
     terms = (term for rule in rules if rule.action == "pin" for term in (rule.term, rule.other) if term)
-    return [term for term in terms if term_key(term) not in blocked]
+    return [term for term in terms if index.term_key(term) not in blocked]
 
 
 def _ask(index: Index, limit: int, batch: _Batch) -> _Answers:

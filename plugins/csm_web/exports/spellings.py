@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from csm_search import term_key
+from csm_search import Index
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SEPARATORS = re.compile(r"[^\w+#]|_")
@@ -18,10 +18,10 @@ def fold(text: str) -> str:
     return _SEPARATORS.sub("", unicodedata.normalize("NFC", letters))
 
 
-def other_spellings(key: str, spellings: tuple[str, ...]) -> list[str]:
+def other_spellings(index: Index, key: str, spellings: tuple[str, ...]) -> tuple[str, ...]:
     """Spellings that no document uses but the analyzer takes for the same term: サーバ, batteries."""
     guesses = {key, *_guesses(spellings[0])} - set(spellings)
-    return sorted(guess for guess in guesses if term_key(guess) == key)
+    return tuple(sorted(guess for guess in guesses if index.term_key(guess) == key))
 
 
 def _guesses(spelling: str) -> Iterator[str]:

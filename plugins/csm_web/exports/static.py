@@ -12,7 +12,7 @@ from pathlib import Path
 
 from csm_search import InputError
 from csm_web.exports.entries import KINDS, Entry
-from csm_web.exports.spellings import fold, other_spellings
+from csm_web.exports.spellings import fold
 
 MANIFEST = "csm-terms.json"
 SCRIPT = "csm-related.js"
@@ -64,7 +64,7 @@ def _records(entries: list[Entry]) -> dict[str, bytes]:
         for spelling in entry.spellings:
             owners.setdefault(fold(spelling), entry)
     for entry in entries:
-        for spelling in other_spellings(entry.key, entry.spellings):
+        for spelling in entry.unseen:
             owners.setdefault(fold(spelling), entry)
     owners.pop("", None)
 
