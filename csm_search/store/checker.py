@@ -8,19 +8,17 @@ from itertools import chain
 import numpy as np
 
 from csm_search.errors import IndexFormatError
-from csm_search.store import descriptions, postings, records, rules, sources
+from csm_search.store import descriptions, postings, records, rows, rules, sources
 from csm_search.store.codecs import Numbers, number_key
-from csm_search.store.columns import FREE
-from csm_search.store.rows import CANDIDATES, OTHERS, SPELLINGS
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.tables import Table
 from csm_search.store.vocabulary import SPELT
-from csm_search.store.writer import count_change
+from csm_search.store.writer import tally
 from csm_search.text.words import SEARCH_ONLY
 
 _DOCUMENTS_AT_ONCE = 10_000
 _MAX_FAULTS = 100
-_UNUSED, _CANDIDATE, _OTHER, _SPELLING = range(4)
+_UNUSED = 0xFF
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ def _documents(snapshot: Snapshot) -> Iterator[str]:
     txn, totals = snapshot.txn, snapshot.totals
     live = snapshot.documents()
     tables = (Table.ID_DOCUMENT, Table.DOCUMENT_HEAD, Table.DOCUMENT_BODY, Table.SOURCE_DOCUMENTS)
-    for table in (*tables, CANDIDATES.table, OTHERS.table):
+    for table in (*tables, *(part.table for part in rows.TABLES)):
         if txn.count(table) != len(live):
             yield f"table {table} has {txn.count(table)} entries for {len(live)} documents"
     if (totals.documents, totals.words) != (len(live), int(snapshot.lengths(live).sum())):
@@ -76,28 +74,24 @@ def _documents(snapshot: Snapshot) -> Iterator[str]:
 def _terms(snapshot: Snapshot) -> Iterator[str]:
     txn, totals = snapshot.txn, snapshot.totals
     counts = np.zeros((totals.next_term, 4), np.uint32)
-    kinds = np.zeros(totals.next_term, np.uint8)
+    kinds = np.full(totals.next_term, _UNUSED, np.uint8)
     fingerprint = size = 0
     live = snapshot.documents()
     for start in range(0, len(live), _DOCUMENTS_AT_ONCE):
         numbers = live[start : start + _DOCUMENTS_AT_ONCE]
-        for table in (CANDIDATES, OTHERS):
-            row, group, term = table.get(txn, numbers).postings()
-            terms, change = count_change(term, group, table is CANDIDATES)
-            counts[terms] += change.astype(np.uint32)
-            posted = (group != SPELLINGS) | (table is CANDIDATES)
-            kinds[term] = np.where(posted, _CANDIDATE if table is CANDIDATES else _OTHER, _SPELLING)
-            fingerprint += _fingerprint(term[posted], numbers[row[posted]], group[posted] % 3 + 1)
-            size += int(posted.sum())
+        row, group, term = entries = rows.read(txn, numbers)
+        terms, groups, change = tally(entries)
+        counts[terms] += change.astype(np.uint32)
+        kinds[terms] = groups
+        posted = group != rows.SPELLINGS
+        fingerprint += _fingerprint(term[posted], numbers[row[posted]], group[posted] % 3 + 1)
+        size += int(posted.sum())
 
     if wrong := np.count_nonzero((counts != snapshot.all_counts()).any(axis=1)):
         yield f"{wrong} terms have wrong document counts"
-    recounted = replace(
-        totals, search_only=int((kinds == _OTHER).sum()), candidates=0, once_sum=0, twice_sum=0
-    )
-    recounted.count_candidates(counts[kinds == _CANDIDATE, :FREE], +1)
-    if totals.next_term:
-        recounted.raise_ceilings(np.flatnonzero(kinds == _CANDIDATE), counts[kinds == _CANDIDATE])
+    recounted = replace(totals, search_only=0, candidates=0, once_sum=0, twice_sum=0)
+    if len(held := np.flatnonzero(kinds != _UNUSED)):
+        recounted.recount(held, kinds[held], 0 * counts[held], counts[held])
     if recounted != totals or size != totals.postings:
         yield "the totals of terms, weights and postings are wrong"
     for segment in totals.segments:
@@ -113,8 +107,8 @@ def _terms(snapshot: Snapshot) -> Iterator[str]:
 
 def _vocabulary(snapshot: Snapshot, kinds: bytes) -> Iterator[str]:
     txn = snapshot.txn
-    unused = [int.from_bytes(key) for key, _ in txn.items(Table.UNUSED_TERMS)]
-    if len(unused) != kinds.count(_UNUSED) or any(kinds[number] for number in unused):
+    unused = [0, *(int.from_bytes(key) for key, _ in txn.items(Table.UNUSED_TERMS))]
+    if len(unused) != kinds.count(_UNUSED) or any(kinds[number] != _UNUSED for number in unused):
         yield "the list of unused term numbers is wrong"
     keys = [key for _, page in txn.items(Table.TERM_KEYS) for key in page.tobytes().split(b"\n")]
     entered = txn.count(Table.KEY_TERM) + txn.count(Table.SPELLING_NUMBER)
@@ -123,8 +117,8 @@ def _vocabulary(snapshot: Snapshot, kinds: bytes) -> Iterator[str]:
     search_only = SEARCH_ONLY.encode()
     for key, entry in chain(txn.items(Table.KEY_TERM), txn.items(Table.SPELLING_NUMBER)):
         number = int.from_bytes(entry[:4])
-        kind = _SPELLING if SPELT in key else _OTHER if key.startswith(search_only) else _CANDIDATE
-        if keys[number] != key or kinds[number] != kind:
+        kind = rows.SPELLINGS if SPELT in key else rows.FOR_SEARCH if key.startswith(search_only) else 0
+        if keys[number] != key or (kinds[number] // 3 * 3 if kinds[number] >= rows.FOR_SEARCH else 0) != kind:
             yield f"the term {key.decode(errors='replace')!r} has a wrong number"
 
 

@@ -22,6 +22,14 @@ def number_keys(numbers: Numbers) -> list[bytes]:
     return keys
 
 
+def firsts(ordered: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which items of a sorted array differ from the one before."""
+    is_first = np.empty(len(ordered), np.bool_)
+    is_first[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return is_first
+
+
 def text_key(text: str) -> bytes:
     """A key for any text, even one that is empty or too long for LMDB. The text cannot be read back."""
     raw = text.encode(errors="surrogatepass")

@@ -1,6 +1,7 @@
 """Arrays indexed by term or document number, stored a page at a time so that a change rewrites little."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,14 +54,12 @@ class Column:
         if len(numbers) > _ROWS_AT_ONCE:
             return np.concatenate([self.add(txn, numbers[part], change[part]) for part in _parts(numbers)])
         keys, rows, places = self._load(txn, numbers)
-        rows = rows.copy()
-        before = rows[places]
+        before = rows.take(places, axis=0)
         rows[places] = before + change
         pages = rows.reshape(len(keys), _PAGE_BYTES // 4)
-        for key, page, used in zip(keys, pages, np.count_nonzero(pages, axis=1), strict=True):
-            if used:
-                txn.put(self.table, key, page.data)
-            else:
+        txn.put_many(self.table, zip(keys, pages, strict=True))
+        if change.min(initial=0) < 0:
+            for key in compress(keys, ~pages.any(axis=1)):
                 txn.delete(self.table, key)
         return before
 
@@ -71,7 +70,7 @@ class Column:
         wanted = np.bincount(page_of)
         pages = wanted.nonzero()[0]
         keys = number_keys(pages)
-        joined = b"".join([page or bytes(_PAGE_BYTES) for page in txn.get_many(self.table, keys)])
+        joined = bytearray().join([page or bytes(_PAGE_BYTES) for page in txn.get_many(self.table, keys)])
         wanted[pages] = (pages - np.arange(len(pages))) * per_page
         return keys, np.frombuffer(joined, np.uint32).reshape(-1, self.width), numbers - wanted.take(page_of)
 

@@ -1,7 +1,8 @@
-"""Each document's terms. A row is the sizes of its groups, then the term numbers of each group in turn."""
+"""Each document's terms. A row holds the term numbers of each group in turn, with a 0 after each group."""
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,65 +11,85 @@ from csm_search.store.codecs import Numbers, number_keys
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
 
+# Three groups hold the terms that the document has once, twice and more often. The first three are of the
+# candidates that are only pieces of longer terms there, and these start the next threes.
+STANDING_FREE, FOR_SEARCH = 3, 6
+SPELLINGS = 9
+"""The one group of the spellings that the document uses and that are not their term's first."""
+FIRST_RARE = 1 << 16
 
-@dataclass(frozen=True)
-class Rows:
+
+class Entries(NamedTuple):
+    row: Numbers
+    """Its place among the documents."""
+    group: Numbers
+    term: Numbers
+
+
+class Rows(NamedTuple):
     """Several documents' rows end to end, as they are stored."""
 
-    entries: NDArray[np.uint32]
-    """Term numbers, but for each row's header."""
+    terms: Numbers
     sizes: NDArray[np.intp]
-    """For each row, the size of its header and of each group."""
-
-    def spread(self, values: Numbers) -> Numbers:
-        """Given a value for each cell of `sizes`, the value for each entry."""
-        return values.repeat(self.sizes.ravel())
-
-    def postings(self) -> tuple[Numbers, Numbers, Numbers]:
-        """The row, group and term of each entry, without the headers."""
-        row, cell = np.divmod(self.spread(np.arange(self.sizes.size)), self.sizes.shape[1])
-        real = cell > 0
-        return row[real], cell[real] - 1, self.entries[real].astype(np.intp)
+    """Of each row's groups, each with its 0."""
 
 
 @dataclass(frozen=True)
 class RowTable:
     table: Table
-    groups: int
+    number: type[np.unsignedinteger[Any]]
+    groups: range
 
-    def get(self, txn: Transaction, documents: Numbers) -> Rows:
-        rows = txn.require_many(self.table, number_keys(documents))
-        entries = np.frombuffer(b"".join(rows), np.uint32)
-        sizes = np.full((len(rows), self.groups + 1), self.groups, np.intp)
-        header = 4 * self.groups
-        sizes[:, 1:] = np.frombuffer(b"".join([row[:header] for row in rows]), np.uint32).reshape(
-            -1, self.groups
-        )
-        return Rows(entries, sizes)
-
-    def pop(self, txn: Transaction, documents: Numbers) -> Rows:
-        rows = self.get(txn, documents)
-        for key in number_keys(documents):
-            txn.delete(self.table, key)
-        return rows
-
-    def append(
-        self, txn: Transaction, documents: Numbers, row: Numbers, group: Numbers, term: Numbers
-    ) -> None:
-        """Write a row for each new document, given each entry's place in `documents`, group and term."""
-        cell = row.astype(np.int64) * self.groups + group
-        terms = np.sort(cell << 32 | term).astype(np.uint32)
-        sizes = np.bincount(cell, minlength=len(documents) * self.groups).reshape(-1, self.groups)
-        bounds = np.concatenate(([0], sizes.sum(axis=1).cumsum()))
-        entries = np.insert(terms, bounds[:-1].repeat(self.groups), sizes.ravel()).data
-        bounds += np.arange(len(bounds)) * self.groups
-        rows = (entries[start:end] for start, end in pairwise(bounds.tolist()))
-        txn.put_many(self.table, zip(number_keys(documents), rows, strict=True), append=True)
+    def get(self, txn: Transaction, keys: list[bytes]) -> Rows:
+        terms = np.frombuffer(b"".join(txn.require_many(self.table, keys)), self.number)
+        sizes = (terms == 0).nonzero()[0]
+        sizes += 1
+        sizes[1:] -= sizes[:-1].copy()
+        return Rows(terms, sizes)
 
 
-# Groups 0 to 2 hold the terms that occur once, twice and more often. So do groups 3 to 5 of the candidates,
-# for those that stand free in the document.
-CANDIDATES = RowTable(Table.DOCUMENT_CANDIDATES, 6)
-# Group 3 holds the spellings that the document uses and that are not their term's first.
-OTHERS = RowTable(Table.DOCUMENT_OTHERS, 4)
-SPELLINGS = 3
+# Queries read the candidates alone, and for many, the common ones are enough.
+COMMON = RowTable(Table.DOCUMENT_COMMON, np.uint16, range(FOR_SEARCH))
+RARE = RowTable(Table.DOCUMENT_RARE, np.uint32, range(FOR_SEARCH))
+OTHERS = RowTable(Table.DOCUMENT_OTHERS, np.uint32, range(FOR_SEARCH, SPELLINGS + 1))
+TABLES = (COMMON, RARE, OTHERS)
+
+
+def read(txn: Transaction, documents: Numbers) -> Entries:
+    """All that the rows of these live documents hold."""
+    keys, parts = number_keys(documents), []
+    for table in TABLES:
+        terms, sizes = table.get(txn, keys)
+        row, group = np.divmod(np.arange(len(sizes)).repeat(sizes - 1), len(table.groups))
+        parts.append((row, group + table.groups.start, terms[terms > 0]))
+    return Entries(*(np.concatenate(arrays, dtype=np.int64) for arrays in zip(*parts, strict=True)))
+
+
+def delete(txn: Transaction, documents: Numbers) -> None:
+    for key in number_keys(documents):
+        for table in TABLES:
+            txn.delete(table.table, key)
+
+
+def append(txn: Transaction, documents: Numbers, entries: Entries) -> None:
+    """Write the rows of new documents."""
+    row, group, term = entries
+    keys, cells = number_keys(documents), len(documents) * FOR_SEARCH
+    # One sort lays out all three tables. The highest number stands in for each group's 0.
+    other = group >= FOR_SEARCH
+    cell = np.where(other, row * len(OTHERS.groups) + (2 * cells - FOR_SEARCH), row * FOR_SEARCH) + group
+    cell += ((term >= FIRST_RARE) & ~other) * cells
+    every = np.arange(2 * cells + len(documents) * len(OTHERS.groups))
+    packed = np.concatenate((cell << 32 | term, every << 32 | 0xFFFFFFFF))
+    packed.sort()
+    terms = packed.astype(np.uint32)
+    ends = (terms == 0xFFFFFFFF).nonzero()[0]
+    terms[ends] = 0
+    start = 0
+    for place, table in enumerate(TABLES):
+        step = len(table.groups)
+        bounds = ends[place * cells + step - 1 : (place + 1) * cells : step] + (1 - start)
+        stored = terms[start : start + bounds[-1]].astype(table.number, copy=False).data
+        rows = (stored[low:high] for low, high in pairwise([0, *bounds.tolist()]))
+        txn.put_many(table.table, zip(keys, rows, strict=True), append=True)
+        start += len(stored)

@@ -7,7 +7,6 @@ from csm_search.documents import Document
 from csm_search.store import postings, records, vocabulary
 from csm_search.store.codecs import Numbers
 from csm_search.store.columns import DOCUMENT_LENGTHS, TERM_COUNTS
-from csm_search.store.rows import CANDIDATES, Rows
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
 from csm_search.text.term_list import term_list
@@ -50,10 +49,6 @@ class Snapshot:
     def postings(self, term: int) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
         """The documents that hold a term, ascending, and its frequency in each."""
         return postings.read(self.txn, self.totals, term)
-
-    def rows(self, documents: Numbers) -> Rows:
-        """The candidate terms of live documents."""
-        return CANDIDATES.get(self.txn, documents)
 
     def lengths(self, documents: Numbers) -> NDArray[np.uint32]:
         """The indexed words, compounds apart, in each of these live documents."""

@@ -12,15 +12,14 @@ class Table(StrEnum):
     SPELLING_NUMBER = auto()  # a term's key, NUL, another spelling -> a number of its own
     TERM_KEYS = auto()  # page -> a line for each number: its key in one of those two, or nothing
     UNUSED_TERMS = auto()  # term numbers to use again -> nothing
-    TERM_COUNTS = (
-        auto()
-    )  # page -> for each term: documents with it once, twice, more often; and standing free
+    TERM_COUNTS = auto()  # page -> for each term: documents with it once, twice, more often, and free
     BLOCK_POSTINGS = auto()  # segment and the block's last term -> the posting lists of a run of terms
     ID_DOCUMENT = auto()  # document id -> its number, content digest and source
     DOCUMENT_HEAD = auto()  # document number -> id, title and url
     DOCUMENT_BODY = auto()  # document number -> the whole document, compressed
     DOCUMENT_LENGTHS = auto()  # page -> for each document: its words plus one, or 0 once it is removed
-    DOCUMENT_CANDIDATES = auto()  # document number -> its candidate terms, grouped by frequency
+    DOCUMENT_COMMON = auto()  # document number -> its candidate terms whose numbers fit 16 bits
+    DOCUMENT_RARE = auto()  # document number -> its other candidate terms
     DOCUMENT_OTHERS = auto()  # document number -> its search-only terms and its other spellings
     SOURCE_STATE = auto()  # hash of a source's name -> name, fingerprint and document counts
     SOURCE_DOCUMENTS = auto()  # that hash and a document number -> nothing

@@ -7,6 +7,7 @@ import numpy as np
 
 from csm_search.store.codecs import Numbers
 from csm_search.store.columns import frequency
+from csm_search.store.rows import FIRST_RARE, FOR_SEARCH, SPELLINGS
 from csm_search.store.transaction import Transaction
 
 # Sums of ratios are kept in fixed point: integers come out the same after any history, and floats do not.
@@ -39,7 +40,7 @@ class Totals:
     twice_sum: int = 0
     """The same of (df1 + df2)/df."""
     next_document: int = 0
-    next_term: int = 0
+    next_term: int = 1
     next_segment: int = 0
     segments: list[Segment] = field(default_factory=list)
     ceilings: list[int] = field(default_factory=list)
@@ -64,24 +65,28 @@ class Totals:
         scale = self.candidates * _ONE
         return (self.once_sum / scale, self.twice_sum / scale) if scale else (1.0, 1.0)
 
-    def raise_ceilings(self, terms: Numbers, counts: Numbers) -> None:
-        """Cover candidates with these rows of the counts table."""
-        ceilings = np.zeros(self.next_term // _BAND + 1, np.int64)
-        ceilings[: len(self.ceilings)] = self.ceilings
-        np.maximum.at(ceilings, terms // _BAND, frequency(counts).astype(np.int64))
+    def recount(self, terms: Numbers, groups: Numbers, before: Numbers, after: Numbers) -> None:
+        """Follow a change to the counts of some terms. A term's group in any row tells its kind."""
+        candidate = groups < FOR_SEARCH
+        for_search = ~candidate & (groups != SPELLINGS)
+        for sign, counts in ((-1, before), (+1, after)):
+            documents = frequency(counts).astype(np.int64)
+            self.search_only += sign * int(np.count_nonzero(documents[for_search]))
+            documents *= candidate
+            held = documents.nonzero()[0]
+            self.candidates += sign * len(held)
+            once, twice = counts.take(held, axis=0)[:, :2].T.astype(np.int64) * _ONE
+            self.once_sum += sign * int((once // documents.take(held)).sum())
+            self.twice_sum += sign * int(((once + twice) // documents.take(held)).sum())
+        ceilings = np.array(self.ceilings + [0] * (self.next_term // _BAND + 1 - len(self.ceilings)))
+        np.maximum.at(ceilings, terms // _BAND, documents)
         self.ceilings = ceilings.tolist()
 
     def rare_range(self, minimum: int) -> tuple[int, int]:
-        """A range of term numbers, maybe empty, in which no candidate is in `minimum` documents."""
+        """A range of numbers from `FIRST_RARE` on, maybe empty, with no candidate in `minimum` documents."""
         bands = len(self.ceilings)
-        first = next((band for band in range(1, bands) if self.ceilings[band] < minimum), bands)
+        first = next(
+            (band for band in range(FIRST_RARE // _BAND, bands) if self.ceilings[band] < minimum), bands
+        )
         end = next((band for band in range(first, bands) if self.ceilings[band] >= minimum), bands)
-        return first * _BAND, end * _BAND
-
-    def count_candidates(self, counts: Numbers, sign: int) -> None:
-        """Count candidate terms with these rows of the counts table in (+1) or out (-1)."""
-        once, twice, more = counts[:, :3].T.astype(np.int64)
-        documents = once + twice + more
-        self.candidates += sign * int(np.count_nonzero(documents))
-        self.once_sum += sign * int((once * _ONE // np.maximum(documents, 1)).sum())
-        self.twice_sum += sign * int(((once + twice) * _ONE // np.maximum(documents, 1)).sum())
+        return min(first * _BAND, self.next_term), min(end * _BAND, self.next_term)

@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.store.codecs import MAX_KEY_BYTES, Numbers, number_keys
+from csm_search.store.codecs import MAX_KEY_BYTES, Numbers, firsts, number_keys
 from csm_search.store.columns import MORE, ONCE, TERM_COUNTS
 from csm_search.store.tables import Table
 from csm_search.store.totals import Totals
@@ -69,14 +69,18 @@ def enter(
     keeps the terms that queries meet most on few pages.
     """
     sorted_keys = np.fromiter(keys, object, len(keys))
-    is_first = np.ones(len(keys), np.bool_)
-    is_first[1:] = sorted_keys[1:] != sorted_keys[:-1]
-    of_form = np.cumsum(is_first) - 1
+    is_first = firsts(sorted_keys)
+    of_form = is_first.cumsum() - 1
     # Among one key's forms, the most used comes first.
-    order = np.argsort((of_form << 32) - uses, kind="stable")
+    order = ((of_form << 32) - uses).argsort(kind="stable")
     sorted_spellings, uses = np.fromiter(spellings, object, len(keys))[order], uses[order]
     terms, first_spellings = _enter(
-        txn, totals, Table.KEY_TERM, sorted_keys[is_first], sorted_spellings[is_first], uses[is_first]
+        txn,
+        totals,
+        Table.KEY_TERM,
+        sorted_keys[is_first],
+        sorted_spellings[is_first],
+        np.bincount(of_form, uses),
     )
     term, spelling = np.empty(len(order), np.int64), np.full(len(order), -1)
     term[order] = terms[of_form]

@@ -5,30 +5,30 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from csm_search.store import descriptions, postings, records, sources, vocabulary
+from csm_search.store import descriptions, postings, records, rows, sources, vocabulary
 from csm_search.store.batch import Batch, SourceEnd
-from csm_search.store.codecs import Numbers
-from csm_search.store.columns import DOCUMENT_LENGTHS, FREE, TERM_COUNTS
-from csm_search.store.rows import CANDIDATES, OTHERS, SPELLINGS
+from csm_search.store.codecs import Numbers, firsts
+from csm_search.store.columns import DOCUMENT_LENGTHS, FREE, TERM_COUNTS, frequency
+from csm_search.store.rows import Entries
 from csm_search.store.sources import SourceRecord, source_key
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
 from csm_search.text.words import SEARCH_ONLY
 
 
-def count_change(term: Numbers, group: Numbers, with_free: bool) -> tuple[Numbers, Numbers]:
-    """The distinct terms among row entries, and what those entries put into each one's counts."""
-    codes = np.sort(term.astype(np.int64, copy=False) << 3 | group)
-    starts = np.flatnonzero(np.diff(codes, prepend=-1))
-    sizes, codes = np.diff(starts, append=len(codes)), codes[starts]
-    is_first = np.diff(codes >> 3, prepend=-1) > 0
-    by_group = np.zeros((np.count_nonzero(is_first), 6), np.int64)
-    by_group[np.cumsum(is_first) - 1, codes & 7] = sizes
-    change = np.zeros((len(by_group), 4), np.int64)
-    change[:, :FREE] = by_group[:, :3] + by_group[:, 3:]
-    if with_free:
-        change[:, FREE] = by_group[:, 3] + by_group[:, 4] + by_group[:, 5]
-    return codes[is_first] >> 3, change
+def tally(entries: Entries) -> tuple[Numbers, Numbers, Numbers]:
+    """The distinct terms among row entries, a group of each, and what the entries put into its counts."""
+    codes = entries.term << 4 | entries.group
+    codes.sort()
+    starts = firsts(codes).nonzero()[0]
+    sizes, codes = np.concatenate((starts[1:], [len(codes)])) - starts, codes.take(starts)
+    terms, groups = codes >> 4, codes & 15
+    is_first = firsts(terms)
+    cells = 4 * is_first.cumsum() - 4
+    counts = np.zeros(4 * np.count_nonzero(is_first), np.int64)
+    np.add.at(counts, cells + groups % 3, sizes)
+    np.add.at(counts, cells + FREE, sizes * (groups // 3 == rows.STANDING_FREE // 3))
+    return terms[is_first], groups[is_first], counts.reshape(-1, 4)
 
 
 class Writer:
@@ -86,7 +86,7 @@ class Writer:
 
     def _add(self, batch: Batch) -> None:
         txn, totals = self._txn, self._totals
-        documents, lengths, keys, spellings, row, form, frequency, free = batch.merged()
+        documents, lengths, keys, spellings, row, form, frequencies, free = batch.merged()
         numbers = np.arange(len(lengths)) + totals.next_document
         entries = [
             records.Entry(number, new.digest, source_key(new.source))
@@ -106,22 +106,23 @@ class Writer:
 
         uses = np.bincount(form, minlength=len(keys))
         terms, spelt = vocabulary.enter(txn, totals, keys, spellings, uses)
-        self._emptied += [terms[uses == 0], spelt[(uses == 0) & (spelt >= 0)]]
-        term: Numbers = terms.astype(np.uint32)[form]
-        postings.append(txn, totals, term, row + np.uint32(numbers[0]), frequency)
+        if not uses.all():
+            self._emptied += [terms[uses == 0], spelt[(uses == 0) & (spelt >= 0)]]
+        term = terms.take(form)
+        postings.append(txn, totals, term, row + numbers[0], frequencies)
 
-        group = (np.minimum(frequency, 3) - 1).astype(np.uint8)
-        candidate = (np.fromiter(keys, "S1", len(keys)) != SEARCH_ONLY.encode())[form]
-        candidates = row[candidate], (group + 3 * free)[candidate], term[candidate]
-        CANDIDATES.append(txn, numbers, *candidates)
-        other, respelt = np.flatnonzero(~candidate), np.flatnonzero((spelt >= 0)[form])
-        others = (
-            np.concatenate((row[other], row[respelt])),
-            np.concatenate((group[other], np.full(len(respelt), SPELLINGS, np.uint8))),
-            np.concatenate((term[other], spelt[form[respelt]])),
+        for_search = (np.fromiter(keys, "S1", len(keys)) == SEARCH_ONLY.encode()).take(form)
+        kind = np.where(for_search, np.uint8(rows.FOR_SEARCH), rows.STANDING_FREE * free)
+        respelt = (spelt >= 0).take(form).nonzero()[0]
+        entered = Entries(
+            np.concatenate((row, row.take(respelt)), dtype=np.int64),
+            np.concatenate(
+                (kind + np.minimum(frequencies, 3) - 1, np.full(len(respelt), rows.SPELLINGS, np.uint8))
+            ),
+            np.concatenate((term, spelt.take(form.take(respelt)))),
         )
-        OTHERS.append(txn, numbers, *others)
-        self._count(candidates[1:], others[1:], +1)
+        rows.append(txn, numbers, entered)
+        self._count(entered, +1)
 
     def _remove(self, ids: Iterable[str]) -> list[records.Entry]:
         txn, totals = self._txn, self._totals
@@ -139,28 +140,19 @@ class Writer:
             DOCUMENT_LENGTHS.add(txn, numbers, -lengths)
             totals.documents -= len(numbers)
             totals.words -= int(lengths.sum()) - len(numbers)
-            candidates, others = CANDIDATES.pop(txn, numbers), OTHERS.pop(txn, numbers)
-            sizes = candidates.sizes[:, 1:].sum(axis=1) + others.sizes[:, 1 : 1 + SPELLINGS].sum(axis=1)
-            postings.forget(totals, numbers, sizes)
-            self._count(candidates.postings()[1:], others.postings()[1:], -1)
+            entries = rows.read(txn, numbers)
+            rows.delete(txn, numbers)
+            posted = entries.row[entries.group != rows.SPELLINGS]
+            postings.forget(totals, numbers, np.bincount(posted, minlength=len(numbers)))
+            self._count(entries, -1)
         return removed
 
-    def _count(self, candidates: tuple[Numbers, Numbers], others: tuple[Numbers, Numbers], sign: int) -> None:
-        """Count row entries, given as groups and terms, in or out."""
-        terms, change = count_change(candidates[1], candidates[0], True)
-        before, after = self._change(terms, change, sign)
-        self._totals.raise_ceilings(terms, after)
-        self._totals.count_candidates(before, -1)
-        self._totals.count_candidates(after, +1)
-        group, term = others
-        spelling = group == SPELLINGS
-        self._change(*count_change(term[spelling], group[spelling], False), sign)
-        before, after = self._change(*count_change(term[~spelling], group[~spelling], False), sign)
-        self._totals.search_only += int(after.any(axis=1).sum() - before.any(axis=1).sum())
-
-    def _change(self, terms: Numbers, change: Numbers, sign: int) -> tuple[Numbers, Numbers]:
-        before = TERM_COUNTS.add(self._txn, terms, sign * change)
-        after = before + sign * change
+    def _count(self, entries: Entries, sign: int) -> None:
+        """Count row entries in or out."""
+        terms, groups, change = tally(entries)
+        change *= sign
+        before = TERM_COUNTS.add(self._txn, terms, change)
+        after = before + change
+        self._totals.recount(terms, groups, before, after)
         if sign < 0:
-            self._emptied.append(terms[~after.any(axis=1)])
-        return before, after
+            self._emptied.append(terms[frequency(after) == 0])

@@ -129,7 +129,7 @@ def test_an_older_analyzer_is_migrated_from_the_stored_text(built):
 
 TABLES = """
     key_term spelling_number term_keys term_counts block_postings id_document document_head document_body
-    document_lengths document_candidates document_others source_documents
+    document_lengths document_common document_rare document_others source_documents
 """
 
 
