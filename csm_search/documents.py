@@ -1,6 +1,6 @@
 """What goes into an index: documents, and the sources that they come from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from csm_search.errors import InputError
@@ -60,6 +60,8 @@ class Source:
     fingerprint: str = ""
     prune: bool = False
     """Whether to remove the documents that this source gave before and gives no longer."""
+    yields_to: Callable[[str], bool] | None = None
+    """Given another source's name, whether that one keeps the ids that it holds and this one gives too."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -124,7 +124,7 @@ class Loader:
                 content = records.serialise(document)
                 head = records.head_of(document)
                 new = NewDocument(head, source.name, records.digest(content))
-                if self._is_change(new, repeated=document.id in ids):
+                if self._is_change(new, source, repeated=document.id in ids):
                     self._uncommitted[document.id] = new
                     yield new, content
                 if tracked:
@@ -133,7 +133,7 @@ class Loader:
                 whole = len(self._problems) == problems
                 yield SourceEnd(source.name, source.fingerprint if whole else "", source.prune and whole, ids)
 
-    def _is_change(self, new: NewDocument, repeated: bool) -> bool:
+    def _is_change(self, new: NewDocument, source: Source, repeated: bool) -> bool:
         document_id = new.head.id
         if (pending := self._uncommitted.get(document_id)) is not None:
             old = pending.digest, pending.source
@@ -145,11 +145,13 @@ class Loader:
         if old == (new.digest, new.source):
             self._tally["unchanged"] += 1
             return False
-        self._tally["updated"] += 1
+        wins = old[1] == new.source or not (source.yields_to and source.yields_to(old[1]))
+        self._tally["updated"] += wins
         if old[1] != new.source or repeated:
-            known = self._takeovers.get((new.source, old[1])) or Takeover(new.source, old[1], 0, document_id)
-            self._takeovers[new.source, old[1]] = replace(known, documents=known.documents + 1)
-        return True
+            rivals = (new.source, old[1]) if wins else (old[1], new.source)
+            known = self._takeovers.get(rivals) or Takeover(*rivals, 0, document_id)
+            self._takeovers[rivals] = replace(known, documents=known.documents + 1)
+        return wins
 
     def _is_full(self, batch: Batch) -> bool:
         return (
