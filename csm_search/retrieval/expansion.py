@@ -9,7 +9,7 @@ from csm_search.relations.curation import Curation
 from csm_search.relations.query import term_key
 from csm_search.retrieval.feedback import csm_terms
 from csm_search.retrieval.query import MAX_SPAN_WORDS, Added, Query
-from csm_search.retrieval.settings import SearchSettings, settings_for
+from csm_search.retrieval.settings import SearchSettings
 from csm_search.retrieval.stand_ins import companions, hierarchy_terms, pinned_terms
 from csm_search.store.snapshot import Snapshot
 
@@ -36,7 +36,7 @@ def expand(
     snapshot: Snapshot, text: str, settings: SearchSettings | str, feedback: Mapping[str, float] | None = None
 ) -> tuple[ExpansionTerm, ...]:
     """The terms to add, heaviest first."""
-    chosen = settings_for(settings)
+    chosen = SearchSettings.of(settings)
     query = Query(snapshot, text, chosen)
     added = additions(snapshot, query, chosen, feedback)
     typed = {key for key, _, _ in query.spans()}.union(query.weights)

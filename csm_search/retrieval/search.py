@@ -10,7 +10,7 @@ from csm_search.relations.csm import Floats
 from csm_search.retrieval.bm25 import Bm25, Ranking
 from csm_search.retrieval.expansion import ExpansionTerm, additions
 from csm_search.retrieval.query import Added, Query
-from csm_search.retrieval.settings import SearchSettings, settings_for
+from csm_search.retrieval.settings import SearchSettings
 from csm_search.retrieval.snippets import Marks, snippet
 from csm_search.store.snapshot import Snapshot
 
@@ -43,7 +43,7 @@ def search(
     """`expand` is whether to expand the query, or the terms to expand it with."""
     if limit < 0:
         raise InputError(f"limit must be 0 or more, not {limit}")
-    chosen = settings_for(settings)
+    chosen = SearchSettings.of(settings)
     query = Query(snapshot, text, chosen)
     added: Additions = ()
     if expand:

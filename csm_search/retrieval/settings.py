@@ -88,6 +88,15 @@ class SearchSettings:
             **dict.fromkeys(exponents, (0, 20)),
         )
 
+    @staticmethod
+    def of(settings: "SearchSettings | str") -> "SearchSettings":
+        """The preset of that name, or the settings themselves."""
+        if isinstance(settings, SearchSettings):
+            return settings
+        if not isinstance(settings, str) or settings not in PRESETS:
+            raise InputError(f"no preset is named {settings!r}. There are: {', '.join(PRESETS)}")
+        return PRESETS[settings]
+
 
 PRESETS = {
     "default": SearchSettings(),
@@ -95,15 +104,6 @@ PRESETS = {
         strength=7.0, terms=70, enough_words=4, title_share=0.5, narrower=25, typed_first=False
     ),
 }
-
-
-def settings_for(settings: SearchSettings | str) -> SearchSettings:
-    """The settings themselves, or the preset of that name."""
-    if isinstance(settings, SearchSettings):
-        return settings
-    if not isinstance(settings, str) or settings not in PRESETS:
-        raise InputError(f"no preset is named {settings!r}. There are: {', '.join(PRESETS)}")
-    return PRESETS[settings]
 
 
 def overridden(settings: Settings, changes: Mapping[str, object]) -> Settings:

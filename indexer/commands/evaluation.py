@@ -56,14 +56,13 @@ def retrieval(
     as_json: JsonOption = False,
 ) -> None:
     """Compare BM25, RM3, Bo1 and CSM expansion on a test collection."""
-    from csm_search import evaluation
+    from csm_search import SearchSettings, evaluation
     from csm_search.evaluation.keeping import check_destination
-    from csm_search.retrieval.settings import settings_for
 
     if folder is None and not (documents and topics and qrels):
         raise typer.BadParameter("give a collection's folder, or --documents, --topics and --qrels")
     with as_usage_error():
-        settings = evaluation.ExperimentSettings(settings_for(preset)).changed(parse_changes(changes))
+        settings = evaluation.ExperimentSettings(SearchSettings.of(preset)).changed(parse_changes(changes))
     if output:
         check_destination(output)
     collection = evaluation.read_collection(

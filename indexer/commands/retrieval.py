@@ -103,11 +103,11 @@ def _value(written: str) -> object:
 
 
 def _settings(preset: str, broader: bool, changes: list[str] | None) -> "SearchSettings":
-    from csm_search.retrieval.settings import overridden, settings_for
+    from csm_search.retrieval.settings import SearchSettings, overridden
 
     with as_usage_error():
         return overridden(
-            settings_for(preset), ({"broader": _BROADER} if broader else {}) | parse_changes(changes)
+            SearchSettings.of(preset), ({"broader": _BROADER} if broader else {}) | parse_changes(changes)
         )
 
 

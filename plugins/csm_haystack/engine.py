@@ -17,7 +17,7 @@ from whoosh.query import Query
 
 import csm_whoosh
 from csm_haystack.prose import prose
-from csm_search import Document, Index
+from csm_search import Document, Index, SearchSettings
 
 if TYPE_CHECKING:
     from csm_search import ExpansionTerm
@@ -80,6 +80,7 @@ class CsmSearchBackend(WhooshSearchBackend):
             raise ImproperlyConfigured(f"Connection {connection_alias!r} needs a 'CSM_PATH'.")
         # Beside the Whoosh folder: Haystack deletes that whole, and pins and glossaries must outlive it.
         self.csm_path = options.get("CSM_PATH") or f"{os.path.normpath(self.path)}.csm"
+        self._settings = SearchSettings.of(options.get("CSM_SETTINGS", "default"))
         self._options = options
 
     def build_schema(self, fields: Mapping[str, Any]) -> tuple[str, Schema]:
@@ -95,10 +96,7 @@ class CsmSearchBackend(WhooshSearchBackend):
         super().setup()
         self.index = _Mirror(self)
         plugin = csm_whoosh.ExpansionPlugin(
-            self.csm_path,
-            self._fields(self.content_field_name),
-            settings=self._options.get("CSM_SETTINGS", "default"),
-            typed_first=self._options.get("CSM_TYPED_FIRST", True),
+            self.csm_path, self._fields(self.content_field_name), settings=self._settings
         )
         self.parser = _Parser(self.parser, plugin)
 

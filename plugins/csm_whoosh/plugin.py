@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 from whoosh.qparser import Plugin, syntax
 from whoosh.query import Query
 
-from csm_search import Index, InputError, analyze
+from csm_search import Index, InputError, SearchSettings, analyze
 from csm_whoosh.clauses import AddedClause, Wording
 from csm_whoosh.free_text import FreeText, FreeWord
 from csm_whoosh.query import ExpandedQuery
 
 if TYPE_CHECKING:
-    from csm_search import ExpansionTerm, SearchSettings
+    from csm_search import ExpansionTerm
 
 _log = logging.getLogger("csm_whoosh")
 
@@ -31,8 +31,8 @@ _RERANKING_TERMS = 20
 class ExpansionPlugin(Plugin):
     """Expands the free-text words of the named fields: `parser.add_plugin(ExpansionPlugin(index, ["body"]))`.
 
-    A path in place of an `Index` is opened on first use. With `typed_first`, the hits of the query as typed
-    rank above all others. If expansion fails, the cause is logged and the query runs as typed.
+    A path in place of an `Index` is opened on first use. If expansion fails, the cause is logged and the
+    query runs as typed.
     """
 
     def __init__(
@@ -41,12 +41,10 @@ class ExpansionPlugin(Plugin):
         fields: Iterable[str],
         *,
         settings: SearchSettings | str = "default",
-        typed_first: bool = True,
     ) -> None:
         self._given = index
         self.fields = (fields,) if isinstance(fields, str) else tuple(fields)
-        self.settings = settings
-        self.typed_first = typed_first
+        self.settings = SearchSettings.of(settings)
 
     @cached_property
     def index(self) -> Index:
@@ -73,7 +71,7 @@ class ExpansionPlugin(Plugin):
                 clauses += filter(None, [*map(field.add, terms), *map(field.keep_together, compounds)])
         if not clauses:
             return typed
-        return ExpandedQuery(typed, free.tree.query(parser), tuple(clauses), self.typed_first)
+        return ExpandedQuery(typed, free.tree.query(parser), tuple(clauses), self.settings.typed_first)
 
 
 class _ExpandingGroup(syntax.GroupNode):

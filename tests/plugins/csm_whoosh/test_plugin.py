@@ -8,7 +8,7 @@ from whoosh.qparser import DisMaxParser, OrGroup, SimpleParser
 from whoosh.query import And, Term
 from whoosh.writing import BufferedWriter
 
-from csm_search import Document, Index
+from csm_search import Document, Index, InputError, SearchSettings
 from csm_whoosh import ExpansionPlugin, added_terms
 
 GARAGE = [
@@ -89,7 +89,12 @@ def test_hits_as_typed_come_before_a_rare_added_term(site, group):
     built = site(["truck"], ["car"] * 40, pins=[("car", "truck")])
     assert built.ids("car", **group) == [*range(1, 41), 0]
     built.index.remove(built.index.ids())
-    assert built.ids("car", plugin={"typed_first": False}, **group)[0] == 0
+    assert built.ids("car", plugin={"settings": SearchSettings(typed_first=False)}, **group)[0] == 0
+
+
+def test_a_misspelt_preset_is_refused_at_once(garage):
+    with pytest.raises(InputError, match="default, recall"):
+        ExpansionPlugin(garage.index, ["body"], settings="recal")
 
 
 def test_csm_terms_only_rerank_under_and_but_find_more_under_or(site):
