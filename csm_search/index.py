@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
@@ -334,14 +334,15 @@ class Index:
         query: str,
         limit: int = 10,
         *,
-        expand: bool | Sequence[ExpansionTerm] = False,
+        expand: bool | Iterable[ExpansionTerm] = False,
         snippets: bool = False,
         settings: SearchSettings | str = "default",
     ) -> tuple[Hit, ...]:
         """The best documents by BM25, for the query as typed or expanded."""
         from csm_search.retrieval.search import search
 
-        return self.read(lambda snapshot: search(snapshot, query, limit, expand, snippets, settings))
+        terms = list(expand) if isinstance(expand, Iterable) else bool(expand)
+        return self.read(lambda snapshot: search(snapshot, query, limit, terms, snippets, settings))
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:

@@ -11,6 +11,7 @@ from csm_search.retrieval.feedback import csm_terms
 from csm_search.retrieval.query import MAX_SPAN_WORDS, Added, Query
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.retrieval.stand_ins import companions, hierarchy_terms, pinned_terms
+from csm_search.store import rules
 from csm_search.store.snapshot import Snapshot
 
 Origin = Literal["csm", "narrower", "broader", "pinned"]
@@ -73,9 +74,10 @@ def additions(
         spans.append((term_key(snapshot, query.text), 0, len(query.words) - 1))
     typed = {key for key, _, _ in spans}
     curation = Curation(snapshot, [key for key in typed if key])
+    phrases = _blocked_phrases(snapshot)
 
     def wanted(key: str) -> bool:
-        return not curation.blocks(key)
+        return not (curation.blocks(key) or any(map(curation.blocks, phrases.get(key, ()))))
 
     weights = csm_terms(snapshot, query, settings, wanted, feedback)
     for key in query.compounds(snapshot) if settings.compound_weight and settings.terms else ():
@@ -90,3 +92,20 @@ def additions(
             added[term.key] = term._replace(weight=term.weight + weights.pop(term.key, 0.0))
     rest = (Added(key, weight, "csm") for key, weight in weights.items())
     return sorted(chain(added.values(), rest), key=lambda term: (-term.weight, term.key))
+
+
+def _blocked_phrases(snapshot: Snapshot) -> dict[str, list[str]]:
+    """By word, the blocked phrases that are most of its use: English is added word by word."""
+
+    def holding(key: str) -> int:
+        return 0 if (term := snapshot.term(key)) is None else len(snapshot.postings(term)[0])
+
+    phrases: dict[str, list[str]] | None = snapshot.txn.memo.get("blocked phrases")
+    if phrases is None:
+        phrases = {}
+        for rule in rules.every(snapshot.txn):
+            for word in rule.key.split() if rule.action == "block" and " " in rule.key else ():
+                if 2 * holding(rule.key) > holding(word):
+                    phrases.setdefault(word, []).append(rule.key)
+        snapshot.txn.memo["blocked phrases"] = phrases
+    return phrases

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain, islice
+from numbers import Real
 
 import numpy as np
 
@@ -133,14 +134,17 @@ def _word_by_word(
 
 
 def _given_scores(snapshot: Snapshot, feedback: Mapping[str, float]) -> Floats:
-    """Scores of any sign, as language models give, become positive by way of their exponential."""
-    if not all(map(math.isfinite, feedback.values())):
-        raise InputError("feedback scores must be finite numbers")
+    """Negative scores, as language models give, become positive by way of their exponential."""
+    if not isinstance(feedback, Mapping) or not all(
+        isinstance(name, str) and isinstance(score, Real) and math.isfinite(score)
+        for name, score in feedback.items()
+    ):
+        raise InputError("feedback must map document ids, as strings, to finite numbers")
     known = {
         number: score for name, score in feedback.items() if (number := snapshot.number(name)) is not None
     }
     given = np.array(list(known.values()), np.float64)
     scores = np.zeros(snapshot.totals.next_document)
     if known:
-        scores[list(known)] = given if given.min() > 0 else np.exp(given - given.max())
+        scores[list(known)] = given if given.min() >= 0 else np.exp(given - given.max())
     return scores

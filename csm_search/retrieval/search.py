@@ -36,25 +36,26 @@ def search(
     snapshot: Snapshot,
     text: str,
     limit: int,
-    expand: bool | Sequence[ExpansionTerm],
+    expand: bool | list[ExpansionTerm],
     snippets: bool,
     settings: SearchSettings | str,
 ) -> tuple[Hit, ...]:
     """`expand` is whether to expand the query, or the terms to expand it with."""
-    if limit < 0:
-        raise InputError(f"limit must be 0 or more, not {limit}")
+    if not (isinstance(limit, int | np.integer) and limit >= 0):
+        raise InputError(f"limit must be a whole number, 0 or more, not {limit!r}")
     chosen = SearchSettings.of(settings)
     query = Query(snapshot, text, chosen)
-    added: Additions = ()
-    if expand:
-        added = expand if isinstance(expand, Sequence) else additions(snapshot, query, chosen)
+    if isinstance(expand, list) and not all(isinstance(term, ExpansionTerm) for term in expand):
+        raise InputError("expand must be True, False, or terms that `expand` gave")
+    added: Additions = additions(snapshot, query, chosen) if expand is True else expand or ()
     best = rank(snapshot, query.weights, added, limit, chosen)
     if not snippets:
         return tuple([Hit(head.id, -loss, head.title, head.url) for loss, head, _ in best])
     as_typed = Bm25.of(snapshot, chosen).scores(snapshot, query.weights)
     # Marking every added term would bury the typed ones, so they show only where they are the reason.
-    meant = _weights(snapshot, [term for term in added if term.origin != "csm"], chosen) | query.weights
-    related = _weights(snapshot, added, chosen)
+    keyed = [(key, term) for term in added for key in _keys(snapshot, term, chosen)]
+    meant = {key: term.weight for key, term in keyed if term.origin != "csm"} | query.weights
+    related = {key: term.weight for key, term in keyed}
     return tuple(
         Hit(
             head.id,
@@ -74,22 +75,25 @@ def rank(
     scores = bm25.scores(snapshot, typed)
     if added:
         matches = scores > 0
-        scores += bm25.scores(snapshot, _weights(snapshot, added, settings))
+        whole: dict[str, float] = {}
+        for term in added:
+            keys = _keys(snapshot, term, settings)
+            if len(keys) == 1:
+                whole[keys[0]] = whole.get(keys[0], 0.0) + term.weight
+            elif keys:
+                each = np.array([bm25.scores(snapshot, {key: 1.0}) for key in keys])
+                scores += term.weight * each.mean(axis=0) * each.all(axis=0)
+        scores += bm25.scores(snapshot, whole)
         if settings.typed_first:
             _sink_others(scores, matches)
     return bm25.ranking(snapshot, scores, limit)
 
 
-def _weights(snapshot: Snapshot, added: Additions, settings: SearchSettings) -> dict[str, float]:
-    """A term that the index does not hold whole, a pinned phrase say, weighs by its words."""
-    weights: dict[str, float] = {}
-    for term in added:
-        parts = {term.key: 1.0}
-        if term.term and snapshot.term(term.key) is None:
-            parts = Query(snapshot, term.term, settings).weights
-        for key, share in parts.items():
-            weights[key] = weights.get(key, 0.0) + term.weight * share / sum(parts.values())
-    return weights
+def _keys(snapshot: Snapshot, term: Added | ExpansionTerm, settings: SearchSettings) -> list[str]:
+    """A term that the index does not hold whole, a pinned phrase say, matches by all of its words."""
+    if not term.term or snapshot.term(term.key) is not None:
+        return [term.key]
+    return [key for key, weight in Query(snapshot, term.term, settings).weights.items() if weight >= 1]
 
 
 def _sink_others(scores: Floats, matches: np.ndarray[tuple[int, ...], np.dtype[np.bool_]]) -> None:

@@ -11,6 +11,7 @@ _LEAD = 30
 # Analysing is the cost, and a reader looks for the reason near the top.
 _SEARCHED_CHARACTERS = 100_000
 _STRETCH = re.compile(r".{1,1500}\Z|.{1,1500}(?:\n|。|\. )|.{1,1500} |.{1,1500}", re.DOTALL)
+_SPACES = re.compile(r"\s\s+")
 _SENTENCE_END = re.compile(r"[。！？\n]\s*|[.!?]\s+")
 
 Marks = tuple[tuple[int, int], ...]
@@ -19,6 +20,7 @@ Place = tuple[int, int, str]
 
 def snippet(text: str, query: Mapping[str, float]) -> tuple[str, Marks]:
     """One line of the text, and the start and end in it of each of the weighted terms."""
+    text = _SPACES.sub(lambda run: "\n" if "\n" in run[0] else " ", text[:_SEARCHED_CHARACTERS])
     found = _occurrences(text, query)
     first, last = _richest(found, query) if found else (0, 0)
     start, end = _window(text, first, last)
@@ -39,7 +41,7 @@ def _occurrences(text: str, query: Mapping[str, float]) -> list[Place]:
     """Read a stretch at a time, and stop at the first that holds one of the weightiest terms."""
     found: list[Place] = []
     weighty = max(query.values(), default=0) / 2
-    for stretch in _STRETCH.finditer(text, 0, _SEARCHED_CHARACTERS):
+    for stretch in _STRETCH.finditer(text):
         at = stretch.start()
         here = [(at + start, at + end, key) for start, end, key in places(stretch[0], query)]
         found += here

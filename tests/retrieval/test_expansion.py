@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from csm_search import Document, SearchSettings
+from csm_search import Document, InputError, SearchSettings
 
 OTHERS = ["bus, road", "train, rail", "ship, port", "plane, sky", "bike, lane", "tram, wire"]
 
@@ -132,8 +132,8 @@ def test_a_pin_holds_for_any_word_or_phrase_of_the_query(build, typed, query, st
     assert "d01" in [hit.id for hit in index.search(query, expand=True)]
 
 
-def test_a_pinned_phrase_that_is_no_term_is_found_by_its_words(build):
-    index = build("the state of the art", *OTHERS)
+def test_a_pinned_phrase_that_is_no_term_is_found_by_all_of_its_words(build):
+    index = build("the state of the art", "an art class", "state tax", *OTHERS)
     index.pin("newest", "state of the art")
     assert [hit.id for hit in index.search("newest", expand=True)] == ["d00"]
 
@@ -142,3 +142,28 @@ def test_a_pinned_phrase_that_is_no_term_is_found_by_its_words(build):
 def test_another_rankers_results_can_be_the_feedback(build, score):
     index = build("tea, cup", "tea, pot", *OTHERS)
     assert set(added(index, "tea", feedback={"d01": score, "unknown": score})) == {"pot"}
+
+
+def test_a_feedback_document_that_scores_zero_changes_nothing(build):
+    index, feedback = build("tea, cup", "tea, pot", *OTHERS), {"d00": 30.0, "d01": 25}
+    assert index.expand("tea", feedback=feedback | {"d05": 0.0}) == index.expand("tea", feedback=feedback)
+
+
+@pytest.mark.parametrize("feedback", [["d00"], {0: 1.0}, {"d00": "1"}, {"d00": math.nan}])
+def test_wrong_feedback_is_refused(build, feedback):
+    with pytest.raises(InputError, match="feedback must"):
+        build("tea").expand("tea", feedback=feedback)
+
+
+@pytest.mark.parametrize("block", [("Acme Water",), ("tea", "Acme Water")])
+def test_a_blocked_phrase_does_not_return_as_a_word_that_it_mostly_is(build, block):
+    index = build(*["tea, Acme Water"] * 3, *["water, river"] * 4, *OTHERS)
+    assert {term.key for term in added(index, "tea").values()} == {"acm", "water"}
+    index.block(*block)
+    assert {term.key for term in added(index, "tea").values()} == {"water"}
+
+
+def test_only_the_terms_given_are_searched_whatever_holds_them(build):
+    index = build("tea, cup", "tea, pot", "cup", "pot", *OTHERS)
+    cups = (term for term in index.expand("tea") if term.term == "cup")
+    assert [hit.id for hit in index.search("tea", expand=cups)] == ["d00", "d01", "d02"]

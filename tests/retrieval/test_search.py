@@ -114,6 +114,11 @@ def test_a_snippet_is_the_passage_with_most_of_the_query(build):
     assert len(hit.snippet) < 170
 
 
+def test_indentation_takes_no_room_in_a_snippet(build):
+    (hit,) = build(f"tea{' ' * 300}cup\n\n    pot").search("tea pot", snippets=True)
+    assert (hit.snippet, marked(hit)) == ("tea cup pot", ["tea", "pot"])
+
+
 def test_added_terms_are_marked_only_where_they_are_the_reason(build):
     index = build(*["tea, kettle"] * 3, "kettle", *["bus"] * 5)
     hits = index.search("tea", expand=True, snippets=True)
@@ -133,7 +138,11 @@ def test_wrong_arguments_are_refused(build):
     index = build("tea")
     with pytest.raises(InputError, match="default, recall"):
         index.search("tea", settings="best")
-    with pytest.raises(InputError, match="limit"):
-        index.search("tea", -1)
+    for limit in (-1, None, 1.5):
+        with pytest.raises(InputError, match="limit"):
+            index.search("tea", limit)
+    for expand in ("recall", ["cup"], {"cup": 1}):
+        with pytest.raises(InputError, match="expand must"):
+            index.search("tea", expand=expand)
     with pytest.raises(InputError, match="10,000 characters"):
         index.search("tea " * 3000)
