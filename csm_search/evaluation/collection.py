@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from csm_search.documents import Document, Problem
 from csm_search.errors import InputError
+from csm_search.formats.fields import MissingField
 from csm_search.formats.judgments import Judgments, read_judgments
-from csm_search.formats.names import format_of
+from csm_search.formats.names import MAX_PAGE_BYTES, format_of
 from csm_search.formats.options import ReadOptions
 from csm_search.formats.reading import read_file
 from csm_search.formats.topics import read_topics
@@ -25,7 +26,7 @@ _DOCUMENTS = re.compile(r"corpus|collection|\Adoc|\.(?:trec|sgml?)(?:\.gz)?\Z", 
 class Collection:
     name: str
     files: tuple[Path, ...]
-    """Those that hold the documents."""
+    """Those that hold the documents. None are needed if an index holds them."""
     topics: dict[str, str]
     judgments: Judgments
 
@@ -46,12 +47,10 @@ def read_collection(
     judged = [path for path in entries if _QRELS.search(path.name)]
     asked = [path for path in entries if _TOPICS.search(path.name) and path not in judged]
     held = [path for path in entries if _DOCUMENTS.search(path.name) and path not in judged + asked]
-    qrels_file = Path(qrels or _only(_of_split(files_in(judged), split), "qrels", folder))
-    topics_file = Path(topics or _only(_of_split(files_in(asked), split), "topics", folder))
+    qrels_file = Path(qrels or _choose(files_in(judged), "qrels", split, folder))
+    topics_file = Path(topics or _choose(files_in(asked), "topics", split, folder))
     named = {qrels_file.resolve(), topics_file.resolve()}
     files = [path for path in files_in(documents or held) if path.resolve() not in named]
-    if not files:
-        raise InputError(f"found no documents in {folder or 'what was given'}. Name them with --documents")
     queries = read_topics(topics_file, topic_fields)
     judgments = read_judgments(qrels_file)
     # TREC's early topics are numbered 051 and judged as 51.
@@ -64,17 +63,24 @@ def read_collection(
             f"{qrels_file}: no query id matches a topic of {topics_file}. "
             f"The qrels have {examples(judgments)}, and the topics {examples(queries)}"
         )
-    name = Path(folder).resolve().name if folder is not None else files[0].name.partition(".")[0]
+    name = (
+        Path(folder).resolve().name if folder is not None else [*files, topics_file][0].name.partition(".")[0]
+    )
     return Collection(name, tuple(files), queries, judgments)
 
 
-def read_corpus(files: Iterable[Path]) -> Iterator[Document]:
+def read_corpus(files: Sequence[Path]) -> Iterator[Document]:
     """The files' documents. An experiment on part of a corpus would mislead, so any fault stops it."""
     seen: set[str] = set()
+    top = os.path.commonpath([path.absolute().parent for path in files]) if files else ""
     for path in files:
-        for item in read_file(path, ReadOptions(format=format_of(path.name) or "trec")):
+        kind = format_of(path.name) or "trec"
+        for item in read_file(path, ReadOptions(format=kind)):
             if isinstance(item, Problem):
-                raise InputError(str(Problem(str(path), item.cause, item.line)))
+                advice = ". Index it with `add`, and give --index" * isinstance(item, MissingField)
+                raise InputError(str(Problem(str(path), item.cause + advice, item.line)))
+            if kind in MAX_PAGE_BYTES:
+                item = replace(item, id=os.path.relpath(path, top).removesuffix(path.name) + item.id)
             if item.id in seen:
                 raise InputError(f"{path}: the document id {item.id!r} is used twice")
             seen.add(item.id)
@@ -102,18 +108,17 @@ def _is_padded(topic: str, topics: dict[str, str], judgments: Judgments) -> bool
     return topic not in judgments and topic.lstrip("0") in judgments and topic.lstrip("0") not in topics
 
 
-def _of_split(files: list[Path], split: str) -> list[Path]:
-    """Those of the split. A lone file serves, unless it is another split's."""
+def _choose(files: list[Path], what: str, split: str, folder: Location | None) -> Path:
+    """The split's file. A lone file serves, unless it is another split's."""
     parts = {path: set(re.split(r"[._-]", path.name.lower())) for path in files}
-    return [path for path in files if split.lower() in parts[path]] or [
+    fitting = [path for path in files if split.lower() in parts[path]] or [
         path for path in files if not parts[path] & {"train", "dev", "test"}
     ]
-
-
-def _only(files: list[Path], what: str, folder: Location | None) -> Path:
-    if len(files) != 1:
-        found = f"several {what} files ({examples(path.name for path in files)})" if files else f"no {what}"
-        raise InputError(
-            f"found {found} in {folder or 'what was given'}. Name the file with --{what}, or choose a --split"
-        )
-    return files[0]
+    if len(fitting) == 1:
+        return fitting[0]
+    if not files:
+        raise InputError(f"found no {what} in {folder or 'what was given'}. Name the file with --{what}")
+    raise InputError(
+        f"{folder} has {'several' if fitting else 'no'} {what} files for the split {split!r}: it has "
+        f"{examples(path.name for path in fitting or files)}. Choose a --split, or name one with --{what}"
+    )

@@ -131,7 +131,7 @@ def evaluate_relations(
     results, judged = [], []
     for corpus in corpora:
         path = corpus.path if isinstance(corpus, Index) else Path(corpus)
-        files = (file for file in files_in([path]) if file == path or format_of(file.name))
+        files = [file for file in files_in([path]) if file == path or format_of(file.name)]
         with (
             nullcontext(corpus)
             if isinstance(corpus, Index)
@@ -153,12 +153,13 @@ def _name(path: Path) -> str:
 def _read_thesaurus(path: Path) -> Iterator[tuple[str, str]]:
     records = list(read_record_file(path, [Field(("first",)), Field(("second",))]))
     if len(records) == 1 and isinstance(records[0], MissingField):
-        records = list(read_record_file(path, [Field(("1",)), Field(("2",))]))
+        records = list(read_record_file(path, [Field(("1",)), Field(("2",)), Field(("3",), False)]))
     for record in records:
-        if isinstance(record, Problem):
+        if isinstance(record, Problem) and not isinstance(record, MissingField):
             raise InputError(str(record))
-        if not all(record.values):
-            raise InputError(str(Problem(str(path), "a pair needs two terms", record.line)))
+        if isinstance(record, Problem) or not all(record.values[:2]) or any(record.values[2:]):
+            cause = "expected two terms, or a header that names the columns first and second"
+            raise InputError(str(Problem(str(path), cause, record.line)))
         yield record.values[0], record.values[1]
 
 

@@ -95,6 +95,10 @@ def evaluate_retrieval(
     if index is not None and glossaries:
         raise InputError("an index that is given stays as it is: add the glossaries to it with `describe`")
     data = collection if isinstance(collection, Collection) else read_collection(collection)
+    if index is None and not data.files:
+        raise InputError(
+            f"found no documents for {data.name}. Name them with --documents, or give an --index"
+        )
     chosen, own = settings or ExperimentSettings(), dict(own or {})
     compared = systems_for(chosen, systems, own)
     judged = [topic for topic in data.topics if topic in data.judgments]
@@ -126,7 +130,7 @@ def evaluate_retrieval(
 
 @contextmanager
 def temporary_index(
-    files: Iterable[Path], glossaries: Sequence[Location], progress: Progress
+    files: Sequence[Path], glossaries: Sequence[Location], progress: Progress
 ) -> Iterator[Index]:
     with TemporaryDirectory(prefix="csm-eval-") as folder, Index(Path(folder, "index"), create=True) as index:
         index.add(_counted(read_corpus(files), progress))

@@ -1,13 +1,11 @@
 """Relevance judgments: TREC's qrels, or BEIR's table of query-id, corpus-id and score."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from csm_search.documents import Problem
 from csm_search.errors import InputError
-from csm_search.formats.fields import Field, MissingField, Record
-from csm_search.formats.records import read_record_file
-from csm_search.formats.topics import read_text
+from csm_search.formats.fields import Field
+from csm_search.formats.rows import cells, read_rows
 
 # trec_eval keeps a table as long as the highest grade.
 MAX_GRADE = 10_000
@@ -16,23 +14,27 @@ Judgments = dict[str, dict[str, int]]
 """The grade of each judged document, by query id and then document id."""
 
 _NAMED = [
-    Field(("query-id", "query_id", "query id", "qid", "topic")),
-    Field(("corpus-id", "corpus_id", "corpus id", "doc_id", "docid", "docno")),
-    Field(("score", "relevance", "rel", "label")),
+    Field(("query-id", "query_id", "query id", "qid", "topic", "query")),
+    Field(("corpus-id", "corpus_id", "corpus id", "doc_id", "docid", "docno", "doc", "document")),
+    Field(("score", "relevance", "rel", "label", "grade")),
 ]
 
 
 def read_judgments(path: Path) -> Judgments:
     judgments: Judgments = {}
-    for record in _records(path):
+    width = 0
+    for record in read_rows(path, _NAMED, _judgment):
         if isinstance(record, Problem):
             raise InputError(str(record))
-        query, document, written = record.values
+        query, *_, document, written = record.values
+        width = width or len(record.values)
         grade = _grade(written)
-        if not (query and document):
+        if len(record.values) != width:
+            cause = f"expected {width} columns, as above, found {len(record.values)}"
+        elif not (query and document):
             cause = "a query or document id is empty"
         elif grade is None:
-            cause = f"the grade {written[:40]!r} is not a whole number up to {MAX_GRADE:,}"
+            cause = _no_grade(written)
         elif (earlier := judgments.setdefault(query, {}).setdefault(document, grade)) != grade:
             cause = f"document {document!r} already has the grade {earlier} for query {query!r}"
         else:
@@ -51,21 +53,20 @@ def _grade(written: str) -> int | None:
     return int(number) if number.is_integer() and abs(number) <= MAX_GRADE else None
 
 
-def _records(path: Path) -> Iterator[Record | Problem]:
-    named = read_record_file(path, _NAMED)
-    if (first := next(named, None)) is None:
-        return
-    if not isinstance(first, MissingField):
-        yield first
-        yield from named
-        return
-    width = 0
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not (cells := line.split()) or line.startswith("#"):
-            continue
-        width = width or (3 if len(cells) == 3 else 4)
-        if len(cells) == width:
-            yield Record(number, [cells[0], *cells[-2:]])
-        else:
-            expected = "query, document, grade" if width == 3 else "query, iteration, document, grade"
-            yield Problem(str(path), f"expected {width} columns ({expected}), found {len(cells)}", number)
+def _judgment(line: str) -> list[str]:
+    """An id may hold spaces, or commas, where they are not the separator."""
+    cuts = [*(cells(line, mark) for mark in "\t;," if mark in line), line.split()]
+    fitting = [cut for cut in cuts if len(cut) in (3, 4)]
+    if not fitting:
+        raise ValueError(
+            "expected 4 columns (query, iteration, document, grade) or 3 without the iteration, "
+            f"found {max(map(len, cuts))}"
+        )
+    for cut in fitting:
+        if _grade(cut[-1]) is not None:
+            return cut
+    raise ValueError(_no_grade(fitting[0][-1]))
+
+
+def _no_grade(written: str) -> str:
+    return f"the grade {written[:40]!r} is not a whole number up to {MAX_GRADE:,}"

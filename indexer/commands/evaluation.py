@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +11,7 @@ import typer
 
 from indexer.commands.hierarchy import eval_hierarchy
 from indexer.commands.retrieval import Changes, Preset, parse_changes
-from indexer.options import JsonOption, as_usage_error
+from indexer.options import JsonOption, as_usage_error, open_index
 from indexer.output import count, print_json, print_line, print_table, say
 from indexer.progress import progress_bar
 
@@ -41,10 +41,13 @@ def retrieval(
     documents: Annotated[
         list[Path] | None, typer.Option(help="A file or folder of documents. Repeatable.")
     ] = None,
+    path: Annotated[
+        Path | None, typer.Option("--index", metavar="DIR", help="Search this index, in place of documents.")
+    ] = None,
     topics: Annotated[Path | None, typer.Option(help="The queries.")] = None,
     qrels: Annotated[Path | None, typer.Option(help="The judgments.")] = None,
     split: Annotated[str, typer.Option(help="Which qrels to use, if there are several.")] = "test",
-    topic_fields: Annotated[str, typer.Option(help="The parts of a TREC topic: title,desc,narr.")] = "title",
+    topic_fields: Annotated[str, typer.Option(help="The parts of a topic: title,desc,narr.")] = "title",
     glossary: Annotated[
         list[Path] | None, typer.Option(help="Descriptions for the hierarchy. Repeatable.")
     ] = None,
@@ -59,8 +62,10 @@ def retrieval(
     from csm_search import SearchSettings, evaluation
     from csm_search.evaluation.keeping import check_destination
 
-    if folder is None and not (documents and topics and qrels):
-        raise typer.BadParameter("give a collection's folder, or --documents, --topics and --qrels")
+    if (documents and path) or (folder is None and not ((documents or path) and topics and qrels)):
+        raise typer.BadParameter(
+            "give a collection's folder, or --topics, --qrels and either --documents or --index"
+        )
     with as_usage_error():
         settings = evaluation.ExperimentSettings(SearchSettings.of(preset)).changed(parse_changes(changes))
     if output:
@@ -73,12 +78,13 @@ def retrieval(
         split=split,
         topic_fields=_names(topic_fields),
     )
-    with _stages() as progress:
+    with open_index(path) if path else nullcontext() as index, _stages() as progress:
         report = evaluation.evaluate_retrieval(
             collection,
             settings=settings,
             systems=None if systems is None else _names(systems),
             glossaries=glossary or (),
+            index=index,
             progress=progress,
         )
     summary = report.summary

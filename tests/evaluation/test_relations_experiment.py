@@ -67,3 +67,10 @@ def test_the_command_reads_a_thesaurus_and_keeps_the_pairs(cli, documents, tmp_p
 def test_a_thesaurus_that_matches_nothing_is_an_error(documents, tmp_path):
     with pytest.raises(InputError, match="fewer than two"):
         evaluate_relations([tmp_path / "small.jsonl"], [("寺院", "仏閣")])
+
+
+@pytest.mark.parametrize("row", ["tea,cup,pot", "tea cup", "tea,"])
+def test_a_row_that_is_no_pair_is_named(documents, tmp_path, row):
+    (tmp_path / "links.csv").write_text(row)
+    with pytest.raises(InputError, match="line 1: expected two terms"):
+        evaluate_relations([tmp_path / "small.jsonl"], tmp_path / "links.csv")

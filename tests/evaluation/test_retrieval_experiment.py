@@ -124,7 +124,7 @@ def test_a_damaged_corpus_stops_the_experiment(trec):
 
 def test_the_split_chooses_the_qrels(beir):
     assert read_collection(beir, split="train").judgments.keys() == {"1"}
-    with pytest.raises(InputError, match="no qrels"):
+    with pytest.raises(InputError, match=r"no qrels files for the split 'dev'.*train\.tsv"):
         read_collection(beir, split="dev")
 
 
@@ -166,3 +166,25 @@ def test_the_command_takes_a_glossary_and_separate_files(cli, trec, tmp_path):
         "eval", "retrieval", *files, "--glossary", "glossary.csv", "--systems", "hierarchy-only", "--json"
     )
     assert run.json["rows"][1]["helped"] == 1
+
+
+def test_a_pages_id_is_its_path_below_the_documents_folder(tmp_path):
+    (tmp_path / "docs/bus").mkdir(parents=True)
+    files = {"docs/a.txt": "tea", "docs/bus/a.txt": "bus", "topics": "1 tea\n2 bus"}
+    for name, text in (files | {"qrels": "1 0 a.txt 1\n2 0 bus/a.txt 1"}).items():
+        (tmp_path / name).write_text(text)
+    assert evaluate_retrieval(tmp_path, systems=[])["bm25"].map == 1
+
+
+def test_the_command_measures_a_sites_own_index_with_its_pins(cli, tmp_path):
+    with Index(tmp_path / "site", create=True) as index:
+        index.add([Document("a", "car"), Document("b", "automobile")])
+        index.pin("car", "automobile")
+    (tmp_path / "topics").write_text("1\tcar\n")
+    (tmp_path / "qrels").write_text("1 0 a 1\n1 0 b 1\n")
+    run = cli(
+        "eval", "retrieval", "--index=site", "--topics=topics", "--qrels=qrels", "--systems=csm", "--json"
+    )
+    assert [row["map"] for row in run.json["rows"]] == [0.5, 1]
+    with pytest.raises(InputError, match="no documents"):
+        evaluate_retrieval(tmp_path)

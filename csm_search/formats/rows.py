@@ -1,0 +1,66 @@
+"""Topics and judgments as rows: under a header, as JSON records, or as bare lines."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from csm_search.documents import Problem
+from csm_search.errors import InputError
+from csm_search.formats.decoding import decode, read_bytes
+from csm_search.formats.fields import Field, MissingField, Record
+from csm_search.formats.records import read_record_file
+from csm_search.formats.refusals import UnreadableError
+
+MAX_BYTES = 500_000_000
+
+_DIGIT = re.compile(r"\d")
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return decode(read_bytes(file, MAX_BYTES))
+    except UnreadableError as error:
+        raise InputError(str(error.problem(str(path)))) from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def is_json(text: str) -> bool:
+    return re.match(r"\s*[{\[]", text) is not None
+
+
+def read_rows(
+    path: Path, fields: Sequence[Field], cut: Callable[[str], list[str]]
+) -> Iterator[Record | Problem]:
+    """Without a header that names the fields, `cut` gives a line's values or raises `ValueError`."""
+    named = read_record_file(path, fields)
+    if (first := next(named, None)) is None:
+        return
+    if not isinstance(first, MissingField) or is_json(text := read_text(path)):
+        yield from chain([first], named)
+        return
+    begun = False
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.startswith("#") or not line.strip().strip(",;"):
+            continue
+        try:
+            yield Record(number, cut(line))
+            begun = True
+        except ValueError as error:
+            # Above the first row, a line without a digit is a title or a header of other names.
+            if begun or _DIGIT.search(line):
+                yield Problem(str(path), str(error), number)
+
+
+def cells(line: str, mark: str) -> list[str]:
+    """Without the empty ones at the end, which spreadsheets add. A stray quote is only a character."""
+    try:
+        found = next(csv.reader([line], delimiter=mark, skipinitialspace=True, strict=True))
+    except csv.Error:
+        found = line.split(mark)
+    while found and not found[-1].strip():
+        found.pop()
+    return [cell.strip() for cell in found]
