@@ -43,18 +43,19 @@ class Feed:
         self._total = sum(file.size for file in files)
 
     def sources(self) -> Iterator[Source]:
-        pages = [file for file in self._files if file.kind in MAX_PAGE_BYTES]
-        with closing(ordered_map(_read_pages, _jobs(pages))) as results:
-            for file, result in zip(pages, chain.from_iterable(results), strict=True):
-                if isinstance(result, str):
+        """One for each file, in the files' order."""
+        pages = (file for file in self._files if file.kind in MAX_PAGE_BYTES)
+        with closing(ordered_map(_read_pages, _jobs(pages))) as jobs:
+            results = chain.from_iterable(jobs)
+            for file in self._files:
+                if file.kind not in MAX_PAGE_BYTES:
+                    yield self._record_source(file)
+                elif isinstance(result := next(results), str):
                     yield self._left_out(file, result)
                 else:
                     yield Source(FILE + file.name, result, file.fingerprint, prune=True)
-                self._advance(file.size)
-        for file in self._files:
-            if file.kind not in MAX_PAGE_BYTES:
-                yield self._record_source(file)
-                self._advance(file.size)
+                self._done += file.size
+                self._progress(self._done, self._total)
 
     def _record_source(self, file: File) -> Source:
         items = self._records(file)
@@ -81,10 +82,6 @@ class Feed:
     def _left_out(self, file: File, reason: str) -> Source:
         self.skipped[file.name] = reason
         return Source(FILE + file.name, (), f"{file.fingerprint}{LEFT_OUT}{reason}", prune=True)
-
-    def _advance(self, size: int) -> None:
-        self._done += size
-        self._progress(self._done, self._total)
 
 
 def refuse_empty(items: Items, name: str) -> Iterator[Document | Problem]:

@@ -29,10 +29,11 @@ class Report:
         for name in ("added", "updated", "unchanged", "removed", "gone"):
             setattr(self, name, getattr(self, name) + getattr(changes, name))
         self.problems += changes.problems
-        self.takeovers += [
+        named = (
             replace(one, source=one.source.removeprefix(FILE), previous=one.previous.removeprefix(FILE))
             for one in changes.takeovers
-        ]
+        )
+        self.takeovers = list(dict.fromkeys((*self.takeovers, *named)))
 
     def show(self, *, as_json: bool, verbose: bool) -> None:
         for name, reason in self.skipped_files.items() if verbose else ():

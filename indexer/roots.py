@@ -87,6 +87,10 @@ class Roots:
         """The roots that contain a location, innermost first."""
         return [root for path in lineage(location) if (root := self._by_location.get(path or "/"))]
 
+    def outermost(self) -> list[Root]:
+        """The roots that lie in no other, in the order in which they were first given."""
+        return [root for root in self if len(self.around(root.location)) == 1]
+
     def owner(self, name: str) -> Root | None:
         """The root that a name belongs to."""
         return next((self._by_name[start] for start in lineage(name) if start in self._by_name), None)

@@ -11,7 +11,7 @@ from csm_search.formats.options import ReadOptions
 from indexer.roots import Root, below
 
 # Raise it when a reader changes what it makes of a file, so that every file is read again.
-READERS_VERSION = 2
+READERS_VERSION = 3
 
 
 def matcher(globs: Sequence[str]) -> Callable[[str], bool]:

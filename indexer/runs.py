@@ -68,8 +68,7 @@ def run(
 
 
 def _earlier_paths(index: "Index") -> list[str]:
-    roots = Roots(index)
-    if paths := [os.path.relpath(root.path) for root in roots if len(roots.around(root.location)) == 1]:
+    if paths := [os.path.relpath(root.path) for root in Roots(index).outermost()]:
         return paths
     raise InputError("no folder or file has been added to this index: name one")
 
