@@ -1,6 +1,8 @@
 """Commands that put the terms on a site: serve and export."""
 
+import io
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,11 +21,14 @@ if TYPE_CHECKING:
     from csm_web import Entry
 
 PANEL = "Sites"
+_STDOUT = Path("-")
 app = typer.Typer()
 export = typer.Typer(help="Write out all terms with their related, broader and narrower terms.")
 app.add_typer(export, name="export", no_args_is_help=True, rich_help_panel=PANEL)
 
-FileArgument = Annotated[Path, typer.Argument(dir_okay=False, help="The file to write.")]
+FileArgument = Annotated[
+    Path, typer.Argument(dir_okay=False, allow_dash=True, help="The file; - is standard output.")
+]
 LimitOption = Annotated[int, typer.Option(min=1, max=50, help="Terms of each kind to keep for a term.")]
 MinimumOption = Annotated[
     int | None, typer.Option(min=1, help="Leave out rarer terms.", show_default="1 to 3, by the index's size")
@@ -73,6 +78,8 @@ def static(
     """Write sharded JSON and the element's script, for a site without a server."""
     from csm_web import export_static
 
+    if folder == _STDOUT:
+        raise typer.BadParameter("this export is many files: name a folder", param_hint="DIR")
     _keep_out_of_index(folder, path)
     with _entries(path, limit, min_documents, parts=True) as entries:
         written = export_static(entries, folder)
@@ -95,9 +102,8 @@ def skos(
     """Write a SKOS thesaurus in Turtle."""
     from csm_web import export_skos
 
-    _keep_out_of_index(file, path)
     with _entries(path, limit, min_documents) as entries:
-        _write(file, partial(export_skos, entries, base=base), as_json)
+        _write(file, partial(export_skos, entries, base=base), path, as_json)
 
 
 @export.command()
@@ -111,9 +117,8 @@ def csv(
     """Write a row for each pair of terms, to review in a spreadsheet."""
     from csm_web import export_csv
 
-    _keep_out_of_index(file, path)
     with _entries(path, limit, min_documents) as entries:
-        _write(file, partial(export_csv, entries), as_json)
+        _write(file, partial(export_csv, entries), path, as_json)
 
 
 def _keep_out_of_index(target: Path, index: Path) -> None:
@@ -134,8 +139,14 @@ def _entries(
         )
 
 
-def _write(file: Path, write: Callable[[BinaryIO], int], as_json: bool) -> None:
+def _write(file: Path, write: Callable[[BinaryIO], int], index: Path, as_json: bool) -> None:
     """An export that fails or is interrupted on the way leaves an earlier file as it was."""
+    if file == _STDOUT:
+        if as_json:
+            raise typer.BadParameter("the export itself goes to standard output", param_hint="--json")
+        _print(write)
+        return
+    _keep_out_of_index(file, index)
     if file.exists() and not file.is_file():
         raise InputError(f"{file} is not a regular file")
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -150,3 +161,13 @@ def _write(file: Path, write: Callable[[BinaryIO], int], as_json: bool) -> None:
         print_json({"terms": terms, "bytes": file.stat().st_size})
     else:
         print_line(f"Wrote {count(terms, 'term')} to {file}")
+
+
+def _print(write: Callable[[BinaryIO], int]) -> None:
+    if not sys.stdout.isatty():
+        write(sys.stdout.buffer)
+        return
+    # A pinned term may hold control codes.
+    write(buffer := io.BytesIO())
+    for line in buffer.getvalue().decode("utf-8-sig").splitlines():
+        print_line(line)

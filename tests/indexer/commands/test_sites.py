@@ -55,6 +55,20 @@ def test_each_export_writes_the_terms(cli, index, kind, written):
     assert "kettle" in Path(written).read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("kind", ["skos", "csv"])
+def test_a_dash_sends_the_export_and_nothing_else_to_standard_output(cli, index, kind):
+    cli("export", kind, "out")
+    assert cli("export", kind, "-").out == Path("out").read_bytes().decode()
+    assert cli("export", kind, "-", "--json").code == cli("export", "static", "-").code == 2
+    assert not Path("-").exists()
+
+
+def test_an_export_sends_no_control_code_to_a_terminal(cli, index, monkeypatch):
+    index.pin("tea", "red \x1b[31m leaf")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "red \\x1b[31m leaf" in cli("export", "csv", "-").out
+
+
 def test_a_failed_export_keeps_the_earlier_file(cli, index):
     Path("terms.ttl").write_text("earlier")
     assert cli("export", "skos", "terms.ttl", "--base", "no scheme").code == 1
