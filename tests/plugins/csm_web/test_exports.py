@@ -73,6 +73,19 @@ def test_every_export_honours_pins_and_blocks(index, tmp_path):
         assert not {"lemon", "哺乳類"} & {term for pair in pairs for term in pair}
 
 
+def test_an_export_honours_a_block_on_a_listed_term_that_ends_in_punctuation(index):
+    def named():
+        return {row[column] for row in rows_of(entries(index)) for column in ("term", "other")}
+
+    index.add(Document(f"portal{n}", "Yahoo! portal, mail") for n in range(2))
+    index.set_term_list(["Yahoo!"])
+    index.describe([("Yahoo!", "A kind of portal."), ("portal", "A kind of website.")])
+    index.pin("Yahoo!", "directory")
+    assert "Yahoo!" in named()
+    index.block("Yahoo!")
+    assert "Yahoo!" not in named()
+
+
 def test_rare_terms_are_left_out_unless_offered(index):
     terms = {entry.term for entry in entries(index, ExportSettings(min_documents=4))}
     assert {"tea", "saucer"} <= terms
