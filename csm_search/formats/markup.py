@@ -1,7 +1,8 @@
 """Flatten an HTML tree into blocks, in one pass and without recursion."""
 
+import os
 import re
-from collections import Counter
+import signal
 from collections.abc import Collection
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -11,6 +12,10 @@ from csm_search.formats.refusals import UnreadableError
 from csm_search.formats.wrapping import join_lines
 
 MAX_DEPTH = 2_000
+_TOO_DEEP = "* > " * (MAX_DEPTH + 2) + "*"  # The two are <html> and <body>.
+_SMALL_CHARACTERS = 100_000
+_SPARE_SECONDS = 0.5
+_SLOWEST_CHARACTERS_A_SECOND = 4_000_000
 _MAX_TERMS_PER_DEFINITION = 10
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -24,11 +29,6 @@ NOT_PROSE = frozenset(
     select style svg template textarea title video""".split()  # noqa: SIM905
 )
 _READINGS = frozenset({"rt", "rp", "rtc"})
-_NEVER_NESTED = frozenset(
-    """a area base br col dd dt embed hr img input li link meta option p param path rb rp rt source td th tr
-    track wbr""".split()  # noqa: SIM905
-)
-_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*)")
 _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*+)([^<>]*)/>")
 _WORD = re.compile(r"\w")
 _LINE_BREAK = "\0"
@@ -39,24 +39,26 @@ def parse(markup: str) -> LexborHTMLParser:
     if "xmlns" in markup[:1000]:
         # HTML's rules would leave XHTML's <a id="x"/> or <script/> open.
         markup = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", markup)
-    if markup.count("<") > MAX_DEPTH:
-        _check_depth(markup)
-    return LexborHTMLParser(markup)
+    if len(markup) <= _SMALL_CHARACTERS and markup.count("<") <= MAX_DEPTH:
+        return LexborHTMLParser(markup)
+    if not _parses_in_time(markup):
+        raise UnreadableError("too slow to parse: it has many thousands of unclosed elements or attributes")
+    tree = LexborHTMLParser(markup)
+    if tree.css_first(_TOO_DEEP) is not None:
+        raise UnreadableError(f"elements are nested more than {MAX_DEPTH:,} deep")
+    return tree
 
 
-def _check_depth(markup: str) -> None:
-    """The parser takes time quadratic in the depth, so that has to be known first."""
-    unclosed: Counter[str] = Counter()
-    depth = 0
-    for tag in _TAG.finditer(markup):
-        name = tag[2].lower()
-        if name not in _NEVER_NESTED and (unclosed[name] or not tag[1]):
-            step = -1 if tag[1] else 1
-            unclosed[name] += step
-            depth += step
-            if depth > MAX_DEPTH:
-                line = markup.count("\n", 0, tag.start()) + 1
-                raise UnreadableError(f"elements are nested more than {MAX_DEPTH:,} deep", line)
+def _parses_in_time(markup: str) -> bool:
+    """Many kinds of markup take the parser quadratic time, and only a process of its own can be stopped."""
+    if child := os.fork():
+        return os.waitpid(child, 0)[1] == 0
+    try:
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, _SPARE_SECONDS + len(markup) / _SLOWEST_CHARACTERS_A_SECOND)
+        LexborHTMLParser(markup)
+    finally:
+        os._exit(0)
 
 
 class Flattened:

@@ -94,8 +94,8 @@ def test_an_overlong_record_is_refused(read, name, template, after):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.html", "<div>" * 200_000, "nested more than"),
-        ("a.md", "<div></b>" * 10_000, "nested more than"),
+        ("a.html", "<div><!--</div>-->" * (MAX_DEPTH + 1), "nested more than"),
+        ("a.md", "<div></b>" * 3_000, "nested more than"),
         ("a.md", ">" * 200 + " tea", "nested more than"),
         ("a.jsonl", '{"a":' * 100_000, "nested too deeply"),
         ("a.json", '[{"a":' * 100_000, "nested too deeply"),
@@ -107,6 +107,21 @@ def test_an_overlong_record_is_refused(read, name, template, after):
 )
 def test_endless_nesting_and_endless_faults_are_refused(read, name, content, cause):
     assert cause in read(name, content)[-1].cause
+
+
+@pytest.mark.parametrize(
+    "markup",
+    ["<li><dd>" * 200_000, "<p " + " ".join(f"a{number}" for number in range(250_000)) + ">tea"],
+    ids=["nesting", "attributes"],
+)
+def test_html_that_would_take_minutes_to_parse_is_refused(read, markup):
+    (problem,) = read("a.html", markup)
+    assert "too slow to parse" in problem.cause
+
+
+def test_elements_that_the_parser_closes_do_not_count_as_nesting(read):
+    (document,) = read("a.html", "<p><span>tea" * 2 * MAX_DEPTH)
+    assert document.text.count("tea") == 2 * MAX_DEPTH
 
 
 def test_nesting_up_to_the_limit_is_read(read):
