@@ -8,8 +8,6 @@ import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from charset_normalizer import from_bytes
-
 from csm_search.formats.refusals import UnreadableError
 
 MAX_RECORD_CHARACTERS = 32_000_000
@@ -24,9 +22,11 @@ codecs.register_error("csm_damage", lambda error: (DAMAGE, getattr(error, "end",
 
 _SAMPLE_BYTES = 1 << 18
 # EUC-JIS-2004 is EUC-JP with the ① and ㈱ that Windows puts in it.
-_LEGACY = ["utf_16", "cp932", "euc_jis_2004", "cp1252"]
-_JIS_ESCAPE = b"\x1b$B"
-_HIRAGANA = re.compile("[ぁ-ん]")
+_ENCODINGS = "utf-8 utf-16 utf-16-le utf-16-be cp932 euc_jis_2004 iso2022_jp_2 iso2022_jp_ext cp1252"
+# The middle of a run of ASCII tells nothing of the encoding, and would outweigh the rest. It goes in pairs
+# of bytes, to keep two-byte characters whole.
+_ASCII = rb"[^\0\x1b\x80-\xff]"
+_FILLER = re.compile(rb"(%b{2})(?:%b{4}(?=%b{2}))++" % (_ASCII, _ASCII, _ASCII))
 
 
 class Text:
@@ -35,7 +35,7 @@ class Text:
     def __init__(self, file: BinaryIO) -> None:
         buffer = io.BufferedReader(_Unpacked(file), _SAMPLE_BYTES)
         sample = buffer.peek()
-        encoding = _encoding(sample if len(sample) < _SAMPLE_BYTES else _whole_characters(sample))
+        encoding = _encoding(sample)
         self.head = sample[:4096].decode(encoding, "ignore")
         """The first few lines, to tell one layout from another."""
         self._stream = io.TextIOWrapper(buffer, encoding, "csm_damage")
@@ -73,24 +73,22 @@ def decode(data: bytes) -> str:
 
 
 def _encoding(sample: bytes) -> str:
-    if _JIS_ESCAPE in sample and sample.isascii():
-        return "iso2022_jp_ext"
-    # The detector is kept from UTF-8, sound or slightly damaged, which it sometimes takes for Windows-1252.
+    # Detectors take UTF-8 with one damaged byte for Windows-1252, which would garble all the rest.
     invalid = len(sample) - len(sample.decode("utf-8", "ignore").encode())
-    wide = sample.count(0) * 8 > len(sample)
-    if not wide and (not invalid or invalid * 4 <= len(sample) - len(sample.decode("ascii", "ignore"))):
+    utf8 = not invalid or invalid * 4 <= len(sample) - len(sample.decode("ascii", "ignore"))
+    # UTF-16 and ISO-2022-JP can be valid UTF-8 too.
+    disguised = sample.count(0) * 8 > len(sample) or (b"\x1b$B" in sample and sample.isascii())
+    if utf8 and not disguised:
         return "utf-8-sig"
-    candidates = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"] if wide else _LEGACY
-    best = from_bytes(sample, cp_isolation=candidates, threshold=1.0).best()
-    # Source code looks like noise to the detector, but a wrong guess at a legacy encoding yields no hiragana.
-    if best and (best.chaos < 0.5 or (not wide and _HIRAGANA.search(str(best)))):
-        return best.encoding
-    return "utf-8-sig"
+    from chardet import detect
 
-
-def _whole_characters(sample: bytes) -> bytes:
-    """Cut a sample between characters: no supported encoding ends one with a low byte at an even offset."""
-    return sample[: next((at for at in range(len(sample) - 2, 0, -2) if sample[at] < 0x30), len(sample))]
+    found = detect(
+        _FILLER.sub(rb"\1", sample),
+        include_encodings=_ENCODINGS.split(),
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8-sig"
 
 
 class _Unpacked(io.RawIOBase):

@@ -31,6 +31,7 @@ def test_every_encoding_gives_the_same_text(read, encoding, name, template):
         ("髙島屋の①番売り場です。", "cp932"),
         ("駅前の①番売り場は、㈱山田の店です。", "euc_jis_2004"),
         ("The café sells crème brûlée.", "cp1252"),
+        ("The owner’s kettle is on the stove.", "cp1252"),
         ("tea kettle", "utf-16-le"),
     ],
 )
@@ -43,6 +44,17 @@ def test_windows_encodings_keep_their_special_characters(read, text, encoding):
 def test_a_long_file_is_recognised_wherever_its_sample_ends(read, encoding, shift):
     lines = "".join(f'{{"id": "{shift}{number}", "text": "{TEXT * 10}"}}\n' for number in range(500))
     assert {document.text for document in read("a.jsonl", lines.encode(encoding))} == {TEXT * 10}
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "iso2022_jp"])
+def test_japanese_is_recognised_after_much_english(read, encoding):
+    text = "The price of crude oil rose in New York. " * 1_000 + TEXT
+    assert read("a.txt", text.encode(encoding))[0].text == text
+
+
+def test_one_damaged_byte_does_not_turn_utf8_into_another_encoding(read):
+    (problem,) = read("a.txt", "It’s a “naïve” café.\n".encode() + b"\xe9 tea")
+    assert problem.line == 2
 
 
 def test_a_damaged_line_costs_only_that_record(read):
