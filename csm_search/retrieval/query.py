@@ -56,11 +56,14 @@ class Query:
         for first, word in enumerate(words):
             if word.role < outer:
                 continue
-            for last, key, _ in islice(runs(words, first), MAX_SPAN_WORDS):
-                if words[last].role < inner:
-                    break
-                if last == first or (words[last].role >= outer and words[last].stem):
-                    found.append((key, first, last))
+            found.append((word.stem, first, first))
+            end = first + 1
+            while end < len(words) and end - first < MAX_SPAN_WORDS and words[end].role >= inner:
+                end += 1
+            if end > first + 1:
+                for last, key, _ in islice(runs(words, first), 1, end - first):
+                    if words[last].role >= outer and words[last].stem:
+                        found.append((key, first, last))
         return found
 
     def compounds(self, snapshot: Snapshot) -> list[str]:
