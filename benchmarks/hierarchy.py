@@ -1,6 +1,6 @@
 """Measure the hierarchy.
 
-python -m benchmarks.hierarchy DATA [models] [transfer] [broader] [speed] [harvest] [sample]
+python -m benchmarks.hierarchy DATA [models] [transfer] [siblings] [broader] [speed] [harvest] [sample]
 """
 
 import argparse
@@ -11,7 +11,9 @@ import statistics
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from dataclasses import astuple, fields
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -68,6 +70,30 @@ def transfer(data: Path) -> None:
                 scores = [rates(signs, model.predict(fitted, found).signs) for found in (whole, small)]
                 rows.append([name, source, *shown((*scores[0][:2], scores[1][0]))])
     table("Transfer", ("tested on", "coefficients", "accuracy", "found", "accuracy, small samples"), rows)
+
+
+def siblings(data: Path) -> None:
+    """The shipped model on terms that the gold file puts under one term, and does not link to each other."""
+    model, rows = Model(), []
+    for name in SETS:
+        gold, members = hierarchy_fit.shuffled_gold(data, name), defaultdict(list)
+        for pair, sign in zip(*gold, strict=True):
+            if sign:
+                broad, narrow = pair[::sign]
+                members[broad].append(narrow)
+        given = set(map(frozenset, gold.pairs))
+        pairs = [pair for terms in members.values() for pair in pairwise(terms) if set(pair) not in given]
+        with index_of(glossary(data, name)) as index:
+            usual, alike = (index.read(lambda s, p=p: model.measure(s, p)) for p in (gold.pairs, pairs))
+        fitted = shipped()[name[-2:]]["default"]
+        for least in (fitted["least direction"], 0.5):
+            right, wrong = (
+                model.predict(fitted | {"least direction": least}, d).signs for d in (usual, alike)
+            )
+            rows.append(
+                [name, len(pairs), *shown((least, np.mean(wrong != 0), *rates(gold.signs, right)[:2]))]
+            )
+    table("Siblings", ("set", "pairs", "least direction", "called hierarchical", "accuracy", "found"), rows)
 
 
 def broader(data: Path) -> None:
@@ -153,7 +179,7 @@ def sample(data: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (models, transfer, broader, speed, harvest, sample)}
+    parts = {part.__name__: part for part in (models, transfer, siblings, broader, speed, harvest, sample)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", choices=[[], *parts])

@@ -28,6 +28,8 @@ from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs
 GLOSSARIES = {"en": ("foldoc-en", "gcide-en"), "ja": ("wikipedia-ja",)}
 PAIRS_AT_ONCE = 125
 SMALL_SIZES = (1_000, 2_000, 5_000)
+LEAST_DIRECTION = 0.7
+"""People ask about siblings, whose direction is in doubt. The gold files hold none to learn that from."""
 
 
 def glossary(data: Path, name: str) -> list[tuple[str, str]]:
@@ -94,7 +96,8 @@ def fit_default(samples: Mapping[str, Sample], language: str) -> Coefficients:
     """One glossary alone teaches its own style, so all are used. The language's own count twice."""
     used = [*samples.values(), *(samples[name] for name in GLOSSARIES[language] if name in samples)]
     data = joined([part for found in used for part in (found.whole, found.small)])
-    return Model().fit(data, np.concatenate([np.tile(found.signs, 2) for found in used]))
+    fitted = Model().fit(data, np.concatenate([np.tile(found.signs, 2) for found in used]))
+    return fitted | {"least direction": LEAST_DIRECTION}
 
 
 def fit_paper(data: Path, language: str) -> dict[str, Coefficients]:

@@ -312,6 +312,13 @@ class Index:
         with self.writing():
             return train(self._directory, pairs, model)
 
+    def untrain(self, *, model: str = "default") -> bool:
+        """Undo `train`, and say whether there was anything to undo."""
+        from csm_search.hierarchy.training import untrain
+
+        with self.writing():
+            return untrain(self._directory, model)
+
     # Retrieval
 
     def expand(

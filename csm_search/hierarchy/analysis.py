@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from csm_search.hierarchy import english, japanese
-from csm_search.hierarchy.names import label_of, name_of, spellings_in, term_words
+from csm_search.hierarchy.names import label_of, name_of, spellings_in, term_words, without_end_marks
 from csm_search.store.descriptions import Entry
 from csm_search.text.japanese import HAS_LETTER
 from csm_search.text.term_list import term_list
@@ -20,8 +20,12 @@ _SENTENCE_END = re.compile(
 _TOPIC = re.compile(r"(.{1,70}?)(?<![でに])(?:と|というの)?は[、,\s]*")
 _SUBJECT = re.compile(
     r"((?:(?!\b(?:that|which|who|whose|where|when|if|whom)\b)[^;:]){1,80}?),? "
-    r"(?:is|are|was|were|refers to|means) (?=(?:an?|the|one|any) )"
+    r"(is|are|was|were|refers to|means) "
 )
+# What a dictionary puts before a definition: a sense's number, a part of speech, the headword again.
+_SENSE_LABEL = re.compile(r"^(?:(?:1[.)]|n\.|[Nn]oun[.:])\s+)+")
+_REPEATED = re.compile(r"([^:]{1,80}?)(?::| [-\u2013—]|—) ?(?! |または|or )")
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _NAME_AND_NOUN = re.compile(r"[!-~] ?([^ -~ぁ-ん]+) ?$")
 _ARTICLES = ("a ", "an ", "any ", "one of ")
 _CLAUSE = re.compile("[をが]|[るたい][^ぁ-ん]")
@@ -51,24 +55,31 @@ def entry(headword: str, text: str, listed: tuple[str, ...], *, harvested: bool)
     if not terms:
         return Entry(headword, text, [], [], [], [], None if harvested else stems(text))
     names = {name_of(term): spelling for spelling, term in reversed(terms)}
-    opening = without_brackets(text[:_OPENING_CHARACTERS]).strip()
+    opening = text[:_OPENING_CHARACTERS]
+    opening, marked = without_end_marks(_TAG.sub("", opening) if "</" in opening else opening, listed)
+    opening = without_brackets(opening).strip()
     is_japanese = bool(HAS_LETTER.search(opening))
-    language = japanese if is_japanese else english
+
+    def named(term: Sequence[Word]) -> tuple[str, str]:
+        label = label_of(term)
+        return name_of(term), marked.get(label, label)
+
     classes: dict[str, tuple[str, str, float, bool]] = {}
-    for phrase, weight in _class_phrases(opening, list(names.values()), is_japanese, harvested):
+    spellings = [without_end_marks(spelling, listed)[0] for spelling in names.values()]
+    for phrase, weight in _class_phrases(opening, spellings, is_japanese, harvested):
         for tail, is_term in _tails(phrase, listed, is_japanese):
-            if (name := name_of(tail)) not in names:
-                classes.setdefault(name, (name, label_of(tail), round(weight, 3), is_term))
+            name, label = named(tail)
+            if name not in names:
+                classes.setdefault(name, (name, label, round(weight, 3), is_term))
                 weight *= _SHORTER if is_term else 0.99
-    members = [term for example in language.examples(opening) if (term := term_words(example))]
-    examples = {name_of(term): label_of(term) for term in members}
+    members = map(term_words, (japanese if is_japanese else english).examples(opening))
     return Entry(
         headword,
         text,
         list(names.items()),
         list(classes.values()),
-        [example for example in examples.items() if example[0] not in names],
-        [(name_of(tail), label_of(tail)) for tail in _headword_tails(terms[0][1])],
+        [example for example in dict(map(named, filter(None, members))).items() if example[0] not in names],
+        list(map(named, _headword_tails(terms[0][1], listed))),
         None if harvested else stems(text),
     )
 
@@ -98,21 +109,51 @@ def _class_phrases(
     opening: str, spellings: Sequence[str], is_japanese: bool, harvested: bool
 ) -> Iterator[tuple[Sequence[Word], float]]:
     """An article's opening may be about something else. A glossary's is not, whatever its subject."""
-    sentence, rest = sentences(opening)
+    sentence, rest = sentences(_SENSE_LABEL.sub("", opening))
     if rest and sentence.replace(" ", "") in spellings:
         sentence = sentences(rest)[0]
-    subject = (_TOPIC if is_japanese else _SUBJECT).match(sentence)
+    if (repeated := _REPEATED.match(sentence)) and repeated[1].casefold() in map(str.casefold, spellings):
+        sentence = sentence[repeated.end() :]
+    read = _japanese_phrases if is_japanese else _english_phrases
+    return read(sentence.strip(), spellings, harvested)
+
+
+def _japanese_phrases(
+    sentence: str, spellings: Sequence[str], harvested: bool
+) -> Iterator[tuple[Sequence[Word], float]]:
+    subject = _TOPIC.match(sentence)
     if subject and is_about(subject[1], spellings):
-        sentence = sentence[subject.end() :]
         # 「print メソッドは」 names the class beside the headword.
-        if is_japanese and spellings[0].isascii() and (beside := _NAME_AND_NOUN.search(subject[1])):
+        if spellings[0].isascii() and (beside := _NAME_AND_NOUN.search(subject[1])):
             yield from japanese.class_phrases(beside[1])
-    elif harvested and is_japanese:
-        if subject and not _CLAUSE.search(subject[1]) and not _resembles(subject[1], spellings[0]):
-            return
-    elif harvested and (subject or not sentence.lower().startswith(_ARTICLES)):
-        return
-    yield from (japanese if is_japanese else english).class_phrases(sentence.strip())
+        yield from japanese.class_phrases(sentence[subject.end() :].strip())
+    elif not harvested or (subject and _resembles(subject[1], spellings[0])):
+        yield from japanese.class_phrases(sentence)
+    elif not subject or _CLAUSE.search(subject[1]):
+        # 「清水寺（…）京都の寺院で、」 has lost only its particle.
+        clause, copula, _ = sentence.partition("で、")
+        if copula and is_about(clause, spellings):
+            yield from japanese.class_phrases(sentence)
+        # 「清水寺の写真」 is something of the headword's.
+        elif not re.fullmatch(f"{re.escape(spellings[0])}の[^ぁ-ん]+(?:です)?", sentence):
+            yield from japanese.subjectless_phrases(sentence)
+
+
+def _english_phrases(
+    sentence: str, spellings: Sequence[str], harvested: bool
+) -> Iterator[tuple[Sequence[Word], float]]:
+    subject = _SUBJECT.match(sentence)
+    if subject and (is_about(subject[1], spellings) or (not harvested and subject[1] in ("It", "This"))):
+        predicate = sentence[subject.end() :]
+        has_article = predicate.startswith((*_ARTICLES, "the "))
+        for phrase, weight in english.class_phrases(predicate):
+            # With no article only a plural is surely a noun: "Beagles are small hounds".
+            if has_article or (subject[2] in ("are", "were") and phrase[-1].spelling.endswith("s")):
+                yield phrase, weight
+    elif not harvested:
+        yield from english.class_phrases(sentence)
+    elif sentence.lower().startswith(_ARTICLES) and not subject:
+        yield from english.subjectless_phrases(sentence)
 
 
 def _resembles(subject: str, spelling: str) -> bool:
@@ -131,11 +172,10 @@ def _tails(
         yield tail, is_term
 
 
-def _headword_tails(term: Sequence[Word]) -> list[Sequence[Word]]:
+def _headword_tails(term: Sequence[Word], listed: tuple[str, ...]) -> list[Sequence[Word]]:
     """電気自動車 may be a 自動車. A name's last part, or what follows a preposition, is no class."""
     if len(term) < 2 or term[-1].role in (Role.PERSON, Role.PROPER) or term[0].role is Role.PERSON:
         return []
     if any(word.role < Role.PREDICATE and word.role is not Role.HYPHEN for word in term):
         return []
-    language = english if term[-1].latin else japanese
-    return [tail for tail, _ in language.tails(term) if len(tail) < len(term)]
+    return [tail for tail, _ in _tails(term, listed, not term[-1].latin) if len(tail) < len(term)]

@@ -8,12 +8,12 @@ from csm_search.hierarchy.association import association
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.matrix import last_stem, may_name
 from csm_search.hierarchy.models import Model
-from csm_search.hierarchy.names import label_of, name_of
+from csm_search.hierarchy.names import label_of, term_words
+from csm_search.hierarchy.queries import start, unblocked
 from csm_search.relations.curation import Curation
-from csm_search.relations.query import pattern, query_words, term_key, topic_keys
+from csm_search.relations.query import pattern, term_key, topic_keys
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.words import trimmed
 
 Relation = Literal["broader", "narrower", "related", "unrelated"]
 
@@ -41,37 +41,47 @@ class Classification:
 
 def classify(snapshot: Snapshot, first: str, second: str, model: str) -> Classification:
     chosen = Model(model)
-    one, other = (trimmed(query_words(text)) for text in (first, second))
-    if not one or not other:
+    one, other = start(snapshot, first), start(snapshot, second)
+    if one is None or other is None:
         return Classification("unrelated", 1.0)
-    keys = term_key(snapshot, first), term_key(snapshot, second)
-    curation = Curation(snapshot, [keys[0]])
-    if any(map(curation.blocks, keys)):
+    curation, key = Curation(snapshot, [term_key(snapshot, one.label)]), term_key(snapshot, other.label)
+    if curation.blocks(key):
         return Classification("unrelated", 1.0)
-    if name_of(one) == name_of(other):
+    if one.name == other.name:
         return Classification("related", 1.0)
-    signs, confidences = chosen.judge(snapshot, [(label_of(one), label_of(other))])
+    signs, confidences = chosen.judge(snapshot, [(_bare(one), _bare(other))])
     confidence = round(float(confidences[0]), 6)
     if signs[0]:
         broad, narrow = (one, other) if signs[0] > 0 else (other, one)
-        chain = _chain(snapshot, name_of(narrow), name_of(broad), label_of(broad), curation)
-        return Classification("broader" if signs[0] > 0 else "narrower", confidence, chain)
-    if keys[1] in curation.pinned:
+        if (chain := _chain(snapshot, narrow, broad)) is not None:
+            return Classification("broader" if signs[0] > 0 else "narrower", confidence, chain)
+    if key in curation.pinned:
         return Classification("related", 1.0)
-    if strength := association(
-        snapshot, *(pattern(snapshot, topic_keys(snapshot, t)) for t in (first, second))
-    ):
+    patterns = (pattern(snapshot, topic_keys(snapshot, end.label)) for end in (one, other))
+    if strength := association(snapshot, *patterns):
         return Classification("related", round(strength, 6))
-    return Classification("unrelated", confidence)
+    return Classification("unrelated", 1.0 if signs[0] else confidence)
 
 
-def _chain(snapshot: Snapshot, narrow: str, broad: str, label: str, curation: Curation) -> tuple[Step, ...]:
-    """Stated links if there are any, else descriptions that name the next term, else one of each term."""
-    path = taxonomy.chain(snapshot, narrow, broad)
-    found = path.links if path else _naming(snapshot, narrow, broad, label)
-    if found and not any(curation.blocks(term_key(snapshot, link.label)) for link in found):
+def _bare(term: Link) -> str:
+    return label_of(term_words(term.label))
+
+
+def _chain(snapshot: Snapshot, narrow: Link, broad: Link) -> tuple[Step, ...] | None:
+    """Stated links if there are any, else descriptions that name the next term, else one of each term.
+
+    None if the owner has blocked the stated links that lead up.
+    """
+    is_shown = unblocked(snapshot, narrow)
+    path = taxonomy.chain(snapshot, narrow, broad.name, is_shown)
+    if path is None and taxonomy.chain(snapshot, narrow, broad.name):
+        return None
+    found = path.links if path else _naming(snapshot, narrow.name, broad.name, broad.label)
+    if found and all(map(is_shown, (narrow, *found), found)):
         return tuple(Step(link.headword, link.text, link.label) for link in found)
-    own = [entry for name in (narrow, broad) for entry in lexicon.entries(snapshot, Place.HEADWORD, name, 1)]
+    own = [
+        entry for end in (narrow, broad) for entry in lexicon.entries(snapshot, Place.HEADWORD, end.name, 1)
+    ]
     return tuple(Step(entry.headword, entry.text, None) for entry in own)
 
 

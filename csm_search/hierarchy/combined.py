@@ -8,7 +8,8 @@ import numpy as np
 from csm_search.errors import CsmError
 from csm_search.hierarchy import logistic, taxonomy
 from csm_search.hierarchy.association import association
-from csm_search.hierarchy.features import evidence, generality, is_name
+from csm_search.hierarchy.features import are_listed_together, evidence, generality, is_name
+from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.logistic import Mask, sigmoid
 from csm_search.hierarchy.profiles import Profile, profile
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
@@ -19,7 +20,7 @@ from csm_search.store.snapshot import Snapshot
 STATED = 0.45
 """The least score at which a chain of stated links settles a pair by itself."""
 MIN_DESCRIPTIONS_FOR_LIKENESS = 1_000
-"""With fewer, any two terms look alike, and a link needs a description that names the broader."""
+"""With fewer, any two terms look alike, and a link needs a description that names a known class."""
 # Two terms with links this firm to one class are siblings.
 _FIRM = 0.7
 _THRESHOLDS = (0.38, 0.41, 0.44, 0.47, 0.5)
@@ -52,14 +53,17 @@ def measure(snapshot: Snapshot, pairs: Sequence[Pair]) -> Measured:
     is_small = descriptions.count(snapshot.txn) < MIN_DESCRIPTIONS_FOR_LIKENESS
     for pair in pairs:
         first, second = (profile(snapshot, text) for text in pair)
-        associated = association(snapshot, first.pattern, second.pattern) > 0
+        are_peers = association(snapshot, first.pattern, second.pattern) > 0 or are_listed_together(
+            snapshot, first, second
+        )
         for broad, narrow in ((first, second), (second, first)):
             speaks = evidence(snapshot, broad, narrow)
             found = speaks | generality(snapshot, broad)
-            path = taxonomy.chain(snapshot, narrow.name, broad.name) if speaks["any chain"] else None
+            start = Link(narrow.name, narrow.text, 1.0)
+            path = taxonomy.chain(snapshot, start, broad.name) if speaks["any chain"] else None
             values.append(list(found.values()))
             stated.append(path.score if path else 0.0)
-            possible.append(_is_possible(broad, narrow, found, associated, is_small))
+            possible.append(_is_possible(broad, narrow, found, are_peers, is_small))
     shape = (len(pairs), 2)
     return Measured(
         list(found),
@@ -71,21 +75,24 @@ def measure(snapshot: Snapshot, pairs: Sequence[Pair]) -> Measured:
 
 
 def _is_possible(
-    broad: Profile, narrow: Profile, found: dict[str, float], associated: bool, is_small: bool
+    broad: Profile, narrow: Profile, found: dict[str, float], are_peers: bool, is_small: bool
 ) -> bool:
     """Training pairs set links against random pairs, so the regression takes any likeness for a link.
 
     But siblings are alike, a place is named in its temples' descriptions, and articles name a craft beside
     its master.
     """
-    if found["any chain"] or (found["ends with"] and broad.is_known):
+    # A carpet ends with "pet" only by its letters.
+    ends_with = found["ends with"] and (found["same head"] or not is_small)
+    if found["any chain"] or (ends_with and broad.is_known):
         return True
-    # Of a term with no description, likeness says too little: the two must at least have met.
-    if associated or not (narrow.own or found["shared texts"]):
+    # Of a term with no description, likeness says too little: the two must at least have met,
+    # and the other must have one.
+    if are_peers or not (narrow.own or (broad.own and found["shared texts"])):
         return False
     classes, others = broad.ancestors[0], narrow.ancestors[0]
-    if is_small and not (found["named"] and (broad.uses or not others)):
-        return False
+    if is_small:
+        return bool(found["named first"] and broad.uses and not others)
     if any(min(classes[shared], others[shared]) > _FIRM for shared in classes.keys() & others.keys()):
         return bool(found["named"]) and broad.uses > 2 * narrow.uses
     return broad.uses > 0 or not is_name(broad)
@@ -118,7 +125,8 @@ def predict(coefficients: Coefficients, data: Measured) -> Verdicts:
     stated = data.stated.max(axis=1) >= STATED
     side = np.where(stated, data.stated.argmax(axis=1), sides.argmax(axis=1))
     rows = np.arange(len(side))
-    possible = data.possible[rows, side] & (first != 0.5)
+    # Siblings are alike, and about equally general.
+    possible = data.possible[rows, side] & (sides[rows, side] > coefficients.get("least direction", 0.5))
     belief = linked * sides[rows, side]
     is_link = stated | (possible & (linked >= coefficients["threshold"]) & (belief >= _LEAST_BELIEF))
     confidence = np.where(

@@ -7,7 +7,8 @@ from csm_search.text.tokens import words
 from csm_search.text.words import Role, Word, word_set
 
 _SETTING = re.compile(
-    r"^\W*(?:(?:in|among|on|under|of)\b[^,;]{1,60},\s*"
+    r"^\W*(?:(?:in|among|on|under|of|short for|(?:also )?known as|also called)\b[^,;]{1,60},\s*"
+    r"|refers to "
     r"|(?:also|hence|esp|especially|specifically|originally|formerly|usually|commonly|properly|literally"
     r"|often|generally|typically|figuratively|now|sometimes|loosely|informally)\b[.,:]?\s*)*",
     re.IGNORECASE,
@@ -15,11 +16,13 @@ _SETTING = re.compile(
 _REFERENCE = re.compile(r"(?:to|see|same|of|as|compare|alt|pl|called|applied)\b", re.IGNORECASE)
 _EXAMPLES = re.compile(r"\bExamples (?:are|include) ([\w +#,-]{1,200})(?:\.|$)")
 _LIST_MARK = re.compile(r"(?:,? (?:and|or) |, )(?:an? |the )?")
+_VERB = re.compile(r"(?<![sui])(?<!ie|ic)s$")
 _OPENING_CHARACTERS = 200
 
 _DETERMINERS = word_set("""
     a an the any some each every several various certain numerous many very most more two three former
 """)
+_AFTER_VERB = _DETERMINERS | word_set("all your its on to at by into when whether how")
 # "A kind of X" says that the subject is an X.
 _KINDS = word_set("""
     one any either each kind kinds type types sort sorts variety varieties species genus breed breeds form
@@ -35,7 +38,8 @@ _ADJECTIVES = word_set("""
     heavy hard soft round flat white black red blue green yellow brown dark strong weak fine coarse narrow
     broad wide deep rare wild ancient modern similar native present peculiar important different fast slow
     full real true false tall slender sharp sweet bitter rich poor sudden slight smaller larger largest
-    smallest leading obsolete used built worn drawn thrown sung borne somewhat
+    smallest leading obsolete used built worn drawn thrown sung borne somewhat equal
+    bred spoken eaten woven caught fed spun hung laid lent driven frozen hidden
 """)
 _ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ical", "ional", "like", "ed")
 _NOUNS = word_set("variable vegetable constable timetable executable chemical periodical professional")
@@ -51,11 +55,32 @@ def class_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
         gloss = _SETTING.sub("", gloss[:_OPENING_CHARACTERS])
         if not _REFERENCE.match(gloss):
             found = words(gloss)
+            if _opens_with_verb(found):
+                continue
             has_article = bool(found) and found[0].stem in ("a", "an", "the", "any", "one")
             weight = (0.9 if has_article else 0.75) * (0.65 if place else 1)
             for phrase in _opening_nouns(found):
                 yield phrase, weight
                 weight *= 0.85
+
+
+def subjectless_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
+    """`class_phrases` of an article's opening noun phrase, unless it is bare or the subject of a verb."""
+    if sentence.count(" ") > 1:
+        for phrase, weight in class_phrases(sentence):
+            # After "a" no plural can follow: "A keeper joins us".
+            if sentence.startswith(("A ", "An ")) and len(phrase) > 1 and _VERB.search(phrase[-1].spelling):
+                return
+            yield phrase, weight
+
+
+def _opens_with_verb(found: Sequence[Word]) -> bool:
+    """Whether a first word in -s is a verb, as in "Measures blood pressure", and not "Drugs that ..."."""
+    if len(found) < 2 or not found[0].spelling[1:].islower() or not _VERB.search(found[0].spelling):
+        return False
+    following = found[1].spelling
+    is_noun = found[1].role is Role.LOWER and not following.endswith("ing") and following not in _ADJECTIVES
+    return is_noun or following in _AFTER_VERB
 
 
 def _opening_nouns(found: Sequence[Word]) -> list[Sequence[Word]]:

@@ -1,17 +1,22 @@
 """The default model's features of an ordered pair: what speaks for the first term being the broader."""
 
 import math
+import re
 
 from csm_search.hierarchy import lexicon, links
 from csm_search.hierarchy.names import name_of
 from csm_search.hierarchy.profiles import VIEWS, Profile, cosine, shared, texts
 from csm_search.relations.csm import csm
 from csm_search.relations.query import meet
+from csm_search.store import descriptions
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.words import Role
 
 _LETTERS_COMPARED = 4
+_CONJUNCTION = r"(?:e?s)?(?:,? (?:and|or) |, |[/、やと・]|および|及び)(?:an? |the )?"
+_TEXTS_READ = 100
+_LEAST_SHARE_LISTED = 0.15
 
 
 def evidence(snapshot: Snapshot, broad: Profile, narrow: Profile) -> dict[str, float]:
@@ -64,6 +69,17 @@ def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
 
 def is_name(term: Profile) -> bool:
     return any(word.role in (Role.PROPER, Role.PERSON) for word in term.words)
+
+
+def are_listed_together(snapshot: Snapshot, first: Profile, second: Profile) -> bool:
+    """Whether the descriptions that name both terms often do so as equals: "lions and tigers"."""
+    ids = shared(first.named_in, second.named_in)[:_TEXTS_READ]
+    if not len(ids):
+        return False
+    one, other = re.escape(first.text), re.escape(second.text)
+    pair = re.compile(f"{one}{_CONJUNCTION}{other}|{other}{_CONJUNCTION}{one}", re.IGNORECASE)
+    naming = descriptions.entries(snapshot.txn, ids.astype(">u8").tobytes())
+    return sum(bool(pair.search(entry.text)) for entry in naming) >= _LEAST_SHARE_LISTED * (len(ids) + 1)
 
 
 def _frequency(term: Profile) -> int:

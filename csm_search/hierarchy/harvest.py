@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from csm_search.documents import Document
 from csm_search.hierarchy.analysis import entry, is_about, sentences, without_brackets
-from csm_search.hierarchy.names import spellings_in, term_words
+from csm_search.hierarchy.names import spellings_in, term_words, without_number
 from csm_search.store.descriptions import Description, encode
 from csm_search.text.english_classes import NOT_IN_TERMS, STOP_WORDS
 from csm_search.text.words import Role, word_set
@@ -14,6 +14,7 @@ MAX_DESCRIPTIONS = 5_000
 _MAX_HEADWORD_CHARACTERS = 80
 _MAX_HEADWORD_WORDS = 5
 _MAX_CHARACTERS = 400
+_MIN_CHARACTERS_WITHOUT_CLASS = 40
 _OPENING_PARAGRAPHS = 5
 
 # Marks of a sentence or headline: punctuation, a particle between words, a verb's ending.
@@ -44,23 +45,32 @@ _NOUNS = (Role.NOUN, Role.MEASURE, Role.SUFFIX, Role.LOWER, Role.CAPITAL)
 
 def harvest(document: Document, listed: tuple[str, ...]) -> list[Description]:
     """The document's distinct descriptions. `listed` is the user's term list."""
-    given = [(word, text[:_MAX_CHARACTERS]) for word, text in document.descriptions if _is_term(word)]
-    if _is_term(document.title) and (lead := _lead(document.title, document.text)):
-        given.append((document.title, lead))
+    given = [(word, text[:_MAX_CHARACTERS]) for word, text in document.descriptions if _is_term(word, listed)]
     found = [
         entry(word, text, listed, harvested=True) for word, text in dict.fromkeys(given[:MAX_DESCRIPTIONS])
     ]
-    seen = {text for _, text in given[-1:]}
+    title, lead = without_number(document.title), ""
+    if _is_term(title, listed) and len(found) < MAX_DESCRIPTIONS and (lead := _lead(title, document.text)):
+        opening = entry(title, lead, listed, harvested=True)
+        # A headline can look like a term, but its story neither gives it a class nor repeats it.
+        if opening.classes or (
+            len(lead) >= _MIN_CHARACTERS_WITHOUT_CLASS and is_about(sentences(lead)[0], spellings_in(title))
+        ):
+            found.append(opening)
+        else:
+            lead = ""
     for definitions in (_japanese_definitions, _english_definitions):
         for word, sentence in definitions(document.text):
-            if len(found) < MAX_DESCRIPTIONS and not any(text.startswith(sentence) for text in seen):
+            if len(found) < MAX_DESCRIPTIONS and not lead.startswith(sentence):
                 defined = entry(word, sentence, listed, harvested=True)
                 found += [defined] if defined.classes else []
     encoded = [encode(described) for described in found if described.names]
     return list({new[0]: new for new in encoded}.values())
 
 
-def _is_term(heading: str) -> bool:
+def _is_term(heading: str, listed: tuple[str, ...] = ()) -> bool:
+    if heading in listed:
+        return True
     if not 0 < len(heading) <= _MAX_HEADWORD_CHARACTERS or _NOT_A_TERM.search(heading):
         return False
     parts = heading.casefold().partition(" (")[0].partition(" / ")[0].split()

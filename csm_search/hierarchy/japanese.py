@@ -17,7 +17,7 @@ _CLAUSE_END = re.compile(
 )
 # "A kind of X" and "the name for X" say that the subject is an X.
 _KIND_OF = re.compile(
-    r"(?:の(?:うちの?|中の)?(?:[一1１](?:つ|[一-鿿]|形態|分野)?|ひとつ|ひとり|一?(?:品種|種類)|仲間|こと|事"
+    r"(?:の(?:うちの?|中の)?(?:[一1１](?:つ|(?![部角環端面帯因助])[一-鿿]|形態|分野)?|ひとつ|ひとり|一?(?:品種|種類)|仲間|こと|事"
     r"|[総名呼通俗別略敬尊]称|呼び名|意味?)|に対する[総呼通敬尊]称|すること"
     r"|[、,][^、,]*の(?:子|娘|養子|[長次二三四五嫡][男女子])"
     r"|など|等|全般|一般|[」』\"”\s])+$"
@@ -25,6 +25,10 @@ _KIND_OF = re.compile(
 _EXAMPLES = re.compile(
     r"(?:^|。)(?:例えば|たとえば)?、?((?:[^。、ぁ-ん]{1,15}[や、]){1,9}[^。、ぁ-ん]{1,15})"
     r"など(?:がある|があります)?(?=。|$)"
+)
+# No Japanese sentence at all, a diary's past tense, advice or a pair: …のが賢明です, 犬と猿.
+_REMARK = re.compile(
+    "^[^ぁ-ん]*$|でした$|(?:の[がは]|方が)[^、。]{1,8}$|[^ぁ-ん]と[^ぁ-ん、]+$",
 )
 _LIST_MARK = re.compile("[や、]")
 _TAIL_CHARACTERS = 18
@@ -34,6 +38,7 @@ _CONJUNCTIONS = ("、", ",", "・", "および", "及び", "または", "又は"
 # Nouns that name no class: they stand for anything, or only relate the subject to something else.
 _EMPTY = word_set("""
     こと 事 もの 物 者 ため 為 ところ 所 方 一 一つ ひとつ 一種 一人 一部 一群 部分 種 種類 品種 類
+    一角 一環 一端 一面 一帯 一因 一助
     総称 名称 呼称 通称 俗称 別称 略称 略 別名 異名 名 名前 呼び名 意 意味 語 言葉 例 以下 次 同様 同じ
     同義 別 別物 別人 逆 反対 関係 無関係 仲 間柄 必要 必須 可能 不可能 不明 不詳 未詳 予定 はず 場合
     中 上 下 内 間 前 後 他 ほか 全体 対象 存在 内容 目的 何 一覧 用語 便利 重要 有効 無効 簡単 有用 有名
@@ -51,9 +56,29 @@ _MAX_CLASS_WORDS = 4
 
 def class_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
     """The noun phrases that a predicate without brackets gives as classes, each with a weight."""
+    first = [sentence[: match.start()] for match in _CLAUSE_END.finditer(sentence)][:1]
+    return _weighted(_ENDING.sub("", sentence[-40:]), *first)
+
+
+def subjectless_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
+    """`class_phrases` of an article's sentence that names no subject, and so may define nothing.
+
+    A definition ends in its class and says what sets the subject apart: 京都の寺院, but not 今日の写真です.
+    """
+    if _REMARK.search(sentence):
+        return
+    phrases = list(_weighted(clause := _ENDING.sub("", sentence[-40:])))
+    if phrases and (len(clause) > _TAIL_CHARACTERS or _content(words(clause)) > _content(phrases[0][0])):
+        yield from phrases
+
+
+def _content(found: Sequence[Word]) -> int:
+    return sum(word.role >= Role.PREDICATE and word.role is not Role.ADVERBIAL for word in found)
+
+
+def _weighted(*clauses: str) -> Iterator[tuple[Sequence[Word], float]]:
     weight = 0.9
-    clauses = [sentence[: match.start()] for match in _CLAUSE_END.finditer(sentence)][:1]
-    for clause in (_ENDING.sub("", sentence[-40:]), *clauses):
+    for clause in clauses:
         for phrase in _closing_nouns(clause):
             yield phrase, weight
             weight *= 0.9

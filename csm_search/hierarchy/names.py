@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from csm_search.text.japanese import HAS_LETTER
 from csm_search.text.tokens import words
@@ -11,6 +12,7 @@ _SEPARATOR = "\0"
 _SINGULAR = re.compile(r"(?<=..)ies?$|(?<=.[sxzho])es?$|(?<=..[^sui])s$")
 _ALTERNATIVES = re.compile(r"\s+/\s+|\s*／\s*")
 _WITH_BRACKETS = re.compile(r"([^(（]+?)\s*[(（]([^()（）]*)[)）]")
+_SECTION_NUMBER = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2})*\.|\d{1,2}(?:\.\d{1,2}){2,}|第\d+[章節])\s+(?=\S)")
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s?")
 
 
@@ -46,11 +48,38 @@ def term_words(text: str) -> Sequence[Word]:
     return trimmed(words(text))
 
 
+def without_end_marks(text: str, listed: tuple[str, ...]) -> tuple[str, dict[str, str]]:
+    """The text with listed terms such as Yahoo! bare, lest their marks end a phrase, and what each was."""
+    marked = {}
+    for term, bare, alone in _with_end_marks(listed) if listed else ():
+        if term in text:
+            text = alone.sub(bare.replace("\\", r"\\"), text)
+            marked[bare] = term
+    return text, marked
+
+
+@lru_cache(maxsize=4)
+def _with_end_marks(listed: tuple[str, ...]) -> list[tuple[str, str, re.Pattern[str]]]:
+    """Each such term, its bare form, and a pattern for it outside a longer name."""
+    return [
+        (term, bare, re.compile(rf"{re.escape(term)}(?![^\Wぁ-ん])"))
+        for term in listed
+        if (bare := label_of(term_words(term))) and len(term_words(term)) < len(words(term))
+    ]
+
+
+def without_number(heading: str) -> str:
+    """A heading without its section's number: 1.2.13. tmpfs"""
+    return _SECTION_NUMBER.sub("", heading)
+
+
 def spellings_in(heading: str) -> list[str]:
     """The names that a heading gives one thing. A bracket is another name if it translates or abbreviates."""
     found = []
     for part in _ALTERNATIVES.split(heading.strip()):
-        if (match := _WITH_BRACKETS.fullmatch(part)) is None or not match[2].strip():
+        match = _WITH_BRACKETS.fullmatch(part)
+        # In 401(k) the bracket is part of the name.
+        if match is None or not match[2].strip() or (match[1].isdigit() and " " not in part):
             found.append(part)
             continue
         outer, inner = match[1], match[2].strip()

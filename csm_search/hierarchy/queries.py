@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from csm_search.errors import InputError
-from csm_search.hierarchy import mentions, taxonomy
+from csm_search.hierarchy import lexicon, mentions, taxonomy
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.models import Model
-from csm_search.hierarchy.names import name_of
+from csm_search.hierarchy.names import name_of, spellings_in, term_words
 from csm_search.relations.curation import Curation
-from csm_search.relations.query import query_words, term_key
+from csm_search.relations.query import term_key
 from csm_search.store import descriptions
 from csm_search.store.descriptions import ID_BYTES, Place
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.words import trimmed
 
 MAX_TREE_DEPTH = 20
 
@@ -54,9 +53,9 @@ def tree(snapshot: Snapshot, term: str, depth: int, limit: int, model: str) -> T
     _check(limit)
     if not isinstance(depth, int) or not 0 <= depth <= MAX_TREE_DEPTH:
         raise InputError(f"the depth must be a whole number from 0 to {MAX_TREE_DEPTH}, not {depth!r}")
-    if (root := _start(snapshot, term)) is None:
+    if (root := start(snapshot, term)) is None:
         return Tree(term, 1.0)
-    curation, seen = Curation(snapshot, [term_key(snapshot, term)]), {root.name}
+    is_shown, seen = unblocked(snapshot, root), {root.name}
 
     def side(upward: bool) -> tuple[Tree, ...]:
         branches: dict[str, list[Link]] = {}
@@ -66,7 +65,7 @@ def tree(snapshot: Snapshot, term: str, depth: int, limit: int, model: str) -> T
                 new = (
                     link
                     for link in _neighbours(snapshot, chosen, node, upward)
-                    if link.name not in seen and _is_shown(snapshot, curation, node, link)
+                    if link.name not in seen and is_shown(node, link)
                 )
                 branches[node.name] = list(islice(new, limit))
                 seen.update(link.name for link in branches[node.name])
@@ -93,17 +92,36 @@ def headwords(snapshot: Snapshot) -> tuple[str, ...]:
     )
 
 
+def start(snapshot: Snapshot, term: str) -> Link | None:
+    """The asked term as a link's end. None if it is blocked or holds no word."""
+    curation = Curation(snapshot, [])
+    if curation.blocks(term_key(snapshot, term)) or not (found := term_words(term)):
+        return None
+    # A heading typed as the glossary has it, such as 確定申告（かくていしんこく）, stands for its first name.
+    label = spellings_in(term)[0]
+    if not (first := term_words(label)) or lexicon.count(snapshot, Place.HEADWORD, name_of(found)):
+        label, first = term.strip(), found
+    return None if curation.blocks(term_key(snapshot, label)) else Link(name_of(first), label, 1.0)
+
+
+def unblocked(snapshot: Snapshot, root: Link) -> taxonomy.Passable:
+    """A link is hidden by a block of its far end: everywhere, with its near end, or with the asked term."""
+    asked = Curation(snapshot, [term_key(snapshot, root.label)])
+
+    def is_shown(node: Link, link: Link) -> bool:
+        key = term_key(snapshot, link.label)
+        return not asked.blocks(key) and not Curation(snapshot, [term_key(snapshot, node.label)]).blocks(key)
+
+    return is_shown
+
+
 def _linked(
     snapshot: Snapshot, term: str, limit: int, model: Model, upward: bool
 ) -> tuple[HierarchyTerm, ...]:
     _check(limit)
-    if (root := _start(snapshot, term)) is None:
+    if (root := start(snapshot, term)) is None:
         return ()
-    curation = Curation(snapshot, [term_key(snapshot, term)])
-
-    def is_shown(node: Link, link: Link) -> bool:
-        return _is_shown(snapshot, curation, node, link)
-
+    is_shown = unblocked(snapshot, root)
     if model.name == "default":
         paths = taxonomy.walk(snapshot, root, upward, is_shown)
     else:
@@ -120,24 +138,10 @@ def _check(limit: int) -> None:
         raise InputError(f"the limit must be a whole number, 0 or more, not {limit!r}")
 
 
-def _start(snapshot: Snapshot, term: str) -> Link | None:
-    """None for a term that is blocked or holds no word."""
-    found = trimmed(query_words(term))
-    if not found or Curation(snapshot, []).blocks(term_key(snapshot, term)):
-        return None
-    return Link(name_of(found), term.strip(), 1.0)
-
-
 def _neighbours(snapshot: Snapshot, model: Model, node: Link, upward: bool) -> Iterator[Link]:
     if model.name == "default":
         return taxonomy.neighbours(snapshot, node.name, upward)
     return mentions.neighbours(snapshot, model, node.name, node.label, upward)
-
-
-def _is_shown(snapshot: Snapshot, query: Curation, node: Link, link: Link) -> bool:
-    """A link is hidden by a block of its far end: everywhere, with its near end, or with the query."""
-    key = term_key(snapshot, link.label)
-    return not query.blocks(key) and not Curation(snapshot, [term_key(snapshot, node.label)]).blocks(key)
 
 
 def _grown(branches: dict[str, list[Link]], name: str, upward: bool) -> tuple[Tree, ...]:

@@ -19,6 +19,9 @@ _MAX_STEPS = 3
 _MIN_SCORE = 0.3
 _FURTHER_STEP = 0.8
 
+Passable = Callable[[Link, Link], bool]
+"""Whether a link, the second, may be taken from the term that the first leads to."""
+
 
 class Path(NamedTuple):
     score: float
@@ -53,9 +56,7 @@ def neighbours(snapshot: Snapshot, name: str, upward: bool) -> Iterator[Link]:
             yield link
 
 
-def walk(
-    snapshot: Snapshot, start: Link, upward: bool, passable: Callable[[Link, Link], bool]
-) -> Iterator[Path]:
+def walk(snapshot: Snapshot, start: Link, upward: bool, passable: Passable) -> Iterator[Path]:
     """The best path to each term above or below one, best first. Work is done only as paths are taken."""
     seen = {start.name}
     turns = count()
@@ -78,7 +79,9 @@ def walk(
             heapq.heappush(queue, (-path.score * link.score, turn, path, rest, link))
 
 
-def chain(snapshot: Snapshot, narrow: str, broad: str) -> Path | None:
+def chain(
+    snapshot: Snapshot, narrow: Link, broad: str, passable: Passable = lambda _, __: True
+) -> Path | None:
     """The best path of kept links from one term up to another."""
-    paths = walk(snapshot, Link(narrow, "", 1.0), True, lambda _, __: True)
+    paths = walk(snapshot, narrow, True, passable)
     return next((path for path in paths if path.links[-1].name == broad), None)

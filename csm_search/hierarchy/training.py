@@ -88,6 +88,14 @@ def cross_validate(model: Model, data: Data, signs: Signs, splits: Iterable[Spli
     return np.concatenate(right), np.concatenate(given)
 
 
+def untrain(directory: Directory, name: str) -> bool:
+    """Go back to the named model's shipped coefficients, and say whether it had others."""
+    key = Model(name).stored_as
+    if was_trained := directory.read(lambda txn: txn.value(key) is not None):
+        directory.write(lambda txn: txn.set_value(key, None))
+    return was_trained
+
+
 def train(directory: Directory, given: Iterable[tuple[str, str, str]], name: str) -> Trained:
     """Fit the named model, and keep its coefficients in the index in place of the shipped ones."""
     model = Model(name)

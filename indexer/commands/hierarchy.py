@@ -29,9 +29,7 @@ ModelOption = Annotated[
     str, typer.Option("--model", callback=_known_model, help=f"One of {', '.join(_MODELS)}.")
 ]
 LimitOption = Annotated[int, typer.Option("--limit", "-n", min=1, help="How many terms to show.")]
-PairsArgument = Annotated[
-    Path, typer.Argument(metavar="PAIRS", help="A TSV, CSV or JSON Lines file: first, second, relation.")
-]
+_PAIRS = typer.Argument(metavar="PAIRS", help="A TSV, CSV or JSON Lines file: first, second, relation.")
 
 
 @app.command(rich_help_panel=PANEL)
@@ -45,6 +43,7 @@ def describe(
 ) -> None:
     """Load glossaries. A file's descriptions replace those that it gave before."""
     from csm_search import Changes
+    from csm_search.formats.fields import MissingField
     from csm_search.formats.glossary import read_glossary
 
     if missing := [file for file in files if not remove and not file.exists()]:
@@ -66,6 +65,8 @@ def describe(
     )
     for problem in total.problems:
         say(f"skipped: {problem}")
+    if any(isinstance(problem, MissingField) for problem in total.problems):
+        say("Name the fields with --headword-field and --text-field: 1 and 2 for a table with no header")
     unknown = [file for file, changes in zip(files, done, strict=True) if remove and not changes.removed]
     for file in unknown:
         say(f"{file}: the index has no descriptions from this file")
@@ -149,7 +150,8 @@ def tree(
 
 @app.command(rich_help_panel=PANEL)
 def train(
-    pairs: PairsArgument,
+    pairs: Annotated[Path | None, _PAIRS] = None,
+    reset: Annotated[bool, typer.Option("--reset", help="Go back to the shipped coefficients.")] = False,
     model: ModelOption = "default",
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
@@ -157,8 +159,19 @@ def train(
     """Fit a model to your own labelled pairs, and keep it in the index."""
     from csm_search.hierarchy.pairs import read_pairs
 
+    if reset == (pairs is not None):
+        raise typer.BadParameter("give either PAIRS or --reset")
     with open_index(path) as index:
+        if pairs is None:
+            was_trained = index.untrain(model=model)
+            if as_json:
+                print_json({"model": model, "reset": was_trained})
+            else:
+                print_line(f"The {model} model has its shipped coefficients")
+            return
         trained = index.train(read_pairs(pairs), model=model)
+    if trained.accuracy < trained.previous_accuracy:
+        say(f"The model was more accurate before. `train --reset --model {model}` restores the shipped one")
     if as_json:
         print_json(trained)
         return
@@ -171,7 +184,7 @@ def train(
 
 
 def eval_hierarchy(
-    pairs: PairsArgument,
+    pairs: Annotated[Path, _PAIRS],
     model: Annotated[
         list[str] | None, typer.Option(help="A model to test; all by default. Repeatable.")
     ] = None,

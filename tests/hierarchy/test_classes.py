@@ -30,6 +30,20 @@ def direct(index, term):
         ("gadget", "A type of thing.", []),
         ("run", "To move quickly.", []),
         ("colour", "See color.", []),
+        ("cuff", "Measures blood pressure.", []),
+        ("len", "Returns the size of a list.", []),
+        ("statins", "Drugs that lower cholesterol.", ["Drugs"]),
+        ("タイヤ", "自動車の一部。", []),
+        ("ode", "1. A poem. 2. A song.", ["poem"]),
+        ("sonnet", "n. A poem of fourteen lines.", ["poem"]),
+        ("ballad", "Ballad - a poem that tells a story.", ["poem"]),
+        ("limerick", "Limerick: a humorous poem.", ["poem"]),
+        ("elegy", "<p>A <b>mournful</b> poem.</p>", ["poem"]),
+        ("epic", "Refers to a long poem.", ["poem"]),
+        ("biopsy", "This is a procedure in which tissue is removed.", ["procedure"]),
+        ("influenza", "Also known as flu, an illness caused by a virus.", ["illness"]),
+        ("beagle", "Beagles are small hounds bred for hunting.", ["hounds"]),
+        ("beagle", "Beagles are gaining ground.", []),
     ],
 )
 def test_a_description_gives_real_classes_and_no_empty_words(index, headword, text, classes):
@@ -72,6 +86,29 @@ def test_a_listed_term_is_a_whole_class(index):
     assert direct(index, "京") == ["並列計算機"]
 
 
+def test_a_listed_headword_does_not_fall_under_its_last_word(index):
+    index.describe([("sea lion", "Lives on coasts."), ("Simba", "A lion."), ("Elsa", "A lion.")])
+    assert direct(index, "sea lion") == ["lion"]
+    index.set_term_list(["sea lion"])
+    assert direct(index, "sea lion") == []
+
+
+@pytest.mark.parametrize(
+    "heading", ["確定申告（かくていしんこく）", "ETF (exchange-traded fund)", "A4 / B5", "401(k)"]
+)
+def test_a_headword_is_found_as_the_glossary_spells_it(index, heading):
+    index.describe([(heading, "国が定めた制度。")])
+    assert direct(index, heading) == ["制度"]
+    assert index.classify("制度", heading).relation == "broader"
+    assert "401" not in index.headwords()
+
+
+def test_a_listed_title_is_a_term_whatever_its_marks(index):
+    index.set_term_list(["モーニング娘。"])
+    index.add([Document("a", "モーニング娘。は、日本のグループ。", "モーニング娘。")])
+    assert direct(index, "モーニング娘。") == ["グループ"]
+
+
 @pytest.mark.parametrize(
     ("heading", "names"),
     [
@@ -96,6 +133,8 @@ def test_a_bracket_that_only_tells_senses_apart_is_no_name(index):
     [
         (Document("a", "本文。", descriptions=(("RAM", "A fast memory."),)), "RAM", "memory"),
         (Document("a", "注意書きです。\n\n清水寺は京都の寺院。\n\n歴史は古い。", "清水寺"), "清水寺", "寺院"),
+        (Document("a", "京都の寺院。", "清水寺"), "清水寺", "寺院"),
+        (Document("a", "tmpfs は一時的な領域です。", "1.2.13. tmpfs"), "tmpfs", "領域"),
         (Document("a", "A wild cat\nof Asia.\n\nIt hunts.", "Tiger"), "tiger", "cat"),
         (Document("a", "雨だった。ライオンとはネコ科の哺乳類である。次へ。"), "ライオン", "哺乳類"),
         (Document("a", "今日の話。緑茶は茶の一種で、広く飲まれる。"), "緑茶", "茶"),
@@ -115,6 +154,19 @@ def test_articles_give_descriptions_that_leave_with_them(index, document, term, 
         Document("a", "新しい製品の発表会。", "大手企業が新製品を発表"),
         Document("a", "A loss of two cents.", "ACME CORP POSTS LOSS"),
         Document("a", "この章の要点。", "概要"),
+        Document("a", "地元紙によると、市内の広い範囲で、電話がつながらなくなった。", "電話回線一時不通"),
+        *(
+            Document("a", body, "清水寺")
+            for body in (
+                "本文",
+                "準備中です。",
+                "今日の写真です。",
+                "清水寺の写真。",
+                "楽しい旅でした。",
+                "桜と紅葉。",
+            )
+        ),
+        *(Document("a", body, "Zoo") for body in ("Coming soon", "A draft.", "A new keeper joins us today.")),
         Document("a", "秀吉とは古くからの友人である。実物とは異なる。"),
         Document("a", "It is a pity. The company is a bank. There is a risk."),
     ],

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from csm_search import Index, InputError
-from csm_search.hierarchy import frequency, logistic, syntax
+from csm_search.hierarchy import combined, frequency, logistic, syntax
 from csm_search.hierarchy.matrix import Expanded, expand
-from csm_search.hierarchy.models import MODELS
+from csm_search.hierarchy.models import MODELS, shipped
 from tests.glossaries import THINGS, labelled_pairs
 
 WORDS = ["ネコ", "動物", "植物", "野菜", "家畜"]
@@ -117,6 +117,16 @@ def test_a_trained_model_is_used_and_survives_a_rebuild(index, model):
     after = index.classify("tool", "lion", model=model), index.classify("tool", "saw", model=model)
     assert [result.relation for result in after] == ["unrelated", "broader"]
     assert after != before
+    assert (index.untrain(model=model), index.untrain(model=model)) == (True, False)
+    assert index.classify("tool", "saw", model=model) == before[1]
+
+
+def test_a_guess_from_likeness_needs_a_clear_direction():
+    # The first term is the broader with probability 0.6, then 0.9.
+    values = np.array([[[np.log(1.5)], [0]], [[np.log(9)], [0]]])
+    data = combined.Measured(["size"], 0, values, np.zeros((2, 2)), np.ones((2, 2), bool))
+    fitted = shipped()["en"]["default"] | {"intercept": 5, "weights": {"size": [1, 0, 0]}}
+    assert combined.predict(fitted, data).signs.tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(

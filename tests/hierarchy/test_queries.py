@@ -120,6 +120,53 @@ def test_a_blocked_term_or_pair_is_never_shown(index):
     assert index.headwords() == ("ペルシャ猫", "哺乳類")
 
 
+def test_classify_takes_no_chain_through_a_blocked_pair(index):
+    index.describe(CATS)
+    index.block("ネコ", "哺乳類")
+    assert index.classify("哺乳類", "ペルシャ猫").relation == "unrelated"
+    assert index.classify("ペルシャ猫", "哺乳類").relation == "unrelated"
+
+
+def test_a_listed_term_with_a_mark_at_its_end_is_a_class_and_can_be_blocked(index):
+    index.set_term_list(["Yahoo!"])
+    index.describe([("Yahoo!", "検索サイトの一つ。"), ("Yahoo!ニュース", "Yahoo!の一つ。")])
+    assert terms(index.broader("Yahoo!ニュース", 2)) == ["Yahoo!", "検索サイト"]
+    assert nodes(index.tree("Yahoo!", depth=1, limit=1)) == ["Yahoo!", "検索サイト", "Yahoo!ニュース"]
+    assert index.classify("検索サイト", "Yahoo!").relation == "broader"
+    index.block("Yahoo!")
+    assert index.broader("Yahoo!ニュース") == index.broader("Yahoo!") == index.narrower("検索サイト") == ()
+    assert [nodes(index.tree(term)) for term in ("Yahoo!", "検索サイト")] == [["Yahoo!"], ["検索サイト"]]
+    assert index.classify("検索サイト", "Yahoo!").relation == "unrelated"
+    assert index.headwords() == ("Yahoo!ニュース",)
+
+
+@pytest.mark.parametrize(
+    "described",
+    [
+        [
+            ("うどん", "小麦粉で作る麺。"),
+            ("そば", "そば粉で作る麺類。うどんより細い。"),
+            ("力うどん", "餅入りのうどん。"),
+        ],
+        [("lion", "A wild cat."), ("leopard", "Not a lion, but spotted.")],
+        [("stock", "A security."), ("broker", "Someone who buys and sells stock.")],
+        [("pet", "An animal."), ("carpet", "Lies on floors."), ("dog", "A pet.")],
+    ],
+)
+def test_in_a_small_glossary_naming_or_ending_like_a_term_makes_no_link(index, described):
+    index.describe(described)
+    assert index.classify(described[0][0], described[1][0]).relation == "unrelated"
+
+
+def test_in_a_large_glossary_terms_that_texts_list_together_are_not_hierarchical(index):
+    index.describe((f"item{number}", f"A part{number} of unit{number % 50}.") for number in range(1_000))
+    index.describe([("frog", "An amphibian that leaps."), ("toad", "Leaps like a frog, and lives by ponds.")])
+    index.describe([("bullfrog", "A frog that leaps by ponds."), ("peeper", "A frog that lives by ponds.")])
+    assert index.classify("frog", "toad").relation == "broader"
+    index.describe([("tadpole", "The young of frogs and toads.")])
+    assert index.classify("frog", "toad").relation == "unrelated"
+
+
 def test_a_term_that_a_description_only_names_beside_the_class_is_not_broader(index):
     index.describe([("抹茶", "茶道で使う飲料。")])
     assert index.classify("茶道", "抹茶").relation == "unrelated"

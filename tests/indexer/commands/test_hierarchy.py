@@ -87,3 +87,18 @@ def test_eval_hierarchy_reports_the_chosen_model(cli, tmp_path):
     assert {(score["model"], score["depth"], score["accuracy"]) for score in scores} == {
         ("frequency", 2, 1.0)
     }
+
+
+def test_a_glossary_with_other_field_names_is_told_the_options(cli, tmp_path):
+    file = write(tmp_path / "g.tsv", CATS, header=())
+    assert "--headword-field" in cli("describe", file).err
+    assert cli("describe", file, "--headword-field", "1", "--text-field", "2", "--json").json["added"] == 3
+
+
+def test_training_can_be_undone(cli, tmp_path):
+    cli("describe", write(tmp_path / "things.tsv", THINGS))
+    before = cli("classify", "tool", "saw", "--json").json
+    pairs = write(tmp_path / "pairs.tsv", labelled_pairs(), header=())
+    assert [cli("train", *given).code for given in ((), (pairs, "--reset"), (pairs,))] == [2, 2, 0]
+    assert cli("train", "--reset", "--json").json == {"model": "default", "reset": True}
+    assert cli("classify", "tool", "saw", "--json").json == before
