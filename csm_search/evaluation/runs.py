@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from sys import intern
 
-from csm_search.errors import InputError, needs_extra
+from csm_search.errors import InputError
 from csm_search.evaluation.systems import System
 from csm_search.formats.judgments import Judgments
 from csm_search.index import Index
@@ -75,8 +75,7 @@ def _answer(
 def _figures(
     grades: dict[str, int], ids: tuple[str, ...], scores: "array[float]", depth: int
 ) -> dict[str, float]:
-    with needs_extra("eval"):
-        import ir_measures
+    import ir_measures
 
     figures = dict.fromkeys(measure_names(depth), 0.0)
     if ids and max(grades.values()) > 0:

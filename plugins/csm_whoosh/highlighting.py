@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from whoosh import highlight
@@ -46,8 +46,8 @@ class SentenceFragmenter(highlight.Fragmenter):
 class Highlighter(highlight.Highlighter):
     """Use as `results.highlighter = Highlighter()`. It takes the arguments of Whoosh's own.
 
-    It prefers sentences with typed words. Of the added terms in a text it marks the `max_added` heaviest and
-    any that stand in for a typed word, and a compound only where it stands whole.
+    It marks typed words and the terms that stand in for them, and a compound only where it stands whole.
+    Other added terms would bury those, so the `max_added` heaviest are marked only in a text without any.
     """
 
     def __init__(
@@ -77,9 +77,11 @@ class Highlighter(highlight.Highlighter):
                         token.matched = token.typed = True
             elif leaf.term and leaf.fieldname == fieldname and (found := list(_occurrences(leaf, places))):
                 added.append((leaf.term, found))
-        for rank, (term, found) in enumerate(added):
-            for token in found if rank < self.max_added or term.stands_for else ():
-                token.matched = True
+        marked = [found for term, found in added if term.stands_for]
+        if not (marked or any(token.typed for token in tokens)):
+            marked = [found for _, found in added[: self.max_added]]
+        for token in chain.from_iterable(marked):
+            token.matched = True
         fragments = self.fragmenter.fragment_tokens(text, _joined(tokens))
         return self.formatter.format(
             highlight.top_fragments(fragments, top, self.scorer, self.order, minscore)

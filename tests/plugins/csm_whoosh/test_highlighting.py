@@ -1,5 +1,6 @@
 import pytest
 from whoosh.highlight import HtmlFormatter
+from whoosh.qparser import OrGroup
 
 from csm_whoosh import Highlighter, SentenceFragmenter
 
@@ -63,7 +64,7 @@ def test_a_sentence_with_a_typed_word_is_preferred(site):
     assert excerpts(built, "car", Highlighter(), top=1) == ["A [car]."]
 
 
-def test_only_the_heaviest_related_terms_are_marked(site):
-    built = site(["tea kettle cup saucer"] * 3 + ["tea lorry"] + [f"bus stop {n}" for n in range(20)])
-    marks = [excerpts(built, "lorry OR kettle", Highlighter(max_added=n))[1].count("[") for n in (0, 5)]
-    assert marks[0] < marks[1]
+def test_the_heaviest_related_terms_are_marked_only_where_they_are_the_reason(site):
+    built = site(["tea, cup, cup, pot"] * 3 + ["cup, pot"] + [f"bus stop {n}" for n in range(20)])
+    marked = excerpts(built, "tea", Highlighter(max_added=1), group=OrGroup)
+    assert marked == ["[tea], cup, cup, pot"] * 3 + ["[cup], pot"]
