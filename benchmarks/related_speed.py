@@ -10,7 +10,9 @@ from benchmarks import related_peers
 from benchmarks.timing import BANDS, draw_bands, median_ms, table
 from csm_search import Document, Index, analyze
 from csm_search.store.vocabulary import is_candidate
-from csm_search.text.occurrences import occurrences, read
+from csm_search.text.forms import forms
+from csm_search.text.occurrences import occurrences
+from csm_search.text.stream import read
 from csm_search.text.term_list import term_list
 
 TERMS_PER_BAND = 40
@@ -62,11 +64,10 @@ def _candidates(documents: list[Document]) -> related_peers.Words:
     """Each document's candidate terms, compounds included, in the order of the text."""
     result = []
     for document in documents:
-        parts = occurrences(read([_text(document)]), term_list(()))
-        found = sorted(
-            (at, part.keys[form])
-            for part in parts
-            for at, form in zip(part.first.tolist(), part.form.tolist(), strict=True)
-        )
-        result.append([sys.intern(key) for _, key in found if is_candidate(key)])
+        stream = read([_text(document)])
+        parts = occurrences(stream, term_list(()))
+        strings, form = forms(stream, *parts)
+        places = [at for part in parts for at in part.first.tolist()]
+        keys = (key.decode() for _, key in sorted(zip(places, strings.take(form).objects(), strict=True)))
+        result.append([sys.intern(key) for key in keys if is_candidate(key)])
     return result

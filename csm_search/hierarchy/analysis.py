@@ -24,7 +24,7 @@ _SUBJECT = re.compile(
 )
 # What a dictionary puts before a definition: a sense's number, a part of speech, the headword again.
 _SENSE_LABEL = re.compile(r"^(?:(?:1[.)]|n\.|[Nn]oun[.:])\s+)+")
-_REPEATED = re.compile(r"([^:]{1,80}?)(?::| [-\u2013—]|—) ?(?! |または|or )")
+_REPEATED = re.compile(r"([^:]{1,80}?)(?::| [-\u2013—]|—) ?")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _NAME_AND_NOUN = re.compile(r"[!-~] ?([^ -~ぁ-ん]+) ?$")
 _ARTICLES = ("a ", "an ", "any ", "one of ")
@@ -112,8 +112,6 @@ def _class_phrases(
     sentence, rest = sentences(_SENSE_LABEL.sub("", opening))
     if rest and sentence.replace(" ", "") in spellings:
         sentence = sentences(rest)[0]
-    if (repeated := _REPEATED.match(sentence)) and repeated[1].casefold() in map(str.casefold, spellings):
-        sentence = sentence[repeated.end() :]
     read = _japanese_phrases if is_japanese else _english_phrases
     return read(sentence.strip(), spellings, harvested)
 
@@ -142,6 +140,8 @@ def _japanese_phrases(
 def _english_phrases(
     sentence: str, spellings: Sequence[str], harvested: bool
 ) -> Iterator[tuple[Sequence[Word], float]]:
+    if (repeated := _REPEATED.match(sentence)) and repeated[1].casefold() in map(str.casefold, spellings):
+        sentence = sentence[repeated.end() :]
     subject = _SUBJECT.match(sentence)
     if subject and (is_about(subject[1], spellings) or (not harvested and subject[1] in ("It", "This"))):
         predicate = sentence[subject.end() :]
@@ -166,7 +166,7 @@ def _tails(
 ) -> Iterator[tuple[Sequence[Word], bool]]:
     """A term on the user's list is whole: its pieces are no classes."""
     for tail, is_term in (japanese if is_japanese else english).tails(phrase):
-        if listed and any(last == len(tail) - 1 for last, _, _ in term_list(listed).matches(tail, 0)):
+        if listed and any(last == len(tail) - 1 for last, _ in term_list(listed).matches(tail, 0)):
             yield tail, True
             return
         yield tail, is_term

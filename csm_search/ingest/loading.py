@@ -13,13 +13,13 @@ from csm_search.errors import InputError
 from csm_search.hierarchy.harvest import harvest
 from csm_search.parallel import ordered_map
 from csm_search.store import records, sources
-from csm_search.store.batch import Batch, Counted, NewDocument, SourceEnd
+from csm_search.store.batch import Batch, NewDocument, SourceEnd
 from csm_search.store.descriptions import Description
 from csm_search.store.postings import MAX_SEGMENT_DOCUMENTS
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.transaction import Transaction
 from csm_search.store.writer import Writer
-from csm_search.text.counting import count_terms
+from csm_search.text.counting import TermCounts, count_terms
 
 Result = TypeVar("Result")
 
@@ -39,7 +39,7 @@ class Store(Protocol):
 class _Analysis:
     bodies: list[bytes]
     descriptions: list[list[Description]]
-    counted: Counted
+    counts: TermCounts
 
 
 def _analyse(listed: tuple[str, ...], contents: list[bytes]) -> _Analysis:
@@ -48,7 +48,7 @@ def _analyse(listed: tuple[str, ...], contents: list[bytes]) -> _Analysis:
     # The title goes last: a term's first spelling is kept, and titles are often in capitals.
     counts = count_terms((f"{document.text}\n\n{document.title}" for document in documents), listed)
     descriptions = [harvest(document, listed) for document in documents]
-    return _Analysis(records.compress(contents), descriptions, Counted.of(counts))
+    return _Analysis(records.compress(contents), descriptions, counts)
 
 
 @dataclass
@@ -81,7 +81,7 @@ class Loader:
                     job.documents, analysis.bodies, analysis.descriptions, strict=True
                 ):
                     new.body, new.descriptions = body, found
-                batch.add(job.documents, analysis.counted)
+                batch.add(job.documents, analysis.counts)
                 batch.ends += job.ends
                 if self._is_full(batch):
                     self._commit(batch)

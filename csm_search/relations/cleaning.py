@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from csm_search.arrays import Numbers
 from csm_search.relations.csm import Floats
 from csm_search.relations.ranking import ranked
-from csm_search.store.codecs import Numbers
 from csm_search.store.columns import FREE, ONCE, frequency
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.tokens import word_of

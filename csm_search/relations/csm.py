@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from csm_search.arrays import Numbers
 from csm_search.errors import InputError
-from csm_search.store.codecs import Numbers
 from csm_search.store.snapshot import Snapshot
 
 Floats = NDArray[np.float64]

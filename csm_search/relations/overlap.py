@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from csm_search.arrays import Numbers, firsts
 from csm_search.relations.csm import Floats, Weights
-from csm_search.store.codecs import Numbers, firsts, number_keys
+from csm_search.store.codecs import number_keys
 from csm_search.store.rows import COMMON, FIRST_RARE, RARE
 from csm_search.store.snapshot import Snapshot
 
@@ -24,7 +25,7 @@ np.empty(16 << 20, np.uint8)
 
 
 class Overlap(NamedTuple):
-    terms: NDArray[np.intp]
+    terms: Numbers
     product: Floats
     """The formula's a."""
     shared: NDArray[np.int64]
@@ -55,7 +56,7 @@ def overlap(
 def _sums(
     snapshot: Snapshot, keys: list[bytes], amounts: Numbers, minimum: int, shift: int
 ) -> tuple[Numbers, Numbers]:
-    """The terms in `minimum` of these rows, and for each the sum of the amounts of the groups that hold it."""
+    """The terms in `minimum` of these rows, and the sum of the amounts of the groups that hold each."""
     txn, size = snapshot.txn, snapshot.totals.next_term
     # Most terms are too rare to reach the minimum, and a build numbers those together, after the others.
     skip_from, skip_to = snapshot.totals.rare_range(minimum)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from csm_search.arrays import Numbers
 from csm_search.errors import InputError
 from csm_search.relations.cleaning import is_piece
 from csm_search.relations.csm import Floats, Weighting, Weights, csm, weights_for
@@ -15,7 +16,6 @@ from csm_search.relations.query import pattern, term_key, topic_keys
 from csm_search.relations.related import default_minimum
 from csm_search.relations.similarity import compare
 from csm_search.relations.terms import candidate_terms
-from csm_search.store.codecs import Numbers
 from csm_search.store.columns import FREE, frequency
 from csm_search.store.snapshot import Snapshot
 

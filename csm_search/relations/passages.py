@@ -15,5 +15,5 @@ def places(text: str, keys: Collection[str]) -> list[tuple[int, int, str]]:
         if word.key in keys and word.key != word.stem:
             found.append((start, end, word.key))
         if word.stem in wanted.prefixes:
-            found += [(start, located[last][2], key) for last, key, _ in wanted.matches(words, first)]
+            found += [(start, located[last][2], key) for last, key in wanted.matches(words, first)]
     return found

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from csm_search.arrays import Numbers
 from csm_search.relations.cleaning import is_name, stands_free
 from csm_search.relations.curation import Curation
-from csm_search.store.codecs import Numbers
 from csm_search.store.columns import frequency
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.vocabulary import is_candidate

@@ -7,6 +7,7 @@ from numbers import Real
 
 import numpy as np
 
+from csm_search.arrays import Numbers
 from csm_search.errors import InputError
 from csm_search.relations.cleaning import stands_free
 from csm_search.relations.csm import Floats, csm, weights_for
@@ -16,7 +17,6 @@ from csm_search.relations.related import language_of
 from csm_search.retrieval.bm25 import Bm25, idf
 from csm_search.retrieval.query import Query
 from csm_search.retrieval.settings import SearchSettings
-from csm_search.store.codecs import Numbers
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.tokens import words
 

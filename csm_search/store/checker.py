@@ -7,9 +7,10 @@ from itertools import chain
 
 import numpy as np
 
+from csm_search.arrays import Numbers
 from csm_search.errors import IndexFormatError
 from csm_search.store import descriptions, postings, records, rows, rules, sources
-from csm_search.store.codecs import Numbers, number_key
+from csm_search.store.codecs import number_key
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.tables import Table
 from csm_search.store.vocabulary import SPELT

@@ -4,10 +4,9 @@ import hashlib
 from typing import Any
 
 import msgpack
-import numpy as np
-from numpy.typing import NDArray
 
-Numbers = NDArray[np.integer[Any]]
+from csm_search.arrays import Numbers
+
 Bytes = bytes | memoryview
 
 MAX_KEY_BYTES = 511
@@ -20,14 +19,6 @@ def number_key(number: int) -> bytes:
 def number_keys(numbers: Numbers) -> list[bytes]:
     keys: list[bytes] = numbers.astype(">u4").view("V4").tolist()
     return keys
-
-
-def firsts(ordered: NDArray[Any]) -> NDArray[np.bool_]:
-    """Which items of a sorted array differ from the one before."""
-    is_first = np.empty(len(ordered), np.bool_)
-    is_first[:1] = True
-    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
-    return is_first
 
 
 def text_key(text: str) -> bytes:

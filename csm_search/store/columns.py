@@ -1,12 +1,12 @@
 """Arrays indexed by term or document number, stored a page at a time so that a change rewrites little."""
 
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.store.codecs import Numbers, number_key, number_keys
+from csm_search.arrays import Numbers
+from csm_search.store.codecs import number_key, number_keys
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
 
@@ -59,8 +59,8 @@ class Column:
         pages = rows.reshape(len(keys), _PAGE_BYTES // 4)
         txn.put_many(self.table, zip(keys, pages, strict=True))
         if change.min(initial=0) < 0:
-            for key in compress(keys, ~pages.any(axis=1)):
-                txn.delete(self.table, key)
+            for page in np.flatnonzero(~pages.any(axis=1)).tolist():
+                txn.delete(self.table, keys[page])
         return before
 
     def _load(self, txn: Transaction, numbers: Numbers) -> tuple[list[bytes], NDArray[np.uint32], Numbers]:

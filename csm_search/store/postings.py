@@ -16,7 +16,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.store.codecs import Numbers, number_key
+from csm_search.arrays import Numbers, firsts
+from csm_search.store.codecs import number_key
 from csm_search.store.columns import DOCUMENT_LENGTHS
 from csm_search.store.tables import Table
 from csm_search.store.totals import Segment, Totals
@@ -131,16 +132,17 @@ def _blocks(txn: Transaction, segment: Segment) -> Iterator[tuple[bytes, memoryv
 
 def _write(txn: Transaction, totals: Totals, term: Numbers, document: Numbers, frequency: Numbers) -> Segment:
     first = int(document.min())
-    packed = term.astype(np.int64) << 32
-    packed |= (document - first).astype(np.uint32) << 16 | frequency
+    packed = np.empty(len(term), np.int64)
+    halves = packed.view(np.uint32).reshape(-1, 2)
+    halves[:, 0], halves[:, 1] = (document - first) << 16 | frequency, term
     packed.sort()
-    entries, term = packed.view(np.uint32)[::2], packed.view(np.uint32)[1::2]
-    bounds = np.concatenate(([0], np.flatnonzero(term[1:] != term[:-1]) + 1, [len(term)]))
+    entries, term = halves.T
+    bounds = np.concatenate((firsts(term).nonzero()[0], [len(term)]))
     terms = term[bounds[:-1]]
     blocks = (bounds[:-1] + 2 * np.arange(len(terms))) // _BLOCK_ENTRIES
     segment = Segment(totals.next_segment, first, int(document.max()) + 1, len(term), 0, 0)
     totals.next_segment += 1
-    for low, high in pairwise([*np.flatnonzero(np.diff(blocks, prepend=-1)).tolist(), len(terms)]):
+    for low, high in pairwise([*firsts(blocks).nonzero()[0].tolist(), len(terms)]):
         ends = bounds[low + 1 : high + 1] - bounds[low]
         parts = ([high - low], terms[low:high], ends, entries[bounds[low] : bounds[high]])
         block = np.concatenate(parts, dtype=np.uint32, casting="unsafe")

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.store.codecs import Numbers, number_keys
+from csm_search.arrays import Numbers
+from csm_search.store.codecs import number_keys
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
 
@@ -53,6 +54,9 @@ COMMON = RowTable(Table.DOCUMENT_COMMON, np.uint16, range(FOR_SEARCH))
 RARE = RowTable(Table.DOCUMENT_RARE, np.uint32, range(FOR_SEARCH))
 OTHERS = RowTable(Table.DOCUMENT_OTHERS, np.uint32, range(FOR_SEARCH, SPELLINGS + 1))
 TABLES = (COMMON, RARE, OTHERS)
+_GROUPS = np.array(
+    [place << 28 | group for place, part in enumerate(TABLES) for group in part.groups], np.uint32
+)
 
 
 def read(txn: Transaction, documents: Numbers) -> Entries:
@@ -73,23 +77,22 @@ def delete(txn: Transaction, documents: Numbers) -> None:
 
 def append(txn: Transaction, documents: Numbers, entries: Entries) -> None:
     """Write the rows of new documents."""
-    row, group, term = entries
-    keys, cells = number_keys(documents), len(documents) * FOR_SEARCH
-    # One sort lays out all three tables. The highest number stands in for each group's 0.
-    other = group >= FOR_SEARCH
-    cell = np.where(other, row * len(OTHERS.groups) + (2 * cells - FOR_SEARCH), row * FOR_SEARCH) + group
-    cell += ((term >= FIRST_RARE) & ~other) * cells
-    every = np.arange(2 * cells + len(documents) * len(OTHERS.groups))
-    packed = np.concatenate((cell << 32 | term, every << 32 | 0xFFFFFFFF))
+    keys, count = number_keys(documents), len(entries.term)
+    # One sort lays out all three tables: by table, row, group and term. The highest term stands in for a 0.
+    stops = (np.arange(len(keys), dtype=np.uint32)[:, None] << 4 | _GROUPS).ravel()
+    packed = np.empty(count + len(stops), np.int64)
+    terms, cells = packed.view(np.uint32).reshape(-1, 2).T
+    terms[:count], terms[count:], cells[count:] = entries.term, 0xFFFFFFFF, stops
+    place = np.maximum(entries.term >= FIRST_RARE, (entries.group >= FOR_SEARCH) * np.uint8(2))
+    cells[:count] = (place * np.uint32(1 << 24) | entries.row) << 4 | entries.group
     packed.sort()
-    terms = packed.astype(np.uint32)
     ends = (terms == 0xFFFFFFFF).nonzero()[0]
     terms[ends] = 0
     start = 0
-    for place, table in enumerate(TABLES):
+    for table in TABLES:
         step = len(table.groups)
-        bounds = ends[place * cells + step - 1 : (place + 1) * cells : step] + (1 - start)
-        stored = terms[start : start + bounds[-1]].astype(table.number, copy=False).data
+        bounds, ends = ends[step - 1 : step * len(keys) : step] + (1 - start), ends[step * len(keys) :]
+        stored = terms[start : start + bounds[-1]].astype(table.number).data
         rows = (stored[low:high] for low, high in pairwise([0, *bounds.tolist()]))
         txn.put_many(table.table, zip(keys, rows, strict=True), append=True)
         start += len(stored)

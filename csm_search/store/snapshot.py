@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from csm_search.arrays import Numbers
 from csm_search.documents import Document
 from csm_search.store import postings, records, vocabulary
-from csm_search.store.codecs import Numbers
 from csm_search.store.columns import DOCUMENT_LENGTHS, TERM_COUNTS
 from csm_search.store.rows import FIRST_RARE
 from csm_search.store.totals import Totals

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csm_search.store.codecs import Numbers
+from csm_search.arrays import Numbers
 from csm_search.store.columns import frequency
 from csm_search.store.rows import FIRST_RARE, FOR_SEARCH, SPELLINGS
 from csm_search.store.transaction import Transaction

@@ -10,11 +10,13 @@ from itertools import islice, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.store.codecs import MAX_KEY_BYTES, Numbers, firsts, number_keys
+from csm_search.arrays import Numbers, firsts
+from csm_search.store.codecs import MAX_KEY_BYTES, number_keys
 from csm_search.store.columns import MORE, ONCE, TERM_COUNTS
 from csm_search.store.tables import Table
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
+from csm_search.text.strings import Strings
 from csm_search.text.words import SEARCH_ONLY
 
 Objects = NDArray[np.object_]
@@ -61,46 +63,45 @@ def spellings_of(txn: Transaction, key: str) -> list[str]:
 
 
 def enter(
-    txn: Transaction, totals: Totals, keys: list[bytes], spellings: list[bytes], uses: Numbers
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """For distinct forms in key order: each one's term, and its spelling's own number or -1.
+    txn: Transaction, totals: Totals, keys: Strings, spellings: Objects, uses: Numbers
+) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """For each form: its term, and its spelling's own number or 0.
 
-    A spelling is empty if it equals the key. Of new forms, the most used get the lowest numbers, which
+    A spelling is empty if it equals the key. Of new terms, the most used get the lowest numbers, which
     keeps the terms that queries meet most on few pages.
     """
-    sorted_keys = np.fromiter(keys, object, len(keys))
-    is_first = firsts(sorted_keys)
-    of_form = is_first.cumsum() - 1
-    # Among one key's forms, the most used comes first.
-    order = ((of_form << 32) - uses).argsort(kind="stable")
-    sorted_spellings, uses = np.fromiter(spellings, object, len(keys))[order], uses[order]
+    # The forms come in sorted runs, which a stable sort merges.
+    order = keys.codes.argsort(kind="stable")
+    is_first = firsts(keys.codes.take(order))
+    of_form = np.empty(len(order), np.intp)
+    of_form[order] = is_first.cumsum() - 1
+    most_used = np.zeros(np.count_nonzero(is_first), np.int64)
+    np.maximum.at(most_used, of_form, uses << 32 | np.arange(len(order)))
+    most_used &= 0xFFFFFFFF
+    names = keys.take(most_used).objects()
     terms, first_spellings = _enter(
-        txn,
-        totals,
-        Table.KEY_TERM,
-        sorted_keys[is_first],
-        sorted_spellings[is_first],
-        np.bincount(of_form, uses),
+        txn, totals, Table.KEY_TERM, names, spellings[most_used], np.bincount(of_form, uses)
     )
-    term, spelling = np.empty(len(order), np.int64), np.full(len(order), -1)
-    term[order] = terms[of_form]
 
-    other = np.flatnonzero(sorted_spellings != first_spellings[of_form])
-    pairs = zip(sorted_keys[other], sorted_spellings[other], strict=True)
-    names = np.array([key + SPELT + (spelt or key) for key, spelt in pairs], object)
-    by_name = names.argsort(kind="stable")
-    other, nothing = other[by_name], np.full(len(names), b"", object)
-    spelling[order[other]] = _enter(txn, totals, Table.SPELLING_NUMBER, names[by_name], nothing, uses[other])[
-        0
-    ]
-    return term, spelling
+    other = order[(spellings != first_spellings[of_form]).take(order)]
+    pairs = zip(names[of_form[other]].tolist(), spellings[other].tolist(), strict=True)
+    spelt = [key + SPELT + (spelling or key) for key, spelling in pairs]
+    places = {name: place for place, name in enumerate(sorted(dict.fromkeys(spelt)))}
+    of_other = np.fromiter(map(places.__getitem__, spelt), np.intp, len(spelt))
+    names, nothing = np.fromiter(places, object, len(places)), np.full(len(places), b"", object)
+    numbers, _ = _enter(
+        txn, totals, Table.SPELLING_NUMBER, names, nothing, np.bincount(of_other, uses[other])
+    )
+    spelling = np.zeros(len(order), np.uint32)
+    spelling[other] = numbers[of_other]
+    return terms.take(of_form), spelling
 
 
 def _enter(
     txn: Transaction, totals: Totals, table: Table, names: Objects, spellings: Objects, uses: Numbers
-) -> tuple[NDArray[np.int64], Objects]:
+) -> tuple[NDArray[np.uint32], Objects]:
     """The number and first spelling of each name. The names ascend."""
-    numbers = np.empty(len(names), np.int64)
+    numbers = np.empty(len(names), np.uint32)
     empty = txn.count(table) == 0
     entries = [] if empty else txn.copies(table, names.tolist())
     known = np.zeros(len(names), np.bool_) if empty else np.fromiter(map(bool, entries), np.bool_)
@@ -125,7 +126,7 @@ def _enter(
 def _set_keys(txn: Transaction, numbers: Numbers, keys: list[bytes]) -> None:
     """The numbers ascend."""
     pages, places = np.divmod(numbers, _KEYS_PER_PAGE)
-    starts = np.flatnonzero(np.diff(pages, prepend=-1))
+    starts = firsts(pages).nonzero()[0]
     entries = []
     for page, (start, end) in zip(
         number_keys(pages[starts]), pairwise([*starts.tolist(), len(keys)]), strict=True

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from csm_search.arrays import Numbers, firsts, run_sizes
 from csm_search.store import descriptions, postings, records, rows, sources, vocabulary
 from csm_search.store.batch import Batch, SourceEnd
-from csm_search.store.codecs import Numbers, firsts
 from csm_search.store.columns import DOCUMENT_LENGTHS, FREE, TERM_COUNTS, frequency
 from csm_search.store.rows import Entries
 from csm_search.store.sources import SourceRecord, source_key
@@ -18,10 +18,11 @@ from csm_search.text.words import SEARCH_ONLY
 
 def tally(entries: Entries) -> tuple[Numbers, Numbers, Numbers]:
     """The distinct terms among row entries, a group of each, and what the entries put into its counts."""
-    codes = entries.term << 4 | entries.group
+    codes = np.left_shift(entries.term, 4, dtype=np.int64)
+    codes |= entries.group
     codes.sort()
     starts = firsts(codes).nonzero()[0]
-    sizes, codes = np.concatenate((starts[1:], [len(codes)])) - starts, codes.take(starts)
+    sizes, codes = run_sizes(starts, len(codes)), codes.take(starts)
     terms, groups = codes >> 4, codes & 15
     is_first = firsts(terms)
     cells = 4 * is_first.cumsum() - 4
@@ -44,7 +45,8 @@ class Writer:
     def write(self, batch: Batch) -> None:
         """Add a batch's documents in place of any with the same ids, and settle the sources that ended."""
         if batch.documents:
-            self._remove({document.head.id for document in batch.documents})
+            if self._totals.documents:
+                self._remove({document.head.id for document in batch.documents})
             self._add(batch)
         gone = [document_id for end in batch.ends for document_id in self._settle(end)]
         self.tally["removed"] += len(self._remove(gone))
@@ -104,18 +106,18 @@ class Writer:
         totals.documents += len(numbers)
         totals.words += int(lengths.sum())
 
-        uses = np.bincount(form, minlength=len(keys))
+        uses = np.bincount(form, minlength=len(spellings))
         terms, spelt = vocabulary.enter(txn, totals, keys, spellings, uses)
         if not uses.all():
-            self._emptied += [terms[uses == 0], spelt[(uses == 0) & (spelt >= 0)]]
-        term = terms.take(form)
-        postings.append(txn, totals, term, row + numbers[0], frequencies)
+            self._emptied += [terms[uses == 0], spelt[(uses == 0) & (spelt > 0)]]
+        term = terms[form]
+        postings.append(txn, totals, term, row + np.uint32(numbers[0]), frequencies)
 
-        for_search = (np.fromiter(keys, "S1", len(keys)) == SEARCH_ONLY.encode()).take(form)
-        kind = np.where(for_search, np.uint8(rows.FOR_SEARCH), rows.STANDING_FREE * free)
-        respelt = (spelt >= 0).take(form).nonzero()[0]
+        for_search = (keys.codes.astype("S1") == SEARCH_ONLY.encode())[form]
+        kind = np.where(for_search, np.uint8(rows.FOR_SEARCH), np.uint8(rows.STANDING_FREE) * free)
+        respelt = (spelt > 0)[form].nonzero()[0]
         entered = Entries(
-            np.concatenate((row, row.take(respelt)), dtype=np.int64),
+            np.concatenate((row, row.take(respelt))),
             np.concatenate(
                 (kind + np.minimum(frequencies, 3) - 1, np.full(len(respelt), rows.SPELLINGS, np.uint8))
             ),
@@ -132,6 +134,8 @@ class Writer:
                 records.delete(txn, document_id, entry)
                 self._source(entry.source).documents -= 1
                 removed.append(entry)
+        if not removed:
+            return []
         every = sorted(entry.number for entry in removed)
         descriptions.delete_documents(txn, every)
         for start in range(0, len(every), 10_000):

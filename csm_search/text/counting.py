@@ -1,28 +1,33 @@
-"""Count the terms of each text in a batch."""
+"""Count the terms of each text in a batch. Python handles only the distinct words, and numpy the rest."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.text.occurrences import occurrences, read
+from csm_search.arrays import Numbers, firsts, run_sizes
+from csm_search.text.forms import forms
+from csm_search.text.occurrences import occurrences
+from csm_search.text.stream import read
+from csm_search.text.strings import Strings
 from csm_search.text.term_list import term_list
+from csm_search.text.words import SEARCH_ONLY
 
 MAX_FREQUENCY = 0xFFFF
 
 
 @dataclass(frozen=True)
 class TermCounts:
-    """A posting for each text and term in it, ordered by text. A form is a key with one of its spellings."""
+    """A posting for each text and term in it, ordered by text."""
 
-    keys: list[str]
-    spellings: list[str]
+    keys: Strings
+    """Of each form, ascending."""
+    spellings: bytes
+    """A line for each form. It is empty if it equals the key, or is never shown."""
     text: NDArray[np.uint32]
     form: NDArray[np.uint32]
-    """The place in `keys` and `spellings` of the term's first spelling in the text."""
+    """That of the term's first spelling in the text."""
     frequency: NDArray[np.uint16]
     free: NDArray[np.bool_]
     """Whether the term stands free at least once, not as a piece of something longer."""
@@ -33,32 +38,44 @@ class TermCounts:
 def count_terms(texts: Iterable[str], listed: tuple[str, ...] = ()) -> TermCounts:
     """A text's counts depend on that text and the term list alone, never on the rest of the batch."""
     stream = read(texts)
-    parts = occurrences(stream, term_list(listed))
-    keys = [key for part in parts for key in part.keys]
-    spellings = [spelling for part in parts for spelling in part.spellings]
-    offsets = np.cumsum([0] + [len(part.keys) for part in parts])
-    form = np.concatenate([part.form + offset for part, offset in zip(parts, offsets, strict=False)])
-    text_of_token = np.repeat(np.arange(len(stream.ends)), np.diff(stream.ends, prepend=0))
-    text = text_of_token[np.concatenate([part.first for part in parts])]
-    free = np.concatenate([part.free for part in parts])
-
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    term = np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))[form]
-    # Sorting with the place in the low bits is a stable argsort, several times faster than numpy's.
-    shift = len(form).bit_length()
-    ordered = np.sort((text * len(keys) + term) << shift | np.arange(len(form)))
-    order = ordered & ((1 << shift) - 1)
-    starts = np.flatnonzero(np.diff(ordered >> shift, prepend=-1))
-    first = order[starts]
-
-    used = np.zeros(len(keys), np.bool_)
-    used[form[first]] = True
-    return TermCounts(
-        keys=list(compress(keys, used.tolist())),
-        spellings=list(compress(spellings, used.tolist())),
-        text=text[first].astype(np.uint32),
-        form=(np.cumsum(used) - 1)[form[first]].astype(np.uint32),
-        frequency=np.minimum(np.diff(starts, append=len(form)), MAX_FREQUENCY).astype(np.uint16),
-        free=np.logical_or.reduceat(free[order], starts),
-        lengths=np.bincount(text[: len(parts[0].form)], minlength=len(stream.ends)).astype(np.uint32),
+    words, phrases = occurrences(stream, term_list(listed))
+    strings, form = forms(stream, words, phrases)
+    keys, spellings = strings.codes.reshape(2, -1)
+    text = (
+        np.arange(len(stream.sizes)).repeat(stream.sizes).take(np.concatenate((words.first, phrases.first)))
     )
+
+    by_key = keys.argsort(kind="stable")
+    keys, spellings = keys.take(by_key), spellings.take(by_key)
+    new_key = firsts(keys)
+    place = np.empty(len(by_key), np.intp)
+    place[by_key] = np.arange(len(by_key))
+    form = place.take(form)
+    order, starts = _grouped(text * (len(keys) + 1) + new_key.cumsum().take(form))
+    first = order.take(starts)
+
+    # Of neighbouring forms that are equal, one is enough.
+    is_first = new_key | firsts(spellings)
+    form = (is_first.cumsum() - 1).take(form.take(first))
+    is_used = np.bincount(form) > 0
+    used = is_first.nonzero()[0].take(is_used.nonzero()[0])
+    keys, spellings = keys.take(used), spellings.take(used)
+    spellings[(spellings == keys) | (keys.astype("S1") == SEARCH_ONLY.encode())] = b""
+    return TermCounts(
+        keys=Strings(keys, strings.long),
+        spellings=b"\n".join([*Strings(spellings, strings.long).objects().tolist(), b""]),
+        text=text.take(first).astype(np.uint32),
+        form=(is_used.cumsum() - 1).take(form).astype(np.uint32),
+        frequency=np.minimum(run_sizes(starts, len(order)), MAX_FREQUENCY).astype(np.uint16),
+        free=np.logical_or.reduceat(np.concatenate((words.free, phrases.free)).take(order), starts),
+        lengths=np.bincount(text[: len(words.first)], minlength=len(stream.sizes)).astype(np.uint32),
+    )
+
+
+def _grouped(values: Numbers) -> tuple[Numbers, Numbers]:
+    """A stable order of the values, and where in it each run of equal ones starts."""
+    # Sorting with the place in the low bits is several times faster than numpy's stable argsort.
+    shift = len(values).bit_length()
+    ordered = values << shift | np.arange(len(values))
+    ordered.sort()
+    return ordered & ((1 << shift) - 1), firsts(ordered >> shift).nonzero()[0]

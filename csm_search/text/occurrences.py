@@ -1,155 +1,98 @@
-"""Find every term in a batch of texts: words, compounds and listed terms.
+"""Find every term in a stream of words: single words, compounds and listed terms."""
 
-The work for each token is done in numpy. Python handles only the distinct words and compounds.
-"""
-
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain, count
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from csm_search.arrays import Numbers
 from csm_search.text.boundaries import Boundaries, Mask, boundaries
-from csm_search.text.normalize import Normalized
+from csm_search.text.stream import Stream
 from csm_search.text.term_list import MAX_TERM_BYTES, TermList
-from csm_search.text.tokens import segment, word_of
-from csm_search.text.words import Role, Word
-
-Positions = NDArray[np.int64]
+from csm_search.text.words import Role
 
 # The most words in a compound, Japanese and English: inside a longer run, at one end of it, standing free.
-_MAX_WORDS = np.array([[3, 5, 8], [2, 3, 5]])
-_END_OF_TEXT = "。"
+_MAX_WORDS = np.array([3, 5, 8, 2, 3, 5])
 
 
-@dataclass(frozen=True)
-class Stream:
-    """The words of several texts, end to end."""
+class Occurrences(NamedTuple):
+    """The first and last token of each."""
 
-    words: list[Word]
-    """The distinct words."""
-    tokens: Positions
-    """For each token, its place in `words`."""
-    ends: Positions
-    """For each text, where its tokens end."""
-
-
-@dataclass(frozen=True)
-class Occurrences:
-    """Some of a stream's terms. A form is a key with one of its spellings."""
-
-    keys: list[str]
-    spellings: list[str]
-    form: Positions
-    """For each occurrence, its place in `keys` and `spellings`."""
-    first: Positions
-    last: Positions
+    first: Numbers
+    last: Numbers
     free: Mask
     """Whether it stands free, not as a piece of something longer."""
 
 
-def read(texts: Iterable[str]) -> Stream:
-    """Cut texts into one stream."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    sizes = []
-
-    def numbered(text: str) -> Iterator[int]:
-        tokens = [*segment(Normalized(text).text), _END_OF_TEXT]
-        sizes.append(len(tokens))
-        return map(numbers.__getitem__, tokens)
-
-    tokens = np.fromiter(chain.from_iterable(map(numbered, texts)), np.int64)
-    return Stream(list(map(word_of, numbers)), tokens, np.cumsum(sizes, dtype=np.int64))
+def occurrences(stream: Stream, listed: TermList) -> tuple[Occurrences, Occurrences]:
+    """The stream's indexed words, and its other terms."""
+    roles = stream.roles.take(stream.tokens)
+    initials = np.fromiter(stream.spellings, "U1", len(stream.words)).view(np.uint32)
+    katakana = (initials >= ord("ァ")) & (initials < ord("・"))
+    flags = boundaries(roles, stream.spaced.take(stream.tokens), katakana.take(stream.tokens))
+    at = (roles >= Role.PREDICATE).nonzero()[0]
+    words = Occurrences(at, at, flags.alone.take(at))
+    compounds = _together(*_compounds(stream, flags))
+    return _with_listed(stream, listed, words, compounds) if listed.keys else (words, compounds)
 
 
-def occurrences(stream: Stream, listed: TermList) -> list[Occurrences]:
-    """The stream's terms: first its single words, then the rest."""
-    roles = np.frombuffer(bytes([word.role for word in stream.words]), np.uint8)
-    spaced = np.frombuffer(bytes([word.spaced for word in stream.words]), np.bool_)
-    token_roles = roles.take(stream.tokens)
-    katakana = np.frombuffer(bytes(["ァ" <= word.spelling < "・" for word in stream.words]), np.bool_)
-    flags = boundaries(token_roles, spaced.take(stream.tokens), katakana.take(stream.tokens))
-    at = np.flatnonzero(token_roles >= Role.PREDICATE)
-    keys, spellings = [word.key for word in stream.words], [word.spelling for word in stream.words]
-    found = [Occurrences(keys, spellings, stream.tokens[at], at, at, flags.alone[at])]
-    found += _compounds(stream, flags, roles == Role.HYPHEN, spaced)
-    return _with_listed(stream, listed, found) if listed.keys else found
-
-
-def _compounds(stream: Stream, flags: Boundaries, hyphen: Mask, spaced: Mask) -> Iterator[Occurrences]:
+def _compounds(stream: Stream, flags: Boundaries) -> Iterator[Occurrences]:
     """Grow all compounds together, one word longer in each round."""
-    stems = np.array([word.stem for word in stream.words], object)
-    # A phrase keeps its possessives: People's Daily.
-    spellings = np.array([word.surface if word.latin else word.spelling for word in stream.words], object)
-    characters = (np.fromiter(map(len, column), np.int64) for column in (stems, spellings))
+    characters = (np.fromiter(map(len, column), np.intp) for column in (stream.stems, stream.in_phrases))
     sizes = 4 * np.maximum(*characters) + 1
-    latin = np.frombuffer(bytes([word.latin for word in stream.words]), np.uint8)
-
-    first = np.flatnonzero(flags.starts[:-1] & flags.joins[1:])
-    form = stream.tokens[first]
-    form_keys, form_spellings, form_sizes = stems, spellings, sizes
-    whole = flags.opens[first]
-    doubts = np.cumsum(flags.doubtful, dtype=np.int32)
+    first = (flags.starts[:-1] & flags.joins[1:]).nonzero()[0]
+    size, whole, linked = sizes[stream.tokens[first]], flags.opens[first], np.zeros(len(first), np.bool_)
     for length in count(2):
         last = first + (length - 1)
-        word = stream.tokens[last]
+        word, closes = stream.tokens[last], flags.closes[last]
+        size += sizes[word]
         whole &= ~flags.seam[last]
-        grows = flags.joins[last] & (form_sizes[form] + sizes[word] <= MAX_TERM_BYTES)
-        grows &= length <= _MAX_WORDS[latin[word], 1 + whole]
-        if not grows.any():
+        linked |= flags.doubtful[last]
+        limits = stream.latin[word] * 3
+        grows = flags.joins[last] & (size <= MAX_TERM_BYTES) & (length <= _MAX_WORDS[limits + 1 + whole])
+        complete = whole & closes
+        standing = limits + complete + (flags.opens[first] | closes)
+        kept = (grows & flags.ends[last] & (length <= _MAX_WORDS[standing]) & (complete | ~linked)).nonzero()[
+            0
+        ]
+        yield Occurrences(first[kept], last[kept], (complete & ~linked)[kept])
+        # A text ends in a break, which nothing joins.
+        going_on = (grows & flags.joins[last + grows]).nonzero()[0]
+        if not len(going_on):
             return
-        first, last, word, whole = first[grows], last[grows], word[grows], whole[grows]
-        gap = spaced[word] | hyphen[stream.tokens[last - 1]]
-        codes, form = np.unique((form[grows] * len(stems) + word) * 2 + gap, return_inverse=True)
-        left, right = np.divmod(codes >> 1, len(stems))
-        form_keys = _joined(form_keys[left], codes & 1, stems[right])
-        form_spellings = _joined(form_spellings[left], spaced[right], spellings[right])
-        form_sizes = form_sizes[left] + sizes[right]
-        complete, linked = whole & flags.closes[last], doubts[last] > doubts[first]
-        standing = np.where(complete, 2, flags.opens[first] | flags.closes[last])
-        kept = flags.ends[last] & (length <= _MAX_WORDS[latin[word], standing]) & (complete | ~linked)
-        free = complete & ~linked
-        yield Occurrences(
-            form_keys.tolist(), form_spellings.tolist(), form[kept], first[kept], last[kept], free[kept]
-        )
+        first, size, whole, linked = first[going_on], size[going_on], whole[going_on], linked[going_on]
 
 
-def _joined(
-    left: NDArray[np.object_], gap: Positions | Mask, right: NDArray[np.object_]
-) -> NDArray[np.object_]:
-    np.add(left, " ", out=left, where=gap.astype(np.bool_))
-    left += right
-    return left
-
-
-def _with_listed(stream: Stream, listed: TermList, found: list[Occurrences]) -> list[Occurrences]:
+def _with_listed(
+    stream: Stream, listed: TermList, words: Occurrences, compounds: Occurrences
+) -> tuple[Occurrences, Occurrences]:
     """Add the listed terms. What overlaps one without containing it no longer stands free."""
-    begins = np.array([word.stem in listed.prefixes for word in stream.words], np.bool_)
-    words = np.fromiter(stream.words, object)[stream.tokens].tolist()
+    begins = np.array([stem in listed.prefixes for stem in stream.stems], np.bool_)
+    tokens, ends = np.fromiter(stream.words, object)[stream.tokens].tolist(), stream.sizes.cumsum()
     matches = [
-        (first, last, key, spelling)
+        (first, last)
         for first in np.flatnonzero(begins[stream.tokens]).tolist()
-        for last, key, spelling in listed.matches(words, first)
-        if last + 1 < stream.ends[stream.ends.searchsorted(first, "right")]
+        for last, _ in listed.matches(tokens, first)
+        if last + 1 < ends[ends.searchsorted(first, "right")]
     ]
-    if not matches:
-        return found
-    firsts, lasts, keys, spellings = zip(*matches, strict=True)
-    first, last = np.array(firsts), np.array(lasts)
-    size = len(words) + 1
+    first, last = np.array(matches, np.intp).reshape(-1, 2).T
+    size = len(tokens) + 1
     # Whether a listed term joins each token to the one before.
     inside = np.cumsum(np.bincount(first + 1, minlength=size) - np.bincount(last + 1, minlength=size)) > 0
     places = first * size + last
     new = np.ones(len(places), np.bool_)
-    result = []
-    for part in found:
-        part_places = part.first * size + part.last
-        same = np.isin(part_places, places)
-        same &= np.array([key in listed.keys for key in part.keys], np.bool_)[part.form]
-        free = same | (part.free & ~inside[part.first] & ~inside[part.last + 1])
-        result.append(replace(part, free=free))
-        new &= ~np.isin(places, part_places[same])
-    form = np.flatnonzero(new)
-    return [*result, Occurrences(list(keys), list(spellings), form, first[new], last[new], new[new])]
+
+    def settled(found: Occurrences, are_terms: Mask | bool) -> Occurrences:
+        theirs = found.first * size + found.last
+        same = np.isin(theirs, places) & are_terms
+        new[np.isin(places, theirs[same])] = False
+        return found._replace(free=same | (found.free & ~inside[found.first] & ~inside[found.last + 1]))
+
+    words = settled(words, stream.roles[stream.tokens[words.first]] >= Role.NOUN)
+    compounds = settled(compounds, True)
+    return words, _together(compounds, Occurrences(first[new], last[new], new[new]))
+
+
+def _together(*parts: Occurrences) -> Occurrences:
+    return Occurrences._make(map(np.concatenate, zip(*parts, strict=True)))

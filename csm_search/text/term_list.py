@@ -17,13 +17,13 @@ class TermList:
         self.keys = set(keys)
         self.prefixes = {key[:end] for key in self.keys for end in range(1, len(key) + 1)}
 
-    def matches(self, stream: Sequence[Word], start: int) -> Iterator[tuple[int, str, str]]:
-        """The last position, key and spelling of each term that begins at `start`."""
+    def matches(self, stream: Sequence[Word], start: int) -> Iterator[tuple[int, str]]:
+        """The last position and key of each term that begins at `start`."""
         for last, key, spelling in runs(stream, start):
             if key not in self.prefixes or len(spelling.encode()) > MAX_TERM_BYTES:
                 return
             if key in self.keys and stream[last].stem:
-                yield last, key, spelling
+                yield last, key
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,7 @@
 """Cut mixed Japanese and English text into tokens."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -37,13 +38,13 @@ def analyze(text: str) -> list[Token]:
 
 def words(text: str) -> list[Word]:
     """Every word of a text, particles and punctuation included."""
-    return list(map(word_of, segment(Normalized(text).text)))
+    return _words(Normalized(text))
 
 
 def locate(text: str) -> list[tuple[Word, int, int]]:
     """`words`, each with its start and end in the text."""
     normalized = Normalized(text)
-    found = list(map(word_of, segment(normalized.text)))
+    found = _words(normalized)
     spans = []
     end = 0
     for word in found:
@@ -53,14 +54,25 @@ def locate(text: str) -> list[tuple[Word, int, int]]:
     return [(word, *span) for word, span in zip(found, normalized.original(spans), strict=True)]
 
 
-def segment(text: str) -> list[str]:
-    """The tokens of a normalised text, as strings for `word_of`. Equal strings are equal words."""
+def _words(normalized: Normalized) -> list[Word]:
+    return list(map(word_of, next(segment([normalized.text]))))
+
+
+def segment(texts: Iterable[str]) -> Iterator[list[str]]:
+    """The tokens of each normalised text, as strings for `word_of`. Equal strings are equal words."""
+    # MeCab reads all texts before any is cut up, so that the two do not evict each other from the cache.
+    for text, lines in [(text, _tagged(text)) for text in texts]:
+        yield lines.split("\n")[:-1] if lines else english.TOKEN.findall(text)
+
+
+def _tagged(text: str) -> str:
+    """A line for each token, or nothing if the text has no Japanese."""
     if text.isascii() or not japanese.HAS_LETTER.search(text):
-        return english.TOKEN.findall(text)
+        return ""
     # MeCab would split C++ and Node.js, and a Latin word must come out the same in any company.
     pieces = _LATIN_WORD.split(text)
     pieces[::2] = japanese.tag(_PLACEHOLDER.join(pieces[::2])).split(_PLACEHOLDER)
-    return "".join(pieces).split("\n")[:-1]
+    return "".join(pieces)
 
 
 @lru_cache(maxsize=200_000)

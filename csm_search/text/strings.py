@@ -1,0 +1,62 @@
+"""Many short byte strings in one array, which numpy sorts and compares without an object for each."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from csm_search.arrays import Numbers
+
+WIDTH = 32
+_HEAD = WIDTH - 4
+_CODE = f"S{WIDTH}"
+_MASKS = np.array([b"\xff" * size for size in range(_HEAD + 1)], _CODE)
+
+
+class Strings(NamedTuple):
+    """Codes are equal and ordered as their strings are, so long as those hold no NUL."""
+
+    codes: NDArray[np.bytes_]
+    """Each string. For a longer one, its head and then its place in `long`, counting from 1."""
+    long: list[bytes]
+
+    @classmethod
+    def cut(cls, text: bytes, starts: Numbers, sizes: Numbers) -> "Strings":
+        """The strings at these places in a text."""
+        codes = np.ndarray((len(text) + 1,), _CODE, text + bytes(WIDTH), strides=(1,))[starts]
+        codes.view(np.uint64)[:] &= _MASKS.take(sizes, mode="clip").view(np.uint64)
+        at = (sizes > _HEAD).nonzero()[0]
+        spans = zip(starts[at].tolist(), sizes[at].tolist(), strict=True)
+        return cls._ranked(codes, at, [text[start : start + size] for start, size in spans])
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Strings"]) -> "Strings":
+        codes = np.concatenate([part.codes for part in parts])
+        long = [string for part in parts for string in part._long()[1]]
+        return cls._ranked(codes, _ranks(codes).nonzero()[0], long)
+
+    @classmethod
+    def _ranked(cls, codes: NDArray[np.bytes_], at: Numbers, long: list[bytes]) -> "Strings":
+        ranks = {string: rank for rank, string in enumerate(sorted(set(long)), 1)}
+        _ranks(codes)[at] = [ranks[string] for string in long]
+        return cls(codes, list(ranks))
+
+    def take(self, places: Numbers) -> "Strings":
+        return Strings(self.codes.take(places), self.long)
+
+    def objects(self) -> NDArray[np.object_]:
+        """The strings as `bytes`."""
+        strings = self.codes.astype(object)
+        at, long = self._long()
+        strings[at] = np.fromiter(long, object, len(long))
+        return strings
+
+    def _long(self) -> tuple[Numbers, list[bytes]]:
+        ranks = _ranks(self.codes)
+        at = ranks.nonzero()[0]
+        return at, [self.long[rank - 1] for rank in ranks[at].tolist()]
+
+
+def _ranks(codes: NDArray[np.bytes_]) -> NDArray[Any]:
+    return codes.view(">u4")[_HEAD // 4 :: WIDTH // 4]
