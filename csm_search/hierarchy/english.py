@@ -80,7 +80,7 @@ def _opens_with_verb(found: Sequence[Word]) -> bool:
         return False
     following = found[1].spelling
     is_noun = found[1].role is Role.LOWER and not following.endswith("ing") and following not in _ADJECTIVES
-    return is_noun or following in _AFTER_VERB
+    return is_noun or (following in _AFTER_VERB and all(word.spelling != "which" for word in found[2:3]))
 
 
 def _opening_nouns(found: Sequence[Word]) -> list[Sequence[Word]]:

@@ -1,6 +1,7 @@
 """Find descriptions in articles. Every document passes through here, so patterns go before MeCab."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from csm_search.documents import Document
@@ -44,7 +45,7 @@ _NOUNS = (Role.NOUN, Role.MEASURE, Role.SUFFIX, Role.LOWER, Role.CAPITAL)
 
 
 def harvest(document: Document, listed: tuple[str, ...]) -> list[Description]:
-    """The document's distinct descriptions. `listed` is the user's term list."""
+    """The document's distinct descriptions. `listed` is the user's term list, sorted."""
     given = [(word, text[:_MAX_CHARACTERS]) for word, text in document.descriptions if _is_term(word, listed)]
     found = [
         entry(word, text, listed, harvested=True) for word, text in dict.fromkeys(given[:MAX_DESCRIPTIONS])
@@ -69,7 +70,8 @@ def harvest(document: Document, listed: tuple[str, ...]) -> list[Description]:
 
 
 def _is_term(heading: str, listed: tuple[str, ...] = ()) -> bool:
-    if heading in listed:
+    at = bisect_left(listed, heading)
+    if heading in listed[at : at + 1]:
         return True
     if not 0 < len(heading) <= _MAX_HEADWORD_CHARACTERS or _NOT_A_TERM.search(heading):
         return False

@@ -64,7 +64,7 @@ def _with_end_marks(listed: tuple[str, ...]) -> list[tuple[str, str, re.Pattern[
     return [
         (term, bare, re.compile(rf"{re.escape(term)}(?![^\Wぁ-ん])"))
         for term in listed
-        if (bare := label_of(term_words(term))) and len(term_words(term)) < len(words(term))
+        if not (term[0] + term[-1]).isalnum() and (bare := label_of(term_words(term))) not in ("", term)
     ]
 
 

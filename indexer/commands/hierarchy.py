@@ -42,16 +42,21 @@ def describe(
     as_json: JsonOption = False,
 ) -> None:
     """Load glossaries. A file's descriptions replace those that it gave before."""
-    from csm_search import Changes
+    from csm_search import Changes, Problem
     from csm_search.formats.fields import MissingField
     from csm_search.formats.glossary import read_glossary
+
+    def rows(file: Path) -> list[tuple[str, str] | Problem]:
+        # A failed export must not take away what the file gave before.
+        empty = Problem(str(file), "no descriptions. To remove those that it gave, use --remove")
+        return list(read_glossary(file, headword_field, text_field)) or [empty]
 
     if missing := [file for file in files if not remove and not file.exists()]:
         raise CsmError(f"{missing[0]}: no such file")
     with open_index(path, create=not remove) as index:
         done = [
             index.describe(
-                () if remove else read_glossary(file, headword_field, text_field),
+                () if remove else rows(file),
                 # Relative, so that the index and its glossaries can move together.
                 source=f"glossary:{os.path.relpath(file.resolve(), path.resolve())}",
             )

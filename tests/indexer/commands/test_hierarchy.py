@@ -102,3 +102,9 @@ def test_training_can_be_undone(cli, tmp_path):
     assert [cli("train", *given).code for given in ((), (pairs, "--reset"), (pairs,))] == [2, 2, 0]
     assert cli("train", "--reset", "--json").json == {"model": "default", "reset": True}
     assert cli("classify", "tool", "saw", "--json").json == before
+
+
+def test_an_emptied_glossary_is_reported_and_takes_nothing_away(cli, cats, tmp_path):
+    run = cli("describe", write(tmp_path / "cats.csv", [], header=()), "--json")
+    assert (run.code, run.json["removed"]) == (1, 0)
+    assert "--remove" in run.err
