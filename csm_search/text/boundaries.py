@@ -1,6 +1,12 @@
-"""Where, in a stream of words, a term may begin and end. Every rule looks at near neighbours only."""
+"""Where, in a stream of words, a term may begin and end. Every rule looks at near neighbours only.
 
-from dataclasses import dataclass
+The rules work on integers with a bit for each word, the first word's lowest: these are as quick as arrays
+for a long stream, and far quicker for one article.
+"""
+
+from functools import reduce
+from operator import and_, or_
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +17,10 @@ Mask = NDArray[np.bool_]
 
 # A longer run of English words without any stop word or punctuation is a list of keywords, not a phrase.
 _KEYWORD_RUN = 6
+_ROLES = np.arange(len(R), dtype=np.uint8)[:, None]
 
 
-@dataclass(frozen=True)
-class Boundaries:
+class Boundaries(NamedTuple):
     """One flag for each word of the stream."""
 
     joins: Mask
@@ -33,21 +39,30 @@ class Boundaries:
     """The word by itself stands free."""
 
 
-def _before(mask: Mask) -> Mask:
+def _before(flags: int) -> int:
     """Whether the word before has the flag."""
-    return np.concatenate(([False], mask))[:-1]
+    return flags << 1
 
 
-def _after(mask: Mask) -> Mask:
-    return np.concatenate((mask, [False]))[1:]
+def _after(flags: int) -> int:
+    return flags >> 1
 
 
 def boundaries(roles: NDArray[np.uint8], spaced: Mask, katakana: Mask) -> Boundaries:
     """Apply the rules of both languages to a stream's roles."""
-    bits = np.left_shift(np.uint32(1), roles)
+    given = np.packbits(np.concatenate(([spaced, katakana], roles == _ROLES)), axis=1, bitorder="little")
+    spaces, kana, *by_role = (int.from_bytes(row, "little") for row in given)
+    every = (1 << len(roles)) - 1
+    found = b"".join(
+        (flags & every).to_bytes(given.shape[1], "little") for flags in _rules(by_role, spaces, kana)
+    )
+    rows = np.frombuffer(found, np.uint8).reshape(len(Boundaries._fields), -1)
+    return Boundaries._make(np.unpackbits(rows, axis=1, count=len(roles), bitorder="little").view(np.bool_))
 
-    def has(*wanted: R) -> Mask:
-        return (bits & np.uint32(sum(1 << role for role in wanted))).astype(np.bool_)
+
+def _rules(by_role: list[int], spaced: int, katakana: int) -> tuple[int, ...]:
+    def has(*wanted: R) -> int:
+        return reduce(or_, map(by_role.__getitem__, wanted))
 
     tight = ~spaced
     latin, capital = has(R.LOWER, R.CAPITAL), has(R.CAPITAL)
@@ -105,8 +120,9 @@ def boundaries(roles: NDArray[np.uint8], spaced: Mask, katakana: Mask) -> Bounda
     closes &= ends & ~adverbial & ~participle & ~(~latin & _after((digits | numeral) & tight))
 
     # The head of an English phrase is a term by itself too.
-    run = np.cumsum(~joins | link)
-    keyword = np.bincount(run)[run] >= _KEYWORD_RUN if latin.any() else latin
+    inner = joins & ~link
+    long_run_starts = reduce(and_, (inner >> step for step in range(1, _KEYWORD_RUN)))
+    keyword = reduce(or_, (long_run_starts << step for step in range(_KEYWORD_RUN)))
     head = has(R.LOWER) & closes & joins & ~_before(hyphen)
     alone = (nominal & opens & closes & ~_after(of)) | head | (latin & keyword)
-    return Boundaries(joins, starts, ends, opens, closes, seam, doubtful, alone)
+    return joins, starts, ends, opens, closes, seam, doubtful, alone
