@@ -1,4 +1,6 @@
+import itertools
 import random
+from collections import Counter
 
 import pytest
 
@@ -67,13 +69,39 @@ def test_a_build_in_many_commits_on_many_cores_equals_one_in_small_steps(tmp_pat
         assert whole.related(query, raw=True) == stepwise.related(query, raw=True) != ()
 
 
-def test_rare_terms_of_a_large_vocabulary_get_the_same_scores_as_similarity_gives(tmp_path):
+@pytest.mark.parametrize("fillers", [60, 140])
+def test_terms_all_over_a_large_vocabulary_get_the_scores_that_similarity_gives(tmp_path, fillers):
     index = Index(tmp_path, create=True)
-    index.add(Document(f"filler{n}", ", ".join(f"f{n}x{m}" for m in range(1000))) for n in range(50))
-    index.add(documents("heron, reed, reed, marsh", "heron, heron, reed, marsh", "heron, reed, pond"))
-    found = index.related("heron", raw=True, min_documents=2)
-    assert [(term.term, term.documents) for term in found] == [("reed", 3), ("marsh", 2)]
-    assert [term.score for term in found] == pytest.approx([index.similarity("heron", t.term) for t in found])
+    index.add(Document(f"filler{n}", ", ".join(f"f{n}x{m}" for m in range(1000))) for n in range(fillers))
+    draw = random.Random(fillers)
+    words = [f"f{draw.randrange(fillers)}x{draw.randrange(1000)}" for _ in range(30)] + ["reed", "marsh"]
+    texts = [[bird, *draw.choices(words, k=12)] for bird in ["heron"] * 6 + ["stork"] * 150]
+    index.add(documents(*map(", ".join, texts)))
+    index.remove(["0", "9"])
+    del texts[9], texts[0]
+    for query, minimum in itertools.product(("heron", "stork"), (1, 2, 4)):
+        shared = Counter(word for text in texts if query in text for word in set(text[1:]))
+        found = index.related(query, 99, raw=True, min_documents=minimum)
+        assert {t.term: t.documents for t in found} == {word: n for word, n in shared.items() if n >= minimum}
+        assert [t.score for t in found] == pytest.approx([index.similarity(query, t.term) for t in found])
+    assert index.check().faults == ()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_long_terms_with_one_beginning_stay_apart_in_any_number_of_jobs(tmp_path, seed):
+    draw = random.Random(seed)
+    words = [
+        "x" * draw.randint(24, 34) + "".join(draw.choices("xk", k=draw.randint(0, 4))) for _ in range(60)
+    ]
+    texts = [
+        [draw.choice((str.lower, str.upper))(word) for word in draw.sample(words, 3)] for _ in range(4100)
+    ]
+    index = Index(tmp_path, create=True)
+    index.add(documents(*map(", ".join, texts)))
+    expected = Counter(word for text in texts for word in {word.lower() for word in text})
+    assert {term.key: term.documents for term in index.terms(raw=True)} == expected
+    assert {spelling for term in index.terms(raw=True) for spelling in term.spellings} == set().union(*texts)
+    assert index.check().faults == ()
 
 
 def test_a_rewritten_document_leaves_nothing_behind(tmp_path):
