@@ -13,6 +13,8 @@ _SETTING = re.compile(
     r"|often|generally|typically|figuratively|now|sometimes|loosely|informally)\b[.,:]?\s*)*",
     re.IGNORECASE,
 )
+# An owner is no class: "one of the world's oldest games".
+_OWNER = re.compile(r"^((?i:one of |an? |the )+)(?:[A-Z][\w.]* ){0,2}[\w.]+(?:['\u2019]s|(?<=s)['\u2019]) ")
 _REFERENCE = re.compile(r"(?:to|see|same|of|as|compare|alt|pl|called|applied)\b", re.IGNORECASE)
 _EXAMPLES = re.compile(r"\bExamples (?:are|include) ([\w +#,-]{1,200})(?:\.|$)")
 _LIST_MARK = re.compile(r"(?:,? (?:and|or) |, )(?:an? |the )?")
@@ -52,7 +54,7 @@ _MAX_CLASS_WORDS = 3
 def class_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
     """The noun phrases that a predicate without brackets gives as classes, each with a weight."""
     for place, gloss in enumerate(sentence[: 2 * _OPENING_CHARACTERS].split(";")[:3]):
-        gloss = _SETTING.sub("", gloss[:_OPENING_CHARACTERS])
+        gloss = _OWNER.sub(r"\1", _SETTING.sub("", gloss[:_OPENING_CHARACTERS]))
         if not _REFERENCE.match(gloss):
             found = words(gloss)
             if _opens_with_verb(found):

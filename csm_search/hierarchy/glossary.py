@@ -51,6 +51,16 @@ def carry_over(old: Snapshot, new: Snapshot) -> None:
         descriptions.put_glossary(new.txn, owner, _analyse(new.term_list(), pairs), set())
 
 
+def excess(headword: str, text: str) -> str:
+    """Why a description is too long. Empty if it is not."""
+    if len(headword) <= MAX_HEADWORD_CHARACTERS and len(text) <= MAX_TEXT_CHARACTERS:
+        return ""
+    return (
+        f"the entry for {headword[:40]!r} is too long: a headword may have "
+        f"{MAX_HEADWORD_CHARACTERS:,} characters and a text {MAX_TEXT_CHARACTERS:,}"
+    )
+
+
 def _checked(item: object, number: int) -> Pair:
     if (
         not isinstance(item, tuple | list)
@@ -61,11 +71,8 @@ def _checked(item: object, number: int) -> Pair:
     headword, text = item[0].strip(), item[1].strip()
     if not headword or not text:
         raise InputError(f"description {number} has an empty {'text' if headword else 'headword'}")
-    if len(headword) > MAX_HEADWORD_CHARACTERS or len(text) > MAX_TEXT_CHARACTERS:
-        raise InputError(
-            f"description {number}, of {headword[:40]!r}, is too long: a headword may have "
-            f"{MAX_HEADWORD_CHARACTERS:,} characters and a text {MAX_TEXT_CHARACTERS:,}"
-        )
+    if cause := excess(headword, text):
+        raise InputError(f"description {number}: {cause}")
     return headword, text
 
 

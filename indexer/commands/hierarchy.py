@@ -12,7 +12,7 @@ from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, open_index
 from indexer.output import count, print_json, print_line, print_table, say
 
 if TYPE_CHECKING:
-    from csm_search import HierarchyTerm, Index, Tree
+    from csm_search import HierarchyTerm, Index, Problem, Tree
 
 app = typer.Typer()
 PANEL = "Hierarchy"
@@ -42,21 +42,15 @@ def describe(
     as_json: JsonOption = False,
 ) -> None:
     """Load glossaries. A file's descriptions replace those that it gave before."""
-    from csm_search import Changes, Problem
+    from csm_search import Changes
     from csm_search.formats.fields import MissingField
-    from csm_search.formats.glossary import read_glossary
-
-    def rows(file: Path) -> list[tuple[str, str] | Problem]:
-        # A failed export must not take away what the file gave before.
-        empty = Problem(str(file), "no descriptions. To remove those that it gave, use --remove")
-        return list(read_glossary(file, headword_field, text_field)) or [empty]
 
     if missing := [file for file in files if not remove and not file.exists()]:
         raise CsmError(f"{missing[0]}: no such file")
     with open_index(path, create=not remove) as index:
         done = [
             index.describe(
-                () if remove else rows(file),
+                () if remove else _rows(file, headword_field, text_field),
                 # Relative, so that the index and its glossaries can move together.
                 source=f"glossary:{os.path.relpath(file.resolve(), path.resolve())}",
             )
@@ -217,6 +211,19 @@ def eval_hierarchy(
         print_json(scores)
     else:
         print_table([field.name for field in fields(HierarchyScore)], map(astuple, scores))
+
+
+def _rows(file: Path, headword_field: str, text_field: str) -> "list[tuple[str, str] | Problem]":
+    from csm_search import Problem
+    from csm_search.formats.glossary import read_glossary
+    from csm_search.hierarchy.glossary import excess
+
+    rows = [
+        Problem(str(file), cause) if isinstance(row, tuple) and (cause := excess(*row)) else row
+        for row in read_glossary(file, headword_field, text_field)
+    ]
+    # A failed export must not take away what the file gave before.
+    return rows or [Problem(str(file), "no descriptions. To remove those that it gave, use --remove")]
 
 
 def _print_terms(index: "Index", found: Sequence["HierarchyTerm"], wanted: str, as_json: bool) -> None:

@@ -33,6 +33,8 @@ def direct(index, term):
         ("cuff", "Measures blood pressure.", []),
         ("len", "Returns the size of a list.", []),
         ("statins", "Drugs that lower cholesterol.", ["Drugs"]),
+        ("Acme", "Acme is one of the U.S.'s largest manufacturers of pumps.", ["manufacturers"]),
+        ("chess", "One of the world's most popular games.", ["games"]),
         ("タイヤ", "自動車の一部。", []),
         ("ode", "1. A poem. 2. A song.", ["poem"]),
         ("sonnet", "n. A poem of fourteen lines.", ["poem"]),

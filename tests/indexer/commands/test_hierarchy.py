@@ -30,9 +30,12 @@ def test_a_glossary_file_replaces_what_it_gave_and_can_be_removed(cli, tmp_path)
 
 
 def test_a_bad_row_is_reported_and_the_rest_is_loaded(cli, tmp_path):
-    run = cli("describe", write(tmp_path / "g.tsv", [CATS[0], ("犬", ""), CATS[1]]), "--json")
+    run = cli(
+        "describe", write(tmp_path / "g.tsv", [CATS[0], ("犬", ""), CATS[1], ("長" * 501, "語。")]), "--json"
+    )
     assert (run.code, run.json["added"]) == (1, 2)
     assert "g.tsv, line 3" in run.err
+    assert "g.tsv: the entry for '長長" in run.err
 
 
 def test_broader_narrower_and_classify_print_the_library_results(cli, cats):
