@@ -1,5 +1,6 @@
 """Records as documents. A record has an id of its own, and stays whole."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 
@@ -11,6 +12,7 @@ from csm_search.formats.options import ReadOptions
 _OPENS_AS_HTML = re.compile(
     r"\s*+<(p|div|h[1-6]|ul|ol|dl|figure|section|article|html|!--|!doctype)[ >]", re.IGNORECASE
 )
+_ENTITY = re.compile(r"&#?\w+;")
 
 
 def article_fields(options: ReadOptions) -> list[Field]:
@@ -39,6 +41,8 @@ def articles(
         if unfilled:
             unfilled = {at: name for at, name in unfilled.items() if not record.values[at]}
         *texts, name, title, url = record.values
+        if "&" in title and _is_html(texts[0]):
+            title = _ENTITY.sub(lambda entity: html.unescape(entity[0]), title)
         try:
             text = "\n\n".join(filter(None, map(_without_markup, texts)))
             yield Document(name.strip(), text, " ".join(title.split()), url.strip())
@@ -48,9 +52,13 @@ def articles(
         yield Problem(source, f"no record has a value in the field {name!r}: is the name misspelt?")
 
 
-def _without_markup(text: str) -> str:
+def _is_html(text: str) -> bool:
     """A CMS exports an article's body as HTML. Text that only mentions tags is left alone."""
-    if not (_OPENS_AS_HTML.match(text) and text.rstrip().endswith(">")):
+    return _OPENS_AS_HTML.match(text) is not None and text.rstrip().endswith(">")
+
+
+def _without_markup(text: str) -> str:
+    if not _is_html(text):
         return text
     from csm_search.formats.html import fragment_blocks
     from csm_search.formats.markup import parse

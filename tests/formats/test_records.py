@@ -146,6 +146,15 @@ rates &amp; prices</P><P>rose</P></TEXT>
     assert (unnumbered.line, cut.line) == (7, 8)
 
 
+def test_a_title_beside_html_has_its_entities_decoded(read):
+    title = "Tea &amp; cake &#8211; R&D&notes"
+    records = [{"id": n, "title": title, "text": text} for n, text in enumerate(["<p>tea</p>", "tea"])]
+    assert [document.title for document in read("a.json", json.dumps(records))] == [
+        "Tea & cake \u2013 R&D&notes",
+        title,
+    ]
+
+
 def test_a_glossary_gives_pairs_and_names_incomplete_rows(tmp_path):
     path = tmp_path / "glossary.txt"
     path.write_text("Headword\tText\nネコ\tネコ科の哺乳類。\n\tno headword\n", "cp932")
