@@ -2,20 +2,18 @@
 
 import io
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 import typer
 
 from csm_search.errors import CsmError
-from indexer import commands
+from indexer.commands import documents, evaluation, hierarchy, relations, retrieval, sites, upkeep
 from indexer.output import say
 
 
 def application() -> typer.Typer:
-    """The program with the commands of every module in `indexer.commands`."""
+    """The program with its commands, in the order that `--help` shows."""
     app = typer.Typer(
         help="Related terms and query expansion, learnt from a site's own Japanese or English articles.",
         no_args_is_help=True,
@@ -23,8 +21,8 @@ def application() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+    for module in (documents, upkeep, relations, hierarchy, retrieval, evaluation, sites):
+        app.add_typer(module.app)
     return app
 
 

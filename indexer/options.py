@@ -14,8 +14,10 @@ if TYPE_CHECKING:
 
 DEFAULT_INDEX = Path(".csm-index")
 
+# Left to the library, a missing permission is a failure with its cause, and not wrong usage.
 IndexOption = Annotated[
-    Path, typer.Option("--index", envvar="CSM_INDEX", metavar="DIR", help="The index's folder.")
+    Path,
+    typer.Option("--index", envvar="CSM_INDEX", metavar="DIR", readable=False, help="The index's folder."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 

@@ -33,9 +33,7 @@ def check(path: IndexOption = DEFAULT_INDEX, as_json: JsonOption = False) -> Non
         for fault in checked.faults:
             print_line(fault)
         verdict = count(len(checked.faults), "fault") if checked.faults else "no faults"
-        print_line(
-            f"Checked {count(checked.documents, 'document')}, {count(checked.terms, 'term')}: {verdict}"
-        )
+        print_line(f"Checked {count(checked.documents, 'document')}: {verdict}")
     if checked.faults:
         raise typer.Exit(1)
 

@@ -41,6 +41,19 @@ def test_a_mistake_gets_a_message_and_makes_no_index(cli, arguments, code):
     assert (run.code, run.out, bool(run.err), Path(".csm-index").exists()) == (code, "", True, False)
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to become another user")
+def test_an_index_that_the_user_may_not_read_is_a_failure_that_says_so(cli):
+    cli("add", "-", stdin='{"id": 1, "text": "tea"}')
+    Path().chmod(0o755)
+    Path(".csm-index").chmod(0o700)
+    os.setresuid(65534, 65534, 0)
+    try:
+        run = cli("stats")
+    finally:
+        os.setresuid(0, 0, 0)
+    assert (run.code, "Permission denied" in run.err) == (1, True)
+
+
 def test_upkeep_commands_keep_the_documents_and_the_roots(cli, write, monkeypatch):
     monkeypatch.setenv("CSM_INDEX", "site.csm")
     write({"docs/a.md": "tea, kettle", "docs/b.md": "bus, stop"})
