@@ -30,6 +30,8 @@ def record(text: str, name: str = "a", **more: object) -> str:
     return json.dumps({"id": name, "text": text, **more}, ensure_ascii=False) + "\n"
 
 
+PADDED = record("tea", other="x" * 10_000).encode()
+
 # The limit's name, the file's name, the limit, and the file's content at a given size.
 CASES: list[tuple[str, str, int, Callable[[int], str | bytes]]] = [
     ("Japanese document", "a.jsonl", 20_000_000, lambda n: record(fill(JAPANESE, n))),
@@ -43,14 +45,7 @@ CASES: list[tuple[str, str, int, Callable[[int], str | bytes]]] = [
     ("HTML nesting", "a.html", 2_000, lambda n: "<div>" * n + "tea"),
     ("Markdown nesting", "a.md", 49, lambda n: "- " * n + "tea"),
     ("JSON nesting", "a.jsonl", 1_000, lambda n: f'{{"id": "a", "text": "tea", "x": {"[" * n}{"]" * n}}}'),
-    (
-        "Gzip inflation",
-        "a.jsonl.gz",
-        32_000_000,
-        lambda n: gzip.compress(
-            fill(record("tea", x="x" * 9999), n // 10_000 * len(record("tea", x="x" * 9999))).encode()
-        ),
-    ),
+    ("Gzip inflation", "a.jsonl.gz", 32_000_000, lambda n: gzip.compress(PADDED * (n // len(PADDED)))),
     ("Bad records in a row", "a.jsonl", 1_000, lambda n: record("tea") + "{\n" * n + record("cup", "b")),
 ]
 

@@ -74,7 +74,7 @@ class SourceState:
     gone: int
     """How many of those documents the source no longer gives."""
     shadowed: int
-    """How many of its records are replaced by another source's. Read it again when others lose documents."""
+    """How many of its records are replaced by another source's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,10 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, BinaryIO
 
+from csm_search.errors import InputError
 from csm_search.formats.refusals import UnreadableError
 
 MAX_RECORD_CHARACTERS = 32_000_000
@@ -51,6 +53,17 @@ class Text:
             while len(rest) > MAX_RECORD_CHARACTERS and rest[-1] != "\n":
                 rest = readline(MAX_RECORD_CHARACTERS + 1)
             yield line
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The text of a file that is of no use unless it is whole."""
+    try:
+        with path.open("rb") as file:
+            return decode(read_bytes(file, limit))
+    except UnreadableError as error:
+        raise InputError(str(error.problem(str(path)))) from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
 
 
 def read_bytes(file: BinaryIO, limit: int) -> bytes:

@@ -35,7 +35,6 @@ def read_records(
 
 def read_record_file(path: Path, fields: Sequence[Field]) -> Iterator[Record | Problem]:
     """Stream the file at a path. One that cannot be opened gives a `Problem` too."""
-
     kind = format_of(path.name)
     table = kind in ("csv", "tsv") if kind in ("csv", "tsv", "json", "jsonl") else None
     try:

@@ -111,19 +111,6 @@ def test_a_bad_line_is_named_on_every_run_and_the_rest_is_indexed(cli, write, in
     assert list(indexed()) == ["x", "y"]
 
 
-def test_a_record_taken_over_by_another_file_is_reported_and_comes_back(cli, write, indexed):
-    write({"docs/old.jsonl": lines(x="cup", y="pot"), "docs/update.jsonl": lines(x="mug")})
-    settle()
-    assert (
-        "docs/update.jsonl: replaced 1 record with the same id from docs/old.jsonl" in cli("add", "docs").err
-    )
-    assert outcome(cli("sync", "--json")) == {"unchanged": 2}
-    assert indexed()["x"].text == "mug"
-    Path("docs/update.jsonl").unlink()
-    cli("sync")
-    assert indexed()["x"].text == "cup"
-
-
 def test_batches_on_standard_input_add_up(cli, indexed):
     cli("add", "-", stdin=lines(x="cup"))
     assert outcome(cli("add", "--json", stdin=lines(y="pot"))) == {"added": 1}
@@ -166,13 +153,6 @@ def test_what_was_removed_comes_back_with_its_file_unless_the_path_was_forgotten
     cli("remove", "x", "docs/a.md", "more")
     cli("sync")
     assert list(indexed()) == ["docs/a.md", "x", "y"]
-
-
-def test_removing_a_file_brings_back_the_records_that_it_had_replaced(cli, write, indexed):
-    write({"old.jsonl": lines(x="cup", y="pot"), "update.jsonl": lines(x="mug")})
-    cli("add", "old.jsonl", "update.jsonl")
-    assert "Removed 2 documents; 1 that they had replaced came back" in cli("remove", "y", "update.jsonl").out
-    assert {name: document.text for name, document in indexed().items()} == {"x": "cup"}
 
 
 def test_an_unsupported_file_among_the_given_ones_does_not_fail_sync(cli, write):

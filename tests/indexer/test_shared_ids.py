@@ -75,6 +75,14 @@ def test_a_path_that_is_added_again_takes_its_ids_back(cli, save, texts):
         assert texts() == {"x": text}
 
 
+def test_removing_a_file_brings_back_the_records_that_it_had_replaced(cli, save, texts):
+    save("old.jsonl", x="cup", y="pot")
+    save("update.jsonl", x="mug")
+    cli("add", "old.jsonl", "update.jsonl")
+    assert "Removed 2 documents; 1 that they had replaced came back" in cli("remove", "y", "update.jsonl").out
+    assert texts() == {"x": "cup"}
+
+
 def test_a_record_that_comes_back_from_another_path_displaces_no_other(cli, save, texts):
     save("a.jsonl", x="cup", y="pot")
     save("b.jsonl", x="jug")
