@@ -7,25 +7,13 @@ from itertools import chain
 from pathlib import Path
 
 from csm_search.documents import Problem
-from csm_search.errors import InputError
-from csm_search.formats.decoding import decode, read_bytes
+from csm_search.formats.decoding import read_text
 from csm_search.formats.fields import Field, MissingField, Record
 from csm_search.formats.records import read_record_file
-from csm_search.formats.refusals import UnreadableError
 
 MAX_BYTES = 500_000_000
 
 _DIGIT = re.compile(r"\d")
-
-
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return decode(read_bytes(file, MAX_BYTES))
-    except UnreadableError as error:
-        raise InputError(str(error.problem(str(path)))) from error
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
 
 
 def is_json(text: str) -> bool:
@@ -39,7 +27,7 @@ def read_rows(
     named = read_record_file(path, fields)
     if (first := next(named, None)) is None:
         return
-    if not isinstance(first, MissingField) or is_json(text := read_text(path)):
+    if not isinstance(first, MissingField) or is_json(text := read_text(path, MAX_BYTES)):
         yield from chain([first], named)
         return
     begun = False

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from csm_search.documents import Problem
 from csm_search.errors import InputError
+from csm_search.formats.decoding import read_text
 from csm_search.formats.fields import Field, Record, pick
 from csm_search.formats.records import read_record_file
-from csm_search.formats.rows import cells, is_json, read_rows, read_text
+from csm_search.formats.rows import MAX_BYTES, cells, is_json, read_rows
 from csm_search.formats.wrapping import join_lines
 
 _BOUNDARY = re.compile(r"<(/?)top(?:ic)?(?:\s[^<>]*)?>", re.IGNORECASE)
@@ -28,7 +29,7 @@ _SYNONYMS = {
 
 def read_topics(path: Path, fields: Sequence[str] = ("title",)) -> dict[str, str]:
     """Each query's text by its id. `fields` are the parts of a topic that make the query."""
-    text = read_text(path)
+    text = read_text(path, MAX_BYTES)
     parts = [Field(_SYNONYMS.get(name, (name,))) for name in map(str.lower, fields)]
     if not is_json(text) and _BOUNDARY.search(text):
         records = _trec(text, str(path), parts)

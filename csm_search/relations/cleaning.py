@@ -59,9 +59,9 @@ def is_name(snapshot: Snapshot, key: str, any_word: bool = False) -> bool:
     """Whether a term names something, going by its form. With `any_word`, verbs and adverbs pass."""
     if _NO_TERM.fullmatch(key):
         return key in snapshot.listed_keys()
-    if any_word or not key.isascii() or " " in key:
+    if (any_word and not key[0].isdigit()) or not key.isascii() or " " in key:
         return True
-    # An English stem that the corpus mostly spells as a participle or an adverb is not used as a noun.
+    # An English stem that the corpus mostly spells as a participle, an adverb or a quantity is no noun.
     return word_of(snapshot.label(key)).role not in (Role.PARTICIPLE, Role.VERBAL)
 
 

@@ -25,7 +25,6 @@ _UNUSED = 0xFF
 @dataclass(frozen=True)
 class Checked:
     documents: int
-    terms: int
     faults: tuple[str, ...]
     """Empty if the index is whole."""
 
@@ -38,7 +37,7 @@ def check(snapshot: Snapshot) -> Checked:
                 faults.append(fault)
         except (IndexFormatError, ValueError, IndexError, KeyError, TypeError) as error:
             faults.append(f"a table cannot be decoded: {error}")
-    return Checked(snapshot.totals.documents, snapshot.totals.candidates, tuple(faults))
+    return Checked(snapshot.totals.documents, tuple(faults))
 
 
 def _documents(snapshot: Snapshot) -> Iterator[str]:

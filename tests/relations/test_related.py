@@ -115,10 +115,10 @@ def test_candidates_minimum_and_limit_narrow_the_list(build):
 
 def test_a_language_filter_finds_translations(build):
     index = build(
-        "寺院と庭園\nA temple and a garden", "寺院と塔\nA temple and a tower", "庭園\nA garden", *OTHER
+        "寺院と庭園\nA temple and a garden", "寺院と塔\nA temple and a tower, 6m", "庭園\nA garden", *OTHER
     )
     translations = index.related("寺院", language="en")
-    assert names(translations)[0] == "temple"
+    assert names(translations) == ["temple", "tower", "garden"]
     assert translations[1].score == pytest.approx(index.similarity(translations[1].term, "寺院"))
     assert names(index.related("garden", language="ja"))[0] == "庭園"
     assert set(names(index.related("寺院", language="ja"))) == {"塔", "庭園"}
