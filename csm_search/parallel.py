@@ -68,5 +68,6 @@ def _follow_parent(parent: int) -> None:
         os._exit(1)
 
     gc.freeze()  # or collections would touch, and so copy, every object that the parent had
+    gc.set_threshold(100_000)  # analysis makes many objects, and no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

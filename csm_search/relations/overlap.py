@@ -15,7 +15,7 @@ from csm_search.store.codecs import number_keys
 from csm_search.store.rows import COMMON, FIRST_RARE, RARE
 from csm_search.store.snapshot import Snapshot
 
-_DOCUMENTS_AT_ONCE = 128
+_DOCUMENTS_AT_ONCE = 256
 _SLOTS_PER_DOCUMENT = 2000
 _MAX_FREE_BITS = 12  # leaves the product 26 bits after the point
 

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from csm_search.text.japanese import LETTER, is_inside_word
+from csm_search.text.japanese import HAS_LETTER, LETTER, is_inside_word
 
 Edit = tuple[int, int, str]
 
@@ -23,7 +23,7 @@ _CONTEXT = 4
 class Normalized:
     """A text in NFKC with hard wraps undone, and 。 for every other line break or control character."""
 
-    __slots__ = ("_passes", "text")
+    __slots__ = ("_passes", "has_japanese", "text")
 
     def __init__(self, text: str) -> None:
         self._passes: list[list[Edit]] = []
@@ -31,6 +31,7 @@ class Normalized:
             if edits := list(find_edits(text)):
                 text = _apply(text, edits)
                 self._passes.append(edits)
+        self.has_japanese = not text.isascii() and HAS_LETTER.search(text) is not None
         self.text = text.replace("\n", "。")
 
     def original(self, spans: Iterable[tuple[int, int]]) -> Iterable[tuple[int, int]]:
@@ -41,6 +42,8 @@ class Normalized:
 
 
 def _character_edits(text: str) -> Iterator[Edit]:
+    if text.isascii() and text.replace("\n", " ").isprintable():
+        return
     done = 0
     for match in _UNUSUAL.finditer(text):
         start, end = match.span()

@@ -43,8 +43,7 @@ def read(texts: Iterable[str]) -> Stream:
         sizes.append(len(tokens))
         return map(numbers.__getitem__, tokens)
 
-    cut = segment(Normalized(text).text for text in texts)
-    tokens = np.fromiter(chain.from_iterable(map(numbered, cut)), np.intp)
+    tokens = np.fromiter(chain.from_iterable(map(numbered, segment(map(Normalized, texts)))), np.intp)
     words = list(map(word_of, numbers))
     surfaces, stems, spellings, roles, spaced, latin, keys = zip(*words, strict=True)
     return Stream(

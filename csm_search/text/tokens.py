@@ -55,20 +55,18 @@ def locate(text: str) -> list[tuple[Word, int, int]]:
 
 
 def _words(normalized: Normalized) -> list[Word]:
-    return list(map(word_of, next(segment([normalized.text]))))
+    return list(map(word_of, next(segment([normalized]))))
 
 
-def segment(texts: Iterable[str]) -> Iterator[list[str]]:
-    """The tokens of each normalised text, as strings for `word_of`. Equal strings are equal words."""
+def segment(texts: Iterable[Normalized]) -> Iterator[list[str]]:
+    """The tokens of each text, as strings for `word_of`. Equal strings are equal words."""
     # MeCab reads all texts before any is cut up, so that the two do not evict each other from the cache.
-    for text, lines in [(text, _tagged(text)) for text in texts]:
+    for text, lines in [(each.text, each.has_japanese and _tagged(each.text)) for each in texts]:
         yield lines.split("\n")[:-1] if lines else english.TOKEN.findall(text)
 
 
 def _tagged(text: str) -> str:
-    """A line for each token, or nothing if the text has no Japanese."""
-    if text.isascii() or not japanese.HAS_LETTER.search(text):
-        return ""
+    """A line for each token."""
     # MeCab would split C++ and Node.js, and a Latin word must come out the same in any company.
     pieces = _LATIN_WORD.split(text)
     pieces[::2] = japanese.tag(_PLACEHOLDER.join(pieces[::2])).split(_PLACEHOLDER)
