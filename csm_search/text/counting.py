@@ -45,7 +45,7 @@ def count_terms(texts: Iterable[str], listed: tuple[str, ...] = ()) -> TermCount
         np.arange(len(stream.sizes)).repeat(stream.sizes).take(np.concatenate((words.first, phrases.first)))
     )
 
-    by_key = keys.argsort(kind="stable")
+    by_key = Strings(keys, strings.long).order()
     keys, spellings = keys.take(by_key), spellings.take(by_key)
     new_key = firsts(keys)
     place = np.empty(len(by_key), np.intp)

@@ -45,6 +45,11 @@ class Strings(NamedTuple):
     def take(self, places: Numbers) -> "Strings":
         return Strings(self.codes.take(places), self.long)
 
+    def order(self) -> Numbers:
+        """An argsort. Sorting the first eight bytes as numbers leaves the slow sort of strings less to do."""
+        rough = self.codes.view(">u8")[:: WIDTH // 8].astype(np.uint64).argsort()
+        return rough.take(self.codes.take(rough).argsort(kind="stable"))
+
     def objects(self) -> NDArray[np.object_]:
         """The strings as `bytes`."""
         strings = self.codes.astype(object)
