@@ -162,5 +162,7 @@ class _Query:
         else:
             scores = csm(size, product, f_sum, t_sum, t_squares)
         scored = Scored(terms, scores, shared, free, counts)
+        if max(snapshot.totals.ceilings) < size:
+            return scored
         somewhere_absent = frequency(counts) < size
-        return scored if somewhere_absent.all() else Scored._make(array[somewhere_absent] for array in scored)
+        return Scored._make(array[somewhere_absent] for array in scored)

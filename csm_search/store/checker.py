@@ -14,7 +14,6 @@ from csm_search.store.codecs import number_key
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.tables import Table
 from csm_search.store.vocabulary import SPELT
-from csm_search.store.writer import tally
 from csm_search.text.words import SEARCH_ONLY
 
 _DOCUMENTS_AT_ONCE = 10_000
@@ -80,9 +79,9 @@ def _terms(snapshot: Snapshot) -> Iterator[str]:
     for start in range(0, len(live), _DOCUMENTS_AT_ONCE):
         numbers = live[start : start + _DOCUMENTS_AT_ONCE]
         row, group, term = entries = rows.read(txn, numbers)
-        terms, groups, change = tally(entries)
+        terms, groups, change = entries.counts()
         counts[terms] += change.astype(np.uint32)
-        kinds[terms] = groups
+        kinds[terms] = np.where(groups < rows.FOR_SEARCH, rows.BOUND, groups - groups % 3)
         posted = group != rows.SPELLINGS
         fingerprint += _fingerprint(term[posted], numbers[row[posted]], group[posted] % 3 + 1)
         size += int(posted.sum())
@@ -117,8 +116,10 @@ def _vocabulary(snapshot: Snapshot, kinds: bytes) -> Iterator[str]:
     search_only = SEARCH_ONLY.encode()
     for key, entry in chain(txn.items(Table.KEY_TERM), txn.items(Table.SPELLING_NUMBER)):
         number = int.from_bytes(entry[:4])
-        kind = rows.SPELLINGS if SPELT in key else rows.FOR_SEARCH if key.startswith(search_only) else 0
-        if keys[number] != key or (kinds[number] // 3 * 3 if kinds[number] >= rows.FOR_SEARCH else 0) != kind:
+        kind = (
+            rows.SPELLINGS if SPELT in key else rows.FOR_SEARCH if key.startswith(search_only) else rows.BOUND
+        )
+        if keys[number] != key or kinds[number] != kind:
             yield f"the term {key.decode(errors='replace')!r} has a wrong number"
 
 

@@ -7,24 +7,40 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.arrays import Numbers
+from csm_search.arrays import Numbers, firsts, run_sizes
 from csm_search.store.codecs import number_keys
+from csm_search.store.columns import FREE
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
 
-# Three groups hold the terms that the document has once, twice and more often. The first three are of the
-# candidates that are only pieces of longer terms there, and these start the next threes.
-STANDING_FREE, FOR_SEARCH = 3, 6
-SPELLINGS = 9
-"""The one group of the spellings that the document uses and that are not their term's first."""
+# A row has three groups for each kind of term: for those that the document has once, twice and more often.
+# These are each kind's first: candidates that are only pieces of longer terms there, those that stand free,
+# and search-only terms. One more group has the document's spellings that are not their term's first.
+BOUND, STANDING_FREE, FOR_SEARCH, SPELLINGS = 0, 3, 6, 9
 FIRST_RARE = 1 << 16
 
 
 class Entries(NamedTuple):
+    """What some rows hold, in any order."""
+
     row: Numbers
-    """Its place among the documents."""
     group: Numbers
     term: Numbers
+
+    def counts(self) -> tuple[Numbers, Numbers, Numbers]:
+        """The distinct terms, a group of each, and what the entries put into its `TERM_COUNTS`."""
+        codes = np.left_shift(self.term, 4, dtype=np.int64)
+        codes |= self.group
+        codes.sort()
+        starts = firsts(codes).nonzero()[0]
+        sizes, codes = run_sizes(starts, len(codes)), codes.take(starts)
+        terms, groups = codes >> 4, codes & 15
+        is_first, how_often = firsts(terms), groups % 3
+        cells = 4 * is_first.cumsum() - 4
+        counts = np.zeros(4 * np.count_nonzero(is_first), np.int64)
+        np.add.at(counts, cells + how_often, sizes)
+        np.add.at(counts, cells + FREE, sizes * (groups - how_often == STANDING_FREE))
+        return terms[is_first], groups[is_first], counts.reshape(-1, 4)
 
 
 class Rows(NamedTuple):

@@ -41,6 +41,7 @@ class Totals:
     """The same of (df1 + df2)/df."""
     next_document: int = 0
     next_term: int = 1
+    """No term has the number 0, which ends the groups of a row."""
     next_segment: int = 0
     segments: list[Segment] = field(default_factory=list)
     ceilings: list[int] = field(default_factory=list)
@@ -84,9 +85,10 @@ class Totals:
 
     def rare_range(self, minimum: int) -> tuple[int, int]:
         """A range of numbers from `FIRST_RARE` on, maybe empty, with no candidate in `minimum` documents."""
-        bands = len(self.ceilings)
-        first = next(
-            (band for band in range(FIRST_RARE // _BAND, bands) if self.ceilings[band] < minimum), bands
-        )
-        end = next((band for band in range(first, bands) if self.ceilings[band] >= minimum), bands)
+        ceilings, first = self.ceilings, FIRST_RARE // _BAND
+        while first < len(ceilings) and ceilings[first] >= minimum:
+            first += 1
+        end = first
+        while end < len(ceilings) and ceilings[end] < minimum:
+            end += 1
         return min(first * _BAND, self.next_term), min(end * _BAND, self.next_term)

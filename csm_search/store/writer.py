@@ -5,31 +5,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from csm_search.arrays import Numbers, firsts, run_sizes
+from csm_search.arrays import Numbers
 from csm_search.store import descriptions, postings, records, rows, sources, vocabulary
-from csm_search.store.batch import Batch, SourceEnd
-from csm_search.store.columns import DOCUMENT_LENGTHS, FREE, TERM_COUNTS, frequency
+from csm_search.store.batch import Batch, Merged, NewDocument, SourceEnd
+from csm_search.store.columns import DOCUMENT_LENGTHS, TERM_COUNTS, frequency
 from csm_search.store.rows import Entries
 from csm_search.store.sources import SourceRecord, source_key
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
 from csm_search.text.words import SEARCH_ONLY
-
-
-def tally(entries: Entries) -> tuple[Numbers, Numbers, Numbers]:
-    """The distinct terms among row entries, a group of each, and what the entries put into its counts."""
-    codes = np.left_shift(entries.term, 4, dtype=np.int64)
-    codes |= entries.group
-    codes.sort()
-    starts = firsts(codes).nonzero()[0]
-    sizes, codes = run_sizes(starts, len(codes)), codes.take(starts)
-    terms, groups = codes >> 4, codes & 15
-    is_first = firsts(terms)
-    cells = 4 * is_first.cumsum() - 4
-    counts = np.zeros(4 * np.count_nonzero(is_first), np.int64)
-    np.add.at(counts, cells + groups % 3, sizes)
-    np.add.at(counts, cells + FREE, sizes * (groups // 3 == rows.STANDING_FREE // 3))
-    return terms[is_first], groups[is_first], counts.reshape(-1, 4)
 
 
 class Writer:
@@ -47,7 +31,8 @@ class Writer:
         if batch.documents:
             if self._totals.documents:
                 self._remove({document.head.id for document in batch.documents})
-            self._add(batch)
+            merged = batch.merged()
+            self._add_terms(self._add_records(merged.documents, merged.lengths), merged)
         gone = [document_id for end in batch.ends for document_id in self._settle(end)]
         self.tally["removed"] += len(self._remove(gone))
 
@@ -86,9 +71,9 @@ class Writer:
         self.tally["gone"] += record.gone
         return []
 
-    def _add(self, batch: Batch) -> None:
+    def _add_records(self, documents: list[NewDocument], lengths: Numbers) -> Numbers:
+        """Store the documents themselves, and return their numbers."""
         txn, totals = self._txn, self._totals
-        documents, lengths, keys, spellings, row, form, frequencies, free = batch.merged()
         numbers = np.arange(len(lengths)) + totals.next_document
         entries = [
             records.Entry(number, new.digest, source_key(new.source))
@@ -105,7 +90,11 @@ class Writer:
         totals.next_document += len(numbers)
         totals.documents += len(numbers)
         totals.words += int(lengths.sum())
+        return numbers
 
+    def _add_terms(self, numbers: Numbers, merged: Merged) -> None:
+        txn, totals = self._txn, self._totals
+        *_, keys, spellings, row, form, frequencies, free = merged
         uses = np.bincount(form, minlength=len(spellings))
         terms, spelt = vocabulary.enter(txn, totals, keys, spellings, uses)
         if not uses.all():
@@ -113,15 +102,14 @@ class Writer:
         term = terms[form]
         postings.append(txn, totals, term, row + np.uint32(numbers[0]), frequencies)
 
-        for_search = (keys.codes.astype("S1") == SEARCH_ONLY.encode())[form]
-        kind = np.where(for_search, np.uint8(rows.FOR_SEARCH), np.uint8(rows.STANDING_FREE) * free)
+        group = np.where(free, np.uint8(rows.STANDING_FREE), np.uint8(rows.BOUND))
+        group[(keys.codes.astype("S1") == SEARCH_ONLY.encode())[form]] = rows.FOR_SEARCH
+        group += np.minimum(frequencies, 3) - 1
         respelt = (spelt > 0)[form].nonzero()[0]
         entered = Entries(
-            np.concatenate((row, row.take(respelt))),
-            np.concatenate(
-                (kind + np.minimum(frequencies, 3) - 1, np.full(len(respelt), rows.SPELLINGS, np.uint8))
-            ),
-            np.concatenate((term, spelt.take(form.take(respelt)))),
+            np.concatenate((row, row[respelt])),
+            np.concatenate((group, np.full(len(respelt), rows.SPELLINGS, np.uint8))),
+            np.concatenate((term, spelt[form[respelt]])),
         )
         rows.append(txn, numbers, entered)
         self._count(entered, +1)
@@ -153,7 +141,7 @@ class Writer:
 
     def _count(self, entries: Entries, sign: int) -> None:
         """Count row entries in or out."""
-        terms, groups, change = tally(entries)
+        terms, groups, change = entries.counts()
         change *= sign
         before = TERM_COUNTS.add(self._txn, terms, change)
         after = before + change
