@@ -24,6 +24,27 @@ def run_sizes(starts: Numbers, end: int) -> NDArray[np.intp]:
     return sizes
 
 
+def grouped(values: Numbers) -> tuple[Numbers, Numbers]:
+    """A stable order of some values, none negative, and where in it each run of equal ones starts."""
+    shift = len(values).bit_length()
+    if int(values.max(initial=0)).bit_length() + shift > 63:
+        order = values.argsort(kind="stable")
+    else:
+        # Sorting with the place in the low bits is several times as fast.
+        order = values << shift | np.arange(len(values))
+        order.sort()
+        order &= (1 << shift) - 1
+    return order, firsts(values.take(order)).nonzero()[0]
+
+
+def distinct(values: Numbers) -> tuple[Numbers, Numbers]:
+    """Where each distinct value first comes, and each value's place among those."""
+    order, starts = grouped(values)
+    places = np.empty(len(values), np.intp)
+    places[order] = np.arange(len(starts)).repeat(run_sizes(starts, len(values)))
+    return order.take(starts), places
+
+
 def ranges(starts: Numbers, sizes: Numbers) -> Numbers:
     """The numbers of several ranges, end to end."""
     numbers: Numbers = (starts + sizes - sizes.cumsum()).repeat(sizes)

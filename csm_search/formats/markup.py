@@ -1,9 +1,11 @@
 """Flatten an HTML tree into blocks, in one pass and without recursion."""
 
+import mmap
 import os
 import re
 import signal
 from collections.abc import Collection
+from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -12,9 +14,10 @@ from csm_search.formats.refusals import UnreadableError
 from csm_search.formats.wrapping import join_lines
 
 MAX_DEPTH = 2_000
-_TOO_DEEP = "* > " * (MAX_DEPTH + 2) + "*"  # The two are <html> and <body>.
+_TOO_SLOW, _TOO_DEEP, _SOUND = range(3)
+_DEEP_ELEMENT = "* > " * (MAX_DEPTH + 2) + "*"  # The two are <html> and <body>.
 _SMALL_CHARACTERS = 100_000
-_SPARE_SECONDS = 0.5
+_SPARE_SECONDS = 2
 _SLOWEST_CHARACTERS_A_SECOND = 4_000_000
 _MAX_TERMS_PER_DEFINITION = 10
 
@@ -41,22 +44,26 @@ def parse(markup: str) -> LexborHTMLParser:
         markup = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", markup)
     if len(markup) <= _SMALL_CHARACTERS and markup.count("<") <= MAX_DEPTH:
         return LexborHTMLParser(markup)
-    if not _parses_in_time(markup):
-        raise UnreadableError("too slow to parse: it has many thousands of unclosed elements or attributes")
-    tree = LexborHTMLParser(markup)
-    if tree.css_first(_TOO_DEEP) is not None:
+    if (verdict := _trial(markup)) == _TOO_SLOW:
+        raise UnreadableError(
+            "too slow to parse: it has many thousands of options, attributes or open elements"
+        )
+    if verdict == _TOO_DEEP:
         raise UnreadableError(f"elements are nested more than {MAX_DEPTH:,} deep")
-    return tree
+    return LexborHTMLParser(markup)
 
 
-def _parses_in_time(markup: str) -> bool:
+def _trial(markup: str) -> int:
     """Many kinds of markup take the parser quadratic time, and only a process of its own can be stopped."""
+    verdict = mmap.mmap(-1, 1)
     if child := os.fork():
-        return os.waitpid(child, 0)[1] == 0
+        with suppress(ChildProcessError):  # how the wait ends if SIGCHLD is ignored
+            os.waitpid(child, 0)
+        return verdict[0]
     try:
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_PROF, _SPARE_SECONDS + len(markup) / _SLOWEST_CHARACTERS_A_SECOND)
-        LexborHTMLParser(markup)
+        verdict[0] = _SOUND if LexborHTMLParser(markup).css_first(_DEEP_ELEMENT) is None else _TOO_DEEP
     finally:
         os._exit(0)
 

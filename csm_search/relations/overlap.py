@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.arrays import Numbers, firsts
+from csm_search.arrays import Numbers, grouped
 from csm_search.relations.csm import Floats, Weights
 from csm_search.store.codecs import number_keys
 from csm_search.store.rows import COMMON, FIRST_RARE, RARE
@@ -77,20 +77,13 @@ def _sums(
                 unsorted.append(rare)
             else:
                 np.add.at(sums, *rare)
-    sums[0] = 0
+    sums[0] = 0  # what ends each group is no term
     found = (sums >= minimum << shift).nonzero()[0]
     sums = sums.take(found)
     if unsorted:
-        terms, rare_sums = _sum_by_term(*map(np.concatenate, zip(*unsorted, strict=True)))
+        terms, amounts = map(np.concatenate, zip(*unsorted, strict=True))
+        order, starts = grouped(terms)
+        terms, rare_sums = terms.take(order.take(starts)), np.add.reduceat(amounts.take(order), starts)
         enough = ((rare_sums >= minimum << shift) & (terms > 0)).nonzero()[0]
         return np.concatenate((found, terms.take(enough))), np.concatenate((sums, rare_sums.take(enough)))
     return found, sums
-
-
-def _sum_by_term(terms: Numbers, amounts: Numbers) -> tuple[Numbers, Numbers]:
-    """The distinct terms, and the sum of the amounts of each."""
-    ordered = terms << 31 | np.arange(len(terms))
-    ordered.sort()
-    terms = ordered >> 31
-    starts = firsts(terms).nonzero()[0]
-    return terms.take(starts), np.add.reduceat(amounts.take(ordered & 0x7FFFFFFF), starts)

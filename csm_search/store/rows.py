@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from csm_search.arrays import Numbers, firsts, run_sizes
+from csm_search.errors import IndexFormatError
 from csm_search.store.codecs import number_keys
 from csm_search.store.columns import FREE
 from csm_search.store.tables import Table
@@ -54,21 +55,24 @@ class Rows(NamedTuple):
 @dataclass(frozen=True)
 class RowTable:
     table: Table
-    number: type[np.unsignedinteger[Any]]
+    number: np.dtype[np.unsignedinteger[Any]]
     groups: range
 
     def get(self, txn: Transaction, keys: list[bytes]) -> Rows:
-        terms = np.frombuffer(b"".join(txn.require_many(self.table, keys)), self.number)
+        stored = b"".join(txn.require_many(self.table, keys))
+        terms = np.frombuffer(stored, self.number, len(stored) // self.number.itemsize)
         sizes = (terms == 0).nonzero()[0]
+        if terms.nbytes != len(stored) or len(sizes) != len(keys) * len(self.groups):
+            raise IndexFormatError(f"the index is damaged: table {self.table} has a bad row. Run `rebuild`")
         sizes += 1
         sizes[1:] -= sizes[:-1].copy()
         return Rows(terms, sizes)
 
 
 # Queries read the candidates alone, and for many, the common ones are enough.
-COMMON = RowTable(Table.DOCUMENT_COMMON, np.uint16, range(FOR_SEARCH))
-RARE = RowTable(Table.DOCUMENT_RARE, np.uint32, range(FOR_SEARCH))
-OTHERS = RowTable(Table.DOCUMENT_OTHERS, np.uint32, range(FOR_SEARCH, SPELLINGS + 1))
+COMMON = RowTable(Table.DOCUMENT_COMMON, np.dtype("u2"), range(FOR_SEARCH))
+RARE = RowTable(Table.DOCUMENT_RARE, np.dtype("u4"), range(FOR_SEARCH))
+OTHERS = RowTable(Table.DOCUMENT_OTHERS, np.dtype("u4"), range(FOR_SEARCH, SPELLINGS + 1))
 TABLES = (COMMON, RARE, OTHERS)
 _GROUPS = np.array(
     [place << 28 | group for place, part in enumerate(TABLES) for group in part.groups], np.uint32
@@ -94,7 +98,8 @@ def delete(txn: Transaction, documents: Numbers) -> None:
 def append(txn: Transaction, documents: Numbers, entries: Entries) -> None:
     """Write the rows of new documents."""
     keys, count = number_keys(documents), len(entries.term)
-    # One sort lays out all three tables: by table, row, group and term. The highest term stands in for a 0.
+    # One sort lays out all three tables. From the top, a number has 4 bits for the table, 24 for the row,
+    # 4 for the group and 32 for the term. The highest term stands in for a 0.
     stops = (np.arange(len(keys), dtype=np.uint32)[:, None] << 4 | _GROUPS).ravel()
     packed = np.empty(count + len(stops), np.int64)
     terms, cells = packed.view(np.uint32).reshape(-1, 2).T

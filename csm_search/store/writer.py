@@ -103,7 +103,7 @@ class Writer:
         postings.append(txn, totals, term, row + np.uint32(numbers[0]), frequencies)
 
         group = np.where(free, np.uint8(rows.STANDING_FREE), np.uint8(rows.BOUND))
-        group[(keys.codes.astype("S1") == SEARCH_ONLY.encode())[form]] = rows.FOR_SEARCH
+        group[keys.start_with(SEARCH_ONLY)[form]] = rows.FOR_SEARCH
         group += np.minimum(frequencies, 3) - 1
         respelt = (spelt > 0)[form].nonzero()[0]
         entered = Entries(

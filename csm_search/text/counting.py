@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.arrays import Numbers, firsts, run_sizes
+from csm_search.arrays import firsts, grouped, run_sizes
 from csm_search.text.forms import forms
 from csm_search.text.occurrences import occurrences
 from csm_search.text.stream import read
@@ -51,7 +51,7 @@ def count_terms(texts: Iterable[str], listed: tuple[str, ...] = ()) -> TermCount
     place = np.empty(len(by_key), np.intp)
     place[by_key] = np.arange(len(by_key))
     form = place.take(form)
-    order, starts = _grouped(text * (len(keys) + 1) + new_key.cumsum().take(form))
+    order, starts = grouped(text * (len(keys) + 1) + new_key.cumsum().take(form))
     first = order.take(starts)
 
     # Of neighbouring forms that are equal, one is enough.
@@ -60,7 +60,7 @@ def count_terms(texts: Iterable[str], listed: tuple[str, ...] = ()) -> TermCount
     is_used = np.bincount(form) > 0
     used = is_first.nonzero()[0].take(is_used.nonzero()[0])
     keys, spellings = keys.take(used), spellings.take(used)
-    spellings[(spellings == keys) | (keys.astype("S1") == SEARCH_ONLY.encode())] = b""
+    spellings[(spellings == keys) | Strings(keys, strings.long).start_with(SEARCH_ONLY)] = b""
     return TermCounts(
         keys=Strings(keys, strings.long),
         spellings=b"\n".join([*Strings(spellings, strings.long).objects().tolist(), b""]),
@@ -70,12 +70,3 @@ def count_terms(texts: Iterable[str], listed: tuple[str, ...] = ()) -> TermCount
         free=np.logical_or.reduceat(np.concatenate((words.free, phrases.free)).take(order), starts),
         lengths=np.bincount(text[: len(words.first)], minlength=len(stream.sizes)).astype(np.uint32),
     )
-
-
-def _grouped(values: Numbers) -> tuple[Numbers, Numbers]:
-    """A stable order of the values, and where in it each run of equal ones starts."""
-    # Sorting with the place in the low bits is several times faster than numpy's stable argsort.
-    shift = len(values).bit_length()
-    ordered = values << shift | np.arange(len(values))
-    ordered.sort()
-    return ordered & ((1 << shift) - 1), firsts(ordered >> shift).nonzero()[0]

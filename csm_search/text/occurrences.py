@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csm_search.arrays import Numbers
+from csm_search.arrays import Numbers, distinct
 from csm_search.text.boundaries import Boundaries, Mask, boundaries
 from csm_search.text.stream import Stream
 from csm_search.text.term_list import MAX_TERM_BYTES, TermList
 from csm_search.text.words import Role
 
 # The most words in a compound, Japanese and English: inside a longer run, at one end of it, standing free.
-_MAX_WORDS = np.array([3, 5, 8, 2, 3, 5])
+_MAX_WORDS = np.array([[3, 5, 8], [2, 3, 5]])
 
 
 class Occurrences(NamedTuple):
@@ -23,6 +23,8 @@ class Occurrences(NamedTuple):
     last: Numbers
     free: Mask
     """Whether it stands free, not as a piece of something longer."""
+    model: Numbers
+    """A token at which the same words begin. Of one length, most that are alike share it."""
 
 
 def occurrences(stream: Stream, listed: TermList) -> tuple[Occurrences, Occurrences]:
@@ -32,7 +34,7 @@ def occurrences(stream: Stream, listed: TermList) -> tuple[Occurrences, Occurren
     katakana = (initials >= ord("ァ")) & (initials < ord("・"))
     flags = boundaries(roles, stream.spaced.take(stream.tokens), katakana.take(stream.tokens))
     at = (roles >= Role.PREDICATE).nonzero()[0]
-    words = Occurrences(at, at, flags.alone.take(at))
+    words = Occurrences(at, at, flags.alone.take(at), at)
     compounds = _together(*_compounds(stream, flags))
     return _with_listed(stream, listed, words, compounds) if listed.keys else (words, compounds)
 
@@ -42,26 +44,27 @@ def _compounds(stream: Stream, flags: Boundaries) -> Iterator[Occurrences]:
     characters = (np.fromiter(map(len, column), np.intp) for column in (stream.stems, stream.in_phrases))
     sizes = 4 * np.maximum(*characters) + 1
     first = (flags.starts[:-1] & flags.joins[1:]).nonzero()[0]
-    size, whole, linked = sizes[stream.tokens[first]], flags.opens[first], np.zeros(len(first), np.bool_)
+    model = stream.tokens[first]
+    size, whole, linked = sizes[model], flags.opens[first], np.zeros(len(first), np.bool_)
     for length in count(2):
         last = first + (length - 1)
         word, closes = stream.tokens[last], flags.closes[last]
+        models, places = distinct(model * len(sizes) + word)
+        model = first[models][places]
         size += sizes[word]
         whole &= ~flags.seam[last]
         linked |= flags.doubtful[last]
-        limits = stream.latin[word] * 3
-        grows = flags.joins[last] & (size <= MAX_TERM_BYTES) & (length <= _MAX_WORDS[limits + 1 + whole])
-        complete = whole & closes
-        standing = limits + complete + (flags.opens[first] | closes)
-        kept = (grows & flags.ends[last] & (length <= _MAX_WORDS[standing]) & (complete | ~linked)).nonzero()[
-            0
-        ]
-        yield Occurrences(first[kept], last[kept], (complete & ~linked)[kept])
+        language, complete = stream.latin[word].view(np.uint8), whole & closes
+        grows = flags.joins[last] & (size <= MAX_TERM_BYTES) & (length <= _MAX_WORDS[language, 1 + whole])
+        standing = np.where(complete, 2, flags.opens[first] | closes)
+        fits = flags.ends[last] & (length <= _MAX_WORDS[language, standing]) & (complete | ~linked)
+        kept = (grows & fits).nonzero()[0]
+        yield Occurrences(first[kept], last[kept], (complete & ~linked)[kept], model[kept])
         # A text ends in a break, which nothing joins.
         going_on = (grows & flags.joins[last + grows]).nonzero()[0]
         if not len(going_on):
             return
-        first, size, whole, linked = first[going_on], size[going_on], whole[going_on], linked[going_on]
+        first, model, size, whole, linked = (array[going_on] for array in (first, model, size, whole, linked))
 
 
 def _with_listed(
@@ -91,7 +94,7 @@ def _with_listed(
 
     words = settled(words, stream.roles[stream.tokens[words.first]] >= Role.NOUN)
     compounds = settled(compounds, True)
-    return words, _together(compounds, Occurrences(first[new], last[new], new[new]))
+    return words, _together(compounds, Occurrences(first[new], last[new], new[new], first[new]))
 
 
 def _together(*parts: Occurrences) -> Occurrences:

@@ -27,7 +27,6 @@ class Stream(NamedTuple):
     stems: tuple[str, ...]
     spellings: tuple[str, ...]
     in_phrases: list[str]
-    """The spelling in a phrase, which keeps its possessives: People's Daily."""
     roles: NDArray[np.uint8]
     spaced: NDArray[np.bool_]
     latin: NDArray[np.bool_]
@@ -45,7 +44,7 @@ def read(texts: Iterable[str]) -> Stream:
 
     tokens = np.fromiter(chain.from_iterable(map(numbered, segment(map(Normalized, texts)))), np.intp)
     words = list(map(word_of, numbers))
-    surfaces, stems, spellings, roles, spaced, latin, keys = zip(*words, strict=True)
+    _, stems, spellings, roles, spaced, latin, keys = zip(*words, strict=True)
     return Stream(
         tokens,
         np.array(sizes, np.intp),
@@ -53,7 +52,7 @@ def read(texts: Iterable[str]) -> Stream:
         keys,
         stems,
         spellings,
-        list(map(tuple.__getitem__, zip(spellings, surfaces, strict=True), latin)),
+        [word.in_phrase for word in words],
         np.frombuffer(bytes(roles), np.uint8),
         np.frombuffer(bytes(spaced), np.bool_),
         np.frombuffer(bytes(latin), np.bool_),

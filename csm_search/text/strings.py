@@ -50,6 +50,10 @@ class Strings(NamedTuple):
         rough = self.codes.view(">u8")[:: WIDTH // 8].astype(np.uint64).argsort()
         return rough.take(self.codes.take(rough).argsort(kind="stable"))
 
+    def start_with(self, letter: str) -> NDArray[np.bool_]:
+        """Which strings start with an ASCII character."""
+        return np.equal(self.codes.view(np.uint8)[::WIDTH], ord(letter))
+
     def objects(self) -> NDArray[np.object_]:
         """The strings as `bytes`."""
         strings = self.codes.astype(object)

@@ -54,6 +54,11 @@ class Word(NamedTuple):
     key: str
     """What it is indexed under; empty if it is not indexed."""
 
+    @property
+    def in_phrase(self) -> str:
+        """Its spelling in a phrase, which keeps its possessives: People's Daily."""
+        return self.surface if self.latin else self.spelling
+
 
 def make_word(surface: str, stem: str, spelling: str, role: Role, spaced: bool, latin: bool) -> Word:
     key = stem if role >= Role.NOUN else SEARCH_ONLY + stem if role >= Role.PREDICATE else ""
@@ -63,14 +68,14 @@ def make_word(surface: str, stem: str, spelling: str, role: Role, spaced: bool, 
 def runs(words: Sequence[Word], first: int) -> Iterator[tuple[int, str, str]]:
     """Ever more words from `first` on, as one term: the place of its last word, its key and its spelling."""
     left = words[first]
-    key, spelling = left.stem, left.spelling
+    key, spelling = left.stem, left.in_phrase
     yield first, key, spelling
     for last in range(first + 1, len(words)):
         word = words[last]
         if word.role is not Role.HYPHEN and (word.spaced or left.role is Role.HYPHEN):
             key += " "
         key += word.stem
-        spelling += " " * word.spaced + word.spelling
+        spelling += " " * word.spaced + word.in_phrase
         yield last, key, spelling
         left = word
 

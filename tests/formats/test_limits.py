@@ -1,6 +1,7 @@
 import contextlib
 import gzip
 import io
+import signal
 
 import pytest
 from hypothesis import given, settings
@@ -117,6 +118,15 @@ def test_endless_nesting_and_endless_faults_are_refused(read, name, content, cau
 def test_html_that_would_take_minutes_to_parse_is_refused(read, markup):
     (problem,) = read("a.html", markup)
     assert "too slow to parse" in problem.cause
+
+
+def test_a_large_page_is_read_by_a_process_that_ignores_its_children(read):
+    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        (document,) = read("a.html", "<p>tea</p>" * MAX_DEPTH)
+    finally:
+        signal.signal(signal.SIGCHLD, before)
+    assert document.text.count("tea") == MAX_DEPTH
 
 
 def test_elements_that_the_parser_closes_do_not_count_as_nesting(read):

@@ -146,6 +146,17 @@ def test_check_finds_damage_in_any_table(built, table, damage):
     assert Index(built).check().faults
 
 
+@pytest.mark.parametrize("cut", [1, 2])
+def test_a_row_cut_short_is_reported_as_damage_and_rebuild_repairs_it(built, cut):
+    tamper(built, "document_common", lambda txn, key, value: txn.put(key, value[:-cut]))
+    index = Index(built)
+    for action in (lambda: index.related("tea"), lambda: index.remove(["0"])):
+        with pytest.raises(IndexFormatError, match="rebuild"):
+            action()
+    index.rebuild()
+    assert (len(index), index.check().faults) == (3, ())
+
+
 def test_rebuild_repairs_damaged_postings(built):
     tamper(built, "block_postings", lambda txn, key, _: txn.delete(key))
     index = Index(built)

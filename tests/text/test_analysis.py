@@ -195,3 +195,10 @@ def test_a_term_list_makes_whole_terms_and_is_remembered(tmp_path):
     assert "巨人" in {term.term for term in index.terms()}
     with pytest.raises(InputError, match="longer than"):
         index.set_term_list(["東京と" * 100])
+
+
+def test_a_listed_term_too_long_to_spell_is_passed_over(tmp_path):
+    index, term = Index(tmp_path, create=True), "x's " * 100
+    index.set_term_list([term])
+    index.add(documents(term.upper(), term))
+    assert (len(index), index.check().faults) == (2, ())
