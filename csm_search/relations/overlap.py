@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.arrays import Numbers, grouped
+from csm_search.arrays import Numbers, grouped, ranges, run_sizes
 from csm_search.relations.csm import Floats, Weights
 from csm_search.store.codecs import number_keys
 from csm_search.store.rows import COMMON, FIRST_RARE, RARE
 from csm_search.store.snapshot import Snapshot
 
 _DOCUMENTS_AT_ONCE = 256
-_SLOTS_PER_DOCUMENT = 2000
+_SLOTS_PER_POSTING = 4  # clearing and scanning this many costs about as much as sorting
 _MAX_FREE_BITS = 12  # leaves the product 26 bits after the point
 
 # glibc hands freed blocks back to the system, to be faulted in again by the next query, unless it has once
@@ -57,12 +57,14 @@ def _sums(
     snapshot: Snapshot, keys: list[bytes], amounts: Numbers, minimum: int, shift: int
 ) -> tuple[Numbers, Numbers]:
     """The terms in `minimum` of these rows, and the sum of the amounts of the groups that hold each."""
-    txn, size = snapshot.txn, snapshot.totals.next_term
+    txn, totals, size = snapshot.txn, snapshot.totals, snapshot.totals.next_term
     # Most terms are too rare to reach the minimum, and a build numbers those together, after the others.
-    skip_from, skip_to = snapshot.totals.rare_range(minimum)
+    skip_from, skip_to = totals.rare_range(minimum)
     needed = skip_from if skip_to == size else size
     # A few documents' rare terms are summed by sorting, which spares them a pass over the vocabulary.
-    sorting = needed - FIRST_RARE > _SLOTS_PER_DOCUMENT * len(keys)
+    sorting = needed - FIRST_RARE > _SLOTS_PER_POSTING * len(keys) * totals.postings / max(
+        totals.documents, 1
+    )
     sums = np.zeros(FIRST_RARE if sorting else needed, np.int64)
     unsorted = []
     for start in range(0, len(keys), _DOCUMENTS_AT_ONCE):
@@ -71,7 +73,7 @@ def _sums(
         np.add.at(sums, terms.astype(np.intp), amounts[part].repeat(sizes))
         if needed > FIRST_RARE:
             terms, sizes = RARE.get(txn, keys[part])
-            at = (terms - np.uint32(skip_from) >= skip_to - skip_from).nonzero()[0]
+            at = ((terms - np.uint32(skip_from) >= skip_to - skip_from) & (terms > 0)).nonzero()[0]
             rare = terms.take(at).astype(np.intp), amounts[part].repeat(sizes).take(at)
             if sorting:
                 unsorted.append(rare)
@@ -83,7 +85,9 @@ def _sums(
     if unsorted:
         terms, amounts = map(np.concatenate, zip(*unsorted, strict=True))
         order, starts = grouped(terms)
-        terms, rare_sums = terms.take(order.take(starts)), np.add.reduceat(amounts.take(order), starts)
-        enough = ((rare_sums >= minimum << shift) & (terms > 0)).nonzero()[0]
-        return np.concatenate((found, terms.take(enough))), np.concatenate((sums, rare_sums.take(enough)))
+        sizes = run_sizes(starts, len(terms))
+        enough = (sizes >= minimum).nonzero()[0]
+        starts, sizes = starts.take(enough), sizes.take(enough)
+        rare_sums = np.add.reduceat(amounts.take(order.take(ranges(starts, sizes))), sizes.cumsum() - sizes)
+        return np.concatenate((found, terms.take(order.take(starts)))), np.concatenate((sums, rare_sums))
     return found, sums

@@ -56,6 +56,8 @@ class Batch:
     def merged(self) -> "Merged":
         """Of documents with one id, only the last counts."""
         row, form, frequency, free, lengths = map(np.concatenate, zip(*self._arrays, strict=True))
+        # The parts make way for the wholes, since a commit is the peak of a build's memory.
+        self._arrays, self._keys = [(row, form, frequency, free, lengths)], [Strings.concatenate(self._keys)]
         last = sorted({document.head.id: place for place, document in enumerate(self.documents)}.values())
         if len(last) < len(self.documents):
             kept = np.isin(row, last)
@@ -65,7 +67,7 @@ class Batch:
                 frequency[kept],
                 free[kept],
             )
-        keys, spellings = Strings.concatenate(self._keys), np.fromiter(self._spellings, object)
+        keys, spellings = self._keys[0], np.fromiter(self._spellings, object)
         documents = [self.documents[at] for at in last]
         return Merged(documents, lengths[last], keys, spellings, row, form, frequency, free)
 
