@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from csm_search.arrays import Numbers, grouped, ranges, run_sizes
 from csm_search.relations.csm import Floats, Weights
-from csm_search.store.codecs import number_keys
-from csm_search.store.rows import COMMON, FIRST_RARE, RARE
+from csm_search.store import rows
+from csm_search.store.rows import FIRST_RARE
 from csm_search.store.snapshot import Snapshot
 
 _DOCUMENTS_AT_ONCE = 256
@@ -47,14 +47,14 @@ def overlap(
     entry = np.array([*weights, 1, *weights, 1]) * unit
     marks = np.array([1 << shift] * 3 + [1 << shift | bool(free_bits) << free_shift] * 3)
     amounts = np.rint(values[:, None] * entry).astype(np.int64) + marks
-    found, sums = _sums(snapshot, number_keys(documents), amounts, max(minimum, 1), shift)
+    found, sums = _sums(snapshot, documents, amounts, max(minimum, 1), shift)
     shared = sums >> shift
     free = sums >> free_shift & ((1 << free_bits) - 1) if free_bits else shared
     return Overlap(found, (sums & ((1 << free_shift) - 1)) / unit, shared, free)
 
 
 def _sums(
-    snapshot: Snapshot, keys: list[bytes], amounts: Numbers, minimum: int, shift: int
+    snapshot: Snapshot, documents: Numbers, amounts: Numbers, minimum: int, shift: int
 ) -> tuple[Numbers, Numbers]:
     """The terms in `minimum` of these rows, and the sum of the amounts of the groups that hold each."""
     txn, totals, size = snapshot.txn, snapshot.totals, snapshot.totals.next_term
@@ -62,17 +62,16 @@ def _sums(
     skip_from, skip_to = totals.rare_range(minimum)
     needed = skip_from if skip_to == size else size
     # A few documents' rare terms are summed by sorting, which spares them a pass over the vocabulary.
-    sorting = needed - FIRST_RARE > _SLOTS_PER_POSTING * len(keys) * totals.postings / max(
+    sorting = needed - FIRST_RARE > _SLOTS_PER_POSTING * len(documents) * totals.postings / max(
         totals.documents, 1
     )
     sums = np.zeros(FIRST_RARE if sorting else needed, np.int64)
     unsorted = []
-    for start in range(0, len(keys), _DOCUMENTS_AT_ONCE):
+    for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
         part = slice(start, start + _DOCUMENTS_AT_ONCE)
-        terms, sizes = COMMON.get(txn, keys[part])
-        np.add.at(sums, terms.astype(np.intp), amounts[part].repeat(sizes))
-        if needed > FIRST_RARE:
-            terms, sizes = RARE.get(txn, keys[part])
+        common, *others = rows.get(txn, documents[part], 2 if needed > FIRST_RARE else 1)
+        np.add.at(sums, common.terms.astype(np.intp), amounts[part].repeat(common.sizes))
+        for terms, sizes in others:
             at = ((terms - np.uint32(skip_from) >= skip_to - skip_from) & (terms > 0)).nonzero()[0]
             rare = terms.take(at).astype(np.intp), amounts[part].repeat(sizes).take(at)
             if sorting:

@@ -43,8 +43,8 @@ def _documents(snapshot: Snapshot) -> Iterator[str]:
     txn, totals = snapshot.txn, snapshot.totals
     live = snapshot.documents()
     tables = (Table.ID_DOCUMENT, Table.DOCUMENT_HEAD, Table.DOCUMENT_BODY, Table.SOURCE_DOCUMENTS)
-    for table in (*tables, *(part.table for part in rows.TABLES)):
-        if txn.count(table) != len(live):
+    for table, each in (dict.fromkeys(tables, 1) | {Table.DOCUMENT_TERMS: len(rows.PARTS)}).items():
+        if txn.count(table) != each * len(live):
             yield f"table {table} has {txn.count(table)} entries for {len(live)} documents"
     if (totals.documents, totals.words) != (len(live), int(snapshot.lengths(live).sum())):
         yield "the totals of documents and words are wrong"

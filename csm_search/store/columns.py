@@ -11,6 +11,7 @@ from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
 
 _PAGE_BYTES = 4080  # with LMDB's header, one page of the file
+_ROWS_KEPT = 1 << 16
 _ROWS_AT_ONCE = 8192  # bounds the pages in memory
 
 
@@ -35,6 +36,15 @@ class Column:
             return np.concatenate([self.get(txn, numbers[part]) for part in _parts(numbers)])
         _, rows, places = self._load(txn, numbers)
         return rows.take(places, axis=0)
+
+    def look_up(self, txn: Transaction, numbers: Numbers, size: int) -> NDArray[np.uint32]:
+        """`get` for readers, of a column with `size` rows. The first pages are joined once for the commit."""
+        if (first := txn.memo.get(self.table)) is None:
+            first = txn.memo[self.table] = self.all(txn, min(size, _ROWS_KEPT))
+        rows: NDArray[np.uint32] = first.take(numbers, axis=0, mode="clip")
+        if size > _ROWS_KEPT and len(later := (numbers >= _ROWS_KEPT).nonzero()[0]):
+            rows[later] = self.get(txn, numbers.take(later))
+        return rows
 
     def rows(self, txn: Transaction, numbers: list[int]) -> list[list[int]]:
         """`get` for a handful of rows that are not all zero, without numpy's cost for each call."""

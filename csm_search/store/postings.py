@@ -52,7 +52,7 @@ def read(txn: Transaction, totals: Totals, term: int) -> tuple[NDArray[np.intp],
     if any(firsts):
         documents += firsts[0] if len(firsts) == 1 else np.array(firsts).repeat([len(part) for part in lists])
     if stale:
-        live = DOCUMENT_LENGTHS.get(txn, documents)[:, 0] > 0
+        live = DOCUMENT_LENGTHS.look_up(txn, documents, totals.next_document)[:, 0] > 0
         return documents[live], frequencies[live]
     return documents, frequencies
 
@@ -85,7 +85,7 @@ def tidy(txn: Transaction, totals: Totals, *, fully: bool = False) -> None:
             if later.end - segment.first > MAX_SEGMENT_DOCUMENTS or grown > _MAX_MERGED_POSTINGS:
                 break
             size, end = grown, end + 1
-        if not fully and size - own < _MERGE_FACTOR * own:
+        if not fully and size < _MERGE_FACTOR * own:
             end = start + 1
         if end == start + 1 and segment.removed * _MERGE_FACTOR <= (0 if fully else own):
             start += 1

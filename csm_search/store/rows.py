@@ -1,7 +1,9 @@
-"""Each document's terms. A row holds the term numbers of each group in turn, with a 0 after each group."""
+"""Each document's terms, in three neighbouring rows.
 
-from dataclasses import dataclass
-from itertools import pairwise
+A row holds the term numbers of each of its groups in turn, with a 0 after each group.
+"""
+
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +11,6 @@ from numpy.typing import NDArray
 
 from csm_search.arrays import Numbers, firsts, run_sizes
 from csm_search.errors import IndexFormatError
-from csm_search.store.codecs import number_keys
 from csm_search.store.columns import FREE
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
@@ -52,55 +53,65 @@ class Rows(NamedTuple):
     """Of each row's groups, each with its 0."""
 
 
-@dataclass(frozen=True)
-class RowTable:
-    table: Table
+class Part(NamedTuple):
+    """One of a document's rows."""
+
     number: np.dtype[np.unsignedinteger[Any]]
     groups: range
 
-    def get(self, txn: Transaction, keys: list[bytes]) -> Rows:
-        stored = b"".join(txn.require_many(self.table, keys))
+    def decode(self, rows: list[memoryview]) -> Rows:
+        stored = b"".join(rows)
         terms = np.frombuffer(stored, self.number, len(stored) // self.number.itemsize)
         sizes = (terms == 0).nonzero()[0]
-        if terms.nbytes != len(stored) or len(sizes) != len(keys) * len(self.groups):
-            raise IndexFormatError(f"the index is damaged: table {self.table} has a bad row. Run `rebuild`")
+        if terms.nbytes != len(stored) or len(sizes) != len(rows) * len(self.groups):
+            raise IndexFormatError(f"the index is damaged: table {_TABLE} has a bad row. Run `rebuild`")
         sizes += 1
         sizes[1:] -= sizes[:-1].copy()
         return Rows(terms, sizes)
 
 
-# Queries read the candidates alone, and for many, the common ones are enough.
-COMMON = RowTable(Table.DOCUMENT_COMMON, np.dtype("u2"), range(FOR_SEARCH))
-RARE = RowTable(Table.DOCUMENT_RARE, np.dtype("u4"), range(FOR_SEARCH))
-OTHERS = RowTable(Table.DOCUMENT_OTHERS, np.dtype("u4"), range(FOR_SEARCH, SPELLINGS + 1))
-TABLES = (COMMON, RARE, OTHERS)
-_GROUPS = np.array(
-    [place << 28 | group for place, part in enumerate(TABLES) for group in part.groups], np.uint32
+# The candidates below `FIRST_RARE`, which are enough for many queries; the other candidates; and the rest.
+PARTS = (
+    Part(np.dtype("u2"), range(FOR_SEARCH)),
+    Part(np.dtype("u4"), range(FOR_SEARCH)),
+    Part(np.dtype("u4"), range(FOR_SEARCH, SPELLINGS + 1)),
 )
+_TABLE = Table.DOCUMENT_TERMS
+_GROUPS = np.array([at << 28 | group for at, part in enumerate(PARTS) for group in part.groups], np.uint32)
+
+
+def _keys(documents: Numbers, parts: int = len(PARTS)) -> list[bytes]:
+    numbers = documents.astype(np.int64, copy=False)[:, None] << 8 | np.arange(parts)
+    keys: list[bytes] = numbers.astype(">u8").view("V8").ravel().tolist()
+    return keys
+
+
+def get(txn: Transaction, documents: Numbers, parts: int = len(PARTS)) -> list[Rows]:
+    """The first so many of these live documents' `PARTS`."""
+    rows = txn.require_many(_TABLE, _keys(documents, parts))
+    return [PARTS[at].decode(rows[at::parts]) for at in range(parts)]
 
 
 def read(txn: Transaction, documents: Numbers) -> Entries:
     """All that the rows of these live documents hold."""
-    keys, parts = number_keys(documents), []
-    for table in TABLES:
-        terms, sizes = table.get(txn, keys)
-        row, group = np.divmod(np.arange(len(sizes)).repeat(sizes - 1), len(table.groups))
-        parts.append((row, group + table.groups.start, terms[terms > 0]))
-    return Entries(*(np.concatenate(arrays, dtype=np.int64) for arrays in zip(*parts, strict=True)))
+    found = []
+    for part, (terms, sizes) in zip(PARTS, get(txn, documents), strict=True):
+        row, group = np.divmod(np.arange(len(sizes)).repeat(sizes - 1), len(part.groups))
+        found.append((row, group + part.groups.start, terms[terms > 0]))
+    return Entries(*(np.concatenate(arrays, dtype=np.int64) for arrays in zip(*found, strict=True)))
 
 
 def delete(txn: Transaction, documents: Numbers) -> None:
-    for key in number_keys(documents):
-        for table in TABLES:
-            txn.delete(table.table, key)
+    for key in _keys(documents):
+        txn.delete(_TABLE, key)
 
 
 def append(txn: Transaction, documents: Numbers, entries: Entries) -> None:
     """Write the rows of new documents."""
-    keys, count = number_keys(documents), len(entries.term)
-    # One sort lays out all three tables. From the top, a number has 4 bits for the table, 24 for the row,
+    count = len(entries.term)
+    # One sort lays out all three parts. From the top, a number has 4 bits for the part, 24 for the document,
     # 4 for the group and 32 for the term. The highest term stands in for a 0.
-    stops = (np.arange(len(keys), dtype=np.uint32)[:, None] << 4 | _GROUPS).ravel()
+    stops = (np.arange(len(documents), dtype=np.uint32)[:, None] << 4 | _GROUPS).ravel()
     packed = np.empty(count + len(stops), np.int64)
     terms, cells = packed.view(np.uint32).reshape(-1, 2).T
     terms[:count], terms[count:], cells[count:] = entries.term, 0xFFFFFFFF, stops
@@ -109,11 +120,13 @@ def append(txn: Transaction, documents: Numbers, entries: Entries) -> None:
     packed.sort()
     ends = (terms == 0xFFFFFFFF).nonzero()[0]
     terms[ends] = 0
-    start = 0
-    for table in TABLES:
-        step = len(table.groups)
-        bounds, ends = ends[step - 1 : step * len(keys) : step] + (1 - start), ends[step * len(keys) :]
-        stored = terms[start : start + bounds[-1]].astype(table.number).data
-        rows = (stored[low:high] for low, high in pairwise([0, *bounds.tolist()]))
-        txn.put_many(table.table, zip(keys, rows, strict=True), append=True)
+    start, parts = 0, []
+    for part in PARTS:
+        step = len(part.groups)
+        mine, ends = ends[: step * len(documents)], ends[step * len(documents) :]
+        bounds = mine[step - 1 :: step] + (1 - start)
+        stored = terms[start : start + bounds[-1]].astype(part.number).data
+        parts.append([stored[low:high] for low, high in pairwise([0, *bounds.tolist()])])
         start += len(stored)
+    rows = chain.from_iterable(zip(*parts, strict=True))
+    txn.put_many(_TABLE, zip(_keys(documents), rows, strict=True), append=True)

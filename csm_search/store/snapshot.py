@@ -7,7 +7,6 @@ from csm_search.arrays import Numbers
 from csm_search.documents import Document
 from csm_search.store import postings, records, vocabulary
 from csm_search.store.columns import DOCUMENT_LENGTHS, TERM_COUNTS
-from csm_search.store.rows import FIRST_RARE
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
 from csm_search.text.term_list import term_list
@@ -41,14 +40,7 @@ class Snapshot:
 
     def counts(self, terms: Numbers) -> NDArray[np.uint32]:
         """For each term, the documents with it once, twice and more often, and those where it stands free."""
-        memo = self.txn.memo
-        if "counts" not in memo:
-            # Any query needs most of the common terms' pages, so they are joined once for the commit.
-            memo["counts"] = TERM_COUNTS.all(self.txn, min(self.totals.next_term, FIRST_RARE))
-        counts: NDArray[np.uint32] = memo["counts"].take(terms, axis=0, mode="clip")
-        if len(rare := (terms >= FIRST_RARE).nonzero()[0]):
-            counts[rare] = TERM_COUNTS.get(self.txn, terms.take(rare))
-        return counts
+        return TERM_COUNTS.look_up(self.txn, terms, self.totals.next_term)
 
     def all_counts(self) -> NDArray[np.uint32]:
         """`counts` for every number, search-only terms and spellings among them."""

@@ -18,9 +18,7 @@ class Table(StrEnum):
     DOCUMENT_HEAD = auto()  # document number -> id, title and url
     DOCUMENT_BODY = auto()  # document number -> the whole document, compressed
     DOCUMENT_LENGTHS = auto()  # page -> for each document: its words plus one, or 0 once it is removed
-    DOCUMENT_COMMON = auto()  # document number -> its candidate terms whose numbers fit 16 bits
-    DOCUMENT_RARE = auto()  # document number -> its other candidate terms
-    DOCUMENT_OTHERS = auto()  # document number -> its search-only terms and its other spellings
+    DOCUMENT_TERMS = auto()  # document number and part -> some of its terms, grouped by frequency
     SOURCE_STATE = auto()  # hash of a source's name -> name, fingerprint and document counts
     SOURCE_DOCUMENTS = auto()  # that hash and a document number -> nothing
     TERM_RULES = auto()  # a term's key -> its pins and blocks

@@ -129,7 +129,7 @@ def test_an_older_analyzer_is_migrated_from_the_stored_text(built):
 
 TABLES = """
     key_term spelling_number term_keys term_counts block_postings id_document document_head document_body
-    document_lengths document_common document_rare document_others source_documents
+    document_lengths document_terms source_documents
 """
 
 
@@ -148,7 +148,7 @@ def test_check_finds_damage_in_any_table(built, table, damage):
 
 @pytest.mark.parametrize("cut", [1, 2])
 def test_a_row_cut_short_is_reported_as_damage_and_rebuild_repairs_it(built, cut):
-    tamper(built, "document_common", lambda txn, key, value: txn.put(key, value[:-cut]))
+    tamper(built, "document_terms", lambda txn, key, value: txn.put(key, value[:-cut]))
     index = Index(built)
     for action in (lambda: index.related("tea"), lambda: index.remove(["0"])):
         with pytest.raises(IndexFormatError, match="rebuild"):
