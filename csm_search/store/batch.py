@@ -51,7 +51,9 @@ class Batch:
         self._spellings += counts.spellings.splitlines()
         self.documents += documents
         self.postings += len(row)
-        self.bytes += len(counts.spellings) + sum(len(document.body) for document in documents)
+        self.bytes += (
+            counts.keys.size() + len(counts.spellings) + sum(len(document.body) for document in documents)
+        )
 
     def merged(self) -> "Merged":
         """Of documents with one id, only the last counts."""

@@ -42,6 +42,10 @@ class Strings(NamedTuple):
         _ranks(codes)[at] = [ranks[string] for string in long]
         return cls(codes, list(ranks))
 
+    def size(self) -> int:
+        """The strings' bytes, or a few more."""
+        return int(np.count_nonzero(self.codes.view(np.uint8))) + sum(map(len, self.long))
+
     def take(self, places: Numbers) -> "Strings":
         return Strings(self.codes.take(places), self.long)
 
