@@ -66,7 +66,7 @@ def _candidates(documents: list[Document]) -> related_peers.Words:
     for document in documents:
         stream = read([_text(document)])
         parts = occurrences(stream, term_list(()))
-        strings, form = forms(stream, *parts)
+        strings, _, form = forms(stream, *parts)
         places = [at for part in parts for at in part.first.tolist()]
         keys = (key.decode() for _, key in sorted(zip(places, strings.take(form).objects(), strict=True)))
         result.append([sys.intern(key) for key in keys if is_candidate(key)])

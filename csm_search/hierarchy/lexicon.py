@@ -4,12 +4,9 @@ from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import TypeVar
 
-import numpy as np
-
 from csm_search.hierarchy import analysis
 from csm_search.hierarchy.names import stem_of
 from csm_search.store import descriptions
-from csm_search.store.columns import frequency
 from csm_search.store.descriptions import ID_BYTES, Entry, Place
 from csm_search.store.snapshot import Snapshot
 
@@ -57,10 +54,7 @@ def documents(snapshot: Snapshot, names: list[str]) -> list[int]:
     """How many documents hold each term."""
     if not snapshot.totals.documents:
         return [0] * len(names)
-    terms = [snapshot.term(stem_of(name)) for name in names]
-    held = np.array([term for term in terms if term is not None], np.intp)
-    counts = iter(frequency(snapshot.counts(held)).tolist() if len(held) else ())
-    return [0 if term is None else next(counts) for term in terms]
+    return snapshot.holding(map(stem_of, names))
 
 
 def label(snapshot: Snapshot, headword: str) -> str:

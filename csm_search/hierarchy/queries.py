@@ -98,7 +98,8 @@ def start(snapshot: Snapshot, term: str) -> Link | None:
     if curation.blocks(term_key(snapshot, term)) or not (found := term_words(term)):
         return None
     # A heading typed as the glossary has it, such as 確定申告（かくていしんこく）, stands for its first name.
-    label = spellings_in(term)[0]
+    if (label := spellings_in(term)[0]) == term.strip():
+        return Link(name_of(found), label, 1.0)
     if not (first := term_words(label)) or lexicon.count(snapshot, Place.HEADWORD, name_of(found)):
         label, first = term.strip(), found
     return None if curation.blocks(term_key(snapshot, label)) else Link(name_of(first), label, 1.0)

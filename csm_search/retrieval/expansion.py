@@ -96,16 +96,15 @@ def additions(
 
 def _blocked_phrases(snapshot: Snapshot) -> dict[str, list[str]]:
     """By word, the blocked phrases that are most of its use: English is added word by word."""
-
-    def holding(key: str) -> int:
-        return 0 if (term := snapshot.term(key)) is None else len(snapshot.postings(term)[0])
-
     phrases: dict[str, list[str]] | None = snapshot.txn.memo.get("blocked phrases")
     if phrases is None:
         phrases = {}
         for rule in rules.every(snapshot.txn):
-            for word in rule.key.split() if rule.action == "block" and " " in rule.key else ():
-                if 2 * holding(rule.key) > holding(word):
-                    phrases.setdefault(word, []).append(rule.key)
+            if rule.action == "block" and " " in rule.key:
+                words = rule.key.split()
+                together, *apart = snapshot.holding([rule.key, *words])
+                for word, alone in zip(words, apart, strict=True):
+                    if 2 * together > alone:
+                        phrases.setdefault(word, []).append(rule.key)
         snapshot.txn.memo["blocked phrases"] = phrases
     return phrases

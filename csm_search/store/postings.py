@@ -31,7 +31,7 @@ _MERGE_FACTOR = 3
 
 def read(txn: Transaction, totals: Totals, term: int) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
     """The live documents that hold the term, ascending, and its frequency in each."""
-    lists, firsts, stale = [], [], False
+    lists, bases, stale = [], [], False
     for segment in totals.segments:
         key = (segment.id << 32 | term).to_bytes(8)
         found = txn.seek(Table.BLOCK_POSTINGS, key)
@@ -45,12 +45,12 @@ def read(txn: Transaction, totals: Totals, term: int) -> tuple[NDArray[np.intp],
             lists.append(
                 block[base + (block[terms + place - 1] if place > 1 else 0) : base + block[terms + place]]
             )
-            firsts.append(segment.first)
+            bases.append(segment.first)
             stale |= segment.removed > 0
     entries = np.frombuffer(b"".join(lists), np.uint16)
     documents, frequencies = entries[1::2].astype(np.intp), entries[::2]
-    if any(firsts):
-        documents += firsts[0] if len(firsts) == 1 else np.array(firsts).repeat([len(part) for part in lists])
+    if any(bases):
+        documents += bases[0] if len(bases) == 1 else np.array(bases).repeat([len(part) for part in lists])
     if stale:
         live = DOCUMENT_LENGTHS.look_up(txn, documents, totals.next_document)[:, 0] > 0
         return documents[live], frequencies[live]

@@ -1,12 +1,14 @@
 """What queries read: one commit of the index."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from csm_search.arrays import Numbers
 from csm_search.documents import Document
 from csm_search.store import postings, records, vocabulary
-from csm_search.store.columns import DOCUMENT_LENGTHS, TERM_COUNTS
+from csm_search.store.columns import DOCUMENT_LENGTHS, TERM_COUNTS, frequency
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
 from csm_search.text.term_list import term_list
@@ -41,6 +43,13 @@ class Snapshot:
     def counts(self, terms: Numbers) -> NDArray[np.uint32]:
         """For each term, the documents with it once, twice and more often, and those where it stands free."""
         return TERM_COUNTS.look_up(self.txn, terms, self.totals.next_term)
+
+    def holding(self, keys: Iterable[str]) -> list[int]:
+        """How many documents hold each key."""
+        terms = [self.term(key) for key in keys]
+        held = np.array([term for term in terms if term is not None], np.intp)
+        counts = iter(frequency(self.counts(held)).tolist() if len(held) else ())
+        return [0 if term is None else next(counts) for term in terms]
 
     def all_counts(self) -> NDArray[np.uint32]:
         """`counts` for every number, search-only terms and spellings among them."""

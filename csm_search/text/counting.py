@@ -39,31 +39,30 @@ def count_terms(texts: Iterable[str], listed: tuple[str, ...] = ()) -> TermCount
     """A text's counts depend on that text and the term list alone, never on the rest of the batch."""
     stream = read(texts)
     words, phrases = occurrences(stream, term_list(listed))
-    strings, form = forms(stream, words, phrases)
-    keys, spellings = strings.codes.reshape(2, -1)
+    keys, spellings, form = forms(stream, words, phrases)
     text = (
         np.arange(len(stream.sizes)).repeat(stream.sizes).take(np.concatenate((words.first, phrases.first)))
     )
 
-    by_key = Strings(keys, strings.long).order()
+    by_key = keys.order()
     keys, spellings = keys.take(by_key), spellings.take(by_key)
-    new_key = firsts(keys)
+    new_key = firsts(keys.codes)
     place = np.empty(len(by_key), np.intp)
     place[by_key] = np.arange(len(by_key))
     form = place.take(form)
-    order, starts = grouped(text * (len(keys) + 1) + new_key.cumsum().take(form))
+    order, starts = grouped(text * (len(by_key) + 1) + new_key.cumsum().take(form))
     first = order.take(starts)
 
     # Of neighbouring forms that are equal, one is enough.
-    is_first = new_key | firsts(spellings)
+    is_first = new_key | firsts(spellings.codes)
     form = (is_first.cumsum() - 1).take(form.take(first))
     is_used = np.bincount(form) > 0
     used = is_first.nonzero()[0].take(is_used.nonzero()[0])
     keys, spellings = keys.take(used), spellings.take(used)
-    spellings[(spellings == keys) | Strings(keys, strings.long).start_with(SEARCH_ONLY)] = b""
+    spellings.codes[(spellings.codes == keys.codes) | keys.start_with(SEARCH_ONLY)] = b""
     return TermCounts(
-        keys=Strings(keys, strings.long),
-        spellings=b"\n".join([*Strings(spellings, strings.long).objects().tolist(), b""]),
+        keys=keys,
+        spellings=b"\n".join([*spellings.objects().tolist(), b""]),
         text=text.take(first).astype(np.uint32),
         form=(is_used.cumsum() - 1).take(form).astype(np.uint32),
         frequency=np.minimum(run_sizes(starts, len(order)), MAX_FREQUENCY).astype(np.uint16),

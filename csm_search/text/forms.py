@@ -11,8 +11,8 @@ from csm_search.text.words import Role
 _PIECES_AT_ONCE = 8192  # each byte takes 16 more on the way
 
 
-def forms(stream: Stream, words: Occurrences, phrases: Occurrences) -> tuple[Strings, Numbers]:
-    """The keys of some forms, then as many spellings; and each occurrence's form. Forms may repeat."""
+def forms(stream: Stream, words: Occurrences, phrases: Occurrences) -> tuple[Strings, Strings, Numbers]:
+    """The keys and spellings of some forms, coded alike, and each occurrence's form. Forms may repeat."""
     count = len(stream.words)
     columns = *stream.keys, *stream.spellings, *stream.stems, *stream.in_phrases
     lines = "\n".join(("", *columns, "")).encode()
@@ -40,7 +40,8 @@ def forms(stream: Stream, words: Occurrences, phrases: Occurrences) -> tuple[Str
         np.concatenate((starts[0], phrase_starts), axis=1).ravel(),
         np.concatenate((sizes[0], phrase_sizes), axis=1).ravel(),
     )
-    return strings, np.concatenate((stream.tokens.take(words.first), count + form))
+    keys, spellings = (Strings(codes, strings.long) for codes in strings.codes.reshape(2, -1))
+    return keys, spellings, np.concatenate((stream.tokens.take(words.first), count + form))
 
 
 def _joined(text: bytes, starts: Numbers, sizes: Numbers) -> bytes:
