@@ -1,12 +1,19 @@
 """What goes into an index: documents, and the sources that they come from."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import datetime
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 from csm_search.errors import InputError
 
 MAX_ID_CHARACTERS = 2_000
 MAX_DOCUMENT_CHARACTERS = 20_000_000
+MAX_FIELD_VALUES = 10_000
+MAX_FIELD_CHARACTERS = 2_000
+
+Fields = Mapping[str, str | Sequence[str]]
+"""Keywords by the name of their field: one value, or a list of them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +26,10 @@ class Document:
     url: str = ""
     descriptions: tuple[tuple[str, str], ...] = ()
     """(headword, description) pairs that the markup shows, as in a definition list or under a heading."""
+    fields: Fields = field(default_factory=dict, hash=False)
+    """What `where` filters by, such as a section or tags."""
+    date: datetime.date | None = None
+    """What `since` and `until` filter by."""
 
     def __post_init__(self) -> None:
         for name in ("id", "text", "title", "url"):
@@ -32,6 +43,39 @@ class Document:
             object.__setattr__(self, "descriptions", tuple((word, text) for word, text in self.descriptions))
             if not all(isinstance(part, str) for pair in self.descriptions for part in pair):
                 raise InputError(f"the descriptions of document {self.id!r} must be pairs of strings")
+        object.__setattr__(self, "fields", checked_fields(self.fields, f"the fields of document {self.id!r}"))
+        object.__setattr__(self, "date", checked_date(self.date, f"the date of document {self.id!r}"))
+
+
+def checked_fields(fields: object, what: str) -> dict[str, str | list[str]]:
+    """A copy of some `Fields`, in order of name. `what` names them in an error."""
+    if not isinstance(fields, Mapping):
+        raise InputError(f"{what} must be a dict, not {type(fields).__name__}")
+    for name, given in fields.items():
+        values = given if isinstance(given, list | tuple | Set) else [given]
+        if not name or not all(isinstance(text, str) for text in (name, *values)):
+            raise InputError(f"{what} must map names to strings or lists of strings, and {name!r} does not")
+        if len(values) > MAX_FIELD_VALUES or max(map(len, (name, *values))) > MAX_FIELD_CHARACTERS:
+            raise InputError(
+                f"{what} may each have {MAX_FIELD_VALUES:,} values of {MAX_FIELD_CHARACTERS:,} characters, "
+                f"and {name[:40]!r} has more"
+            )
+    return {
+        name: given if isinstance(given, str) else sorted(given) if isinstance(given, Set) else list(given)
+        for name, given in sorted(fields.items())
+    }
+
+
+def checked_date(date: object, what: str) -> datetime.date | None:
+    """The day of a date, a time or an ISO 8601 string. `what` names it in an error."""
+    if isinstance(date, str):
+        with suppress(ValueError):
+            date = datetime.datetime.fromisoformat(date)
+    if isinstance(date, datetime.datetime):
+        return date.date()
+    if date is None or isinstance(date, datetime.date):
+        return date
+    raise InputError(f"{what} must be a date such as 2024-03-05, not {date!r}")
 
 
 @dataclass(frozen=True, slots=True)

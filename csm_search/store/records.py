@@ -27,7 +27,8 @@ class Entry(NamedTuple):
 
 def serialise(document: Document) -> bytes:
     """All but the id. A lone surrogate, which no page or terminal can show, becomes a question mark."""
-    fields = (document.text, document.title, document.url, document.descriptions)
+    date = document.date and document.date.isoformat()
+    fields = (document.text, document.title, document.url, document.descriptions, document.fields, date)
     packed: bytes = msgpack.packb(fields, unicode_errors="replace")
     return packed
 
