@@ -8,7 +8,17 @@ from collections.abc import Sequence
 import typer
 
 from csm_search.errors import CsmError
-from indexer.commands import documents, evaluation, glossaries, hierarchy, relations, retrieval, sites, upkeep
+from indexer.commands import (
+    documents,
+    evaluation,
+    exports,
+    glossaries,
+    hierarchy,
+    relations,
+    retrieval,
+    sites,
+    upkeep,
+)
 from indexer.output import say
 
 
@@ -21,7 +31,17 @@ def application() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in (documents, upkeep, relations, glossaries, hierarchy, retrieval, evaluation, sites):
+    for module in (
+        documents,
+        upkeep,
+        relations,
+        glossaries,
+        hierarchy,
+        retrieval,
+        evaluation,
+        sites,
+        exports,
+    ):
         app.add_typer(module.app)
     return app
 

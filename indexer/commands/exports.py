@@ -1,0 +1,140 @@
+"""The commands that write out all terms: export static, skos and csv."""
+
+import io
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import typer
+
+from csm_search.errors import InputError
+from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, open_index
+from indexer.output import count, print_json, print_line
+from indexer.progress import progress_bar
+
+if TYPE_CHECKING:
+    from csm_web import Entry
+
+_STDOUT = Path("-")
+app = typer.Typer()
+export = typer.Typer(help="Write out all terms with their related, broader and narrower terms.")
+app.add_typer(export, name="export", no_args_is_help=True, rich_help_panel="Sites")
+
+FileArgument = Annotated[
+    Path, typer.Argument(dir_okay=False, allow_dash=True, help="The file; - is standard output.")
+]
+LimitOption = Annotated[int, typer.Option(min=1, max=50, help="Terms of each kind to keep for a term.")]
+MinimumOption = Annotated[
+    int | None, typer.Option(min=1, help="Leave out rarer terms.", show_default="1 to 3, by the index's size")
+]
+
+
+@export.command()
+def static(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of the site.")],
+    limit: LimitOption = 10,
+    min_documents: MinimumOption = None,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Write sharded JSON and the element's script, for a site without a server."""
+    from csm_web import export_static
+
+    if folder == _STDOUT:
+        raise typer.BadParameter("this export is many files: name a folder", param_hint="DIR")
+    _keep_out_of_index(folder, path)
+    with _entries(path, limit, min_documents, parts=True) as entries:
+        written = export_static(entries, folder)
+    if as_json:
+        print_json(written)
+    else:
+        size = f"{count(written.files, 'file')}, {written.bytes / 1000:,.0f} KB"
+        print_line(f"Wrote {count(written.terms, 'term')} to {folder}: {size}")
+
+
+@export.command()
+def skos(
+    file: FileArgument,
+    base: Annotated[str | None, typer.Option(metavar="IRI", help="What concepts' names start with.")] = None,
+    limit: LimitOption = 10,
+    min_documents: MinimumOption = None,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a SKOS thesaurus in Turtle."""
+    from csm_web import export_skos
+
+    with _entries(path, limit, min_documents) as entries:
+        _write(file, partial(export_skos, entries, base=base), path, as_json)
+
+
+@export.command()
+def csv(
+    file: FileArgument,
+    limit: LimitOption = 10,
+    min_documents: MinimumOption = None,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a row for each pair of terms, to review in a spreadsheet."""
+    from csm_web import export_csv
+
+    with _entries(path, limit, min_documents) as entries:
+        _write(file, partial(export_csv, entries), path, as_json)
+
+
+def _keep_out_of_index(target: Path, index: Path) -> None:
+    if target.resolve().is_relative_to(index.resolve()):
+        raise InputError(f"{target} is in the index's folder. Name a place outside it")
+
+
+@contextmanager
+def _entries(
+    path: Path, limit: int, min_documents: int | None, parts: bool = False
+) -> Iterator[Iterator["Entry"]]:
+    from csm_search.parallel import ordered_map
+    from csm_web import ExportSettings, entries
+
+    with open_index(path) as index, progress_bar("Exporting") as progress:
+        yield entries(
+            index, ExportSettings(limit, min_documents, parts), mapper=ordered_map, progress=progress
+        )
+
+
+def _write(file: Path, write: Callable[[BinaryIO], int], index: Path, as_json: bool) -> None:
+    """An export that fails or is interrupted on the way leaves an earlier file as it was."""
+    if file == _STDOUT:
+        if as_json:
+            raise typer.BadParameter("the export itself goes to standard output", param_hint="--json")
+        _print(write)
+        return
+    _keep_out_of_index(file, index)
+    if file.exists() and not file.is_file():
+        raise InputError(f"{file} is not a regular file")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".csm-", dir=file.resolve().parent) as staging:
+        new = Path(staging, "export")
+        with new.open("wb") as stream:
+            terms = write(stream)
+        if file.exists():
+            shutil.copymode(file, new)
+        new.replace(file.resolve())
+    if as_json:
+        print_json({"terms": terms, "bytes": file.stat().st_size})
+    else:
+        print_line(f"Wrote {count(terms, 'term')} to {file}")
+
+
+def _print(write: Callable[[BinaryIO], int]) -> None:
+    if not sys.stdout.isatty():
+        write(sys.stdout.buffer)
+        return
+    # A pinned term may hold control codes.
+    write(buffer := io.BytesIO())
+    for line in buffer.getvalue().decode("utf-8-sig").splitlines():
+        print_line(line)

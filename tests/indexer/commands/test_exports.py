@@ -1,0 +1,57 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from csm_search import Document, Index
+
+
+@pytest.fixture
+def index(cli):
+    with Index(".csm-index", create=True) as index:
+        index.add([Document("a", "tea, kettle"), Document("b", "bus, ticket")])
+        yield index
+
+
+@pytest.mark.parametrize(
+    ("kind", "written"), [("static", "out/csm-terms-1-0.json"), ("skos", "out"), ("csv", "out")]
+)
+def test_each_export_writes_the_terms(cli, index, kind, written):
+    assert cli("export", kind, "out", "--json").json["terms"] == 4
+    assert "kettle" in Path(written).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("kind", ["skos", "csv"])
+def test_a_dash_sends_the_export_and_nothing_else_to_standard_output(cli, index, kind):
+    cli("export", kind, "out")
+    assert cli("export", kind, "-").out == Path("out").read_bytes().decode()
+    assert cli("export", kind, "-", "--json").code == cli("export", "static", "-").code == 2
+    assert not Path("-").exists()
+
+
+def test_an_export_sends_no_control_code_to_a_terminal(cli, index, monkeypatch):
+    index.pin("tea", "red \x1b[31m leaf")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "red \\x1b[31m leaf" in cli("export", "csv", "-").out
+
+
+def test_a_failed_export_keeps_the_earlier_file(cli, index):
+    Path("terms.ttl").write_text("earlier")
+    assert cli("export", "skos", "terms.ttl", "--base", "no scheme").code == 1
+    assert Path("terms.ttl").read_text() == "earlier"
+    assert {file.name for file in Path().iterdir()} == {".csm-index", "terms.ttl"}
+
+
+def test_an_export_never_overwrites_the_index(cli, index):
+    assert cli("export", "csv", ".csm-index/index.json").code == 1
+    assert len(index) == 2
+
+
+def test_a_site_that_holds_its_own_export_syncs_cleanly(cli):
+    Path("site").mkdir()
+    for name, text in enumerate(["tea, kettle", "bus, ticket"]):
+        Path(f"site/{name}.txt").write_text(text)
+    cli("add", "site")
+    assert cli("export", "static", "site/related", "--json").json["terms"] == 4
+    assert cli("sync").code == 0
+    assert len(Index(".csm-index")) == 2
