@@ -1,0 +1,1 @@
+"""Related terms in the search box of a MkDocs site."""
