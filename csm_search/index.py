@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from csm_search.documents import Changes, Document, Problem, Source, SourceState
-from csm_search.errors import CsmError, IndexFormatError, InputError
+from csm_search.errors import CsmError, InputError
 from csm_search.ingest import rebuilding
 from csm_search.ingest.loading import Loader
 from csm_search.relations import curation
@@ -28,8 +28,6 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.store.stats import Stats, stats
 from csm_search.store.transaction import Transaction
 from csm_search.store.writer import Writer
-from csm_search.text import ANALYZER_VERSION
-from csm_search.text.english import STEMMER_VERSION
 from csm_search.text.term_list import term_list
 
 if TYPE_CHECKING:
@@ -52,15 +50,8 @@ class Index:
         self._open: Directory | None = open_directory(self.path)
         if create:
             self._directory.create(rebuilding.initialise)
-        analyzer = self.read(lambda snapshot: snapshot.totals.analyzer)
-        if analyzer > ANALYZER_VERSION:
-            raise IndexFormatError(
-                f"{self.path}: the index was built with analyzer {analyzer}, "
-                f"and this csm-search has {ANALYZER_VERSION}. Upgrade it"
-            )
-        if analyzer < ANALYZER_VERSION:
-            with self.writing():  # which rebuilds
-                pass
+        rebuilding.upgrade(self._directory)
+        self._directory.size()  # refuses a truncated or foreign file
 
     def close(self) -> None:
         self._open = None
@@ -90,15 +81,9 @@ class Index:
         """Run an action on one snapshot. For the library's own parts: `Snapshot` is not public."""
         return self._directory.read(lambda txn: action(Snapshot(txn)))
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self) -> AbstractContextManager[None]:
         """Keep other writers waiting over several calls. Every write takes this turn by itself."""
-        with self._directory.writing():
-            totals = self.read(lambda snapshot: snapshot.totals)
-            # Terms from two analyzers must never mix.
-            if (totals.analyzer, totals.stemmer) != (ANALYZER_VERSION, STEMMER_VERSION):
-                self.rebuild()
-            yield
+        return rebuilding.writing(self._directory)
 
     def _write(self, action: Callable[[Transaction], Result]) -> Result:
         with self.writing():
@@ -171,7 +156,7 @@ class Index:
         term_list(listed)
         with self._directory.writing():
             if listed != self.term_list():
-                rebuilding.rebuild(self._directory, listed, None, None)
+                rebuilding.rebuild(self._directory, listed)
 
     # Upkeep
 
@@ -194,8 +179,7 @@ class Index:
         self, *, executor: Executor | None = None, progress: rebuilding.Progress | None = None
     ) -> Stats:
         """Analyse the stored text again. Readers carry on meanwhile."""
-        with self._directory.writing():
-            rebuilding.rebuild(self._directory, self.term_list(), executor, progress)
+        rebuilding.rebuild(self._directory, None, executor, progress)
         return self.stats()
 
     # Relations

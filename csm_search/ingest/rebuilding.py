@@ -1,15 +1,21 @@
-"""Build a new data file from the stored text, with today's analyzer and a given term list."""
+"""Build a new data file from what an index was given, with today's analyzer and in today's format."""
 
+import logging
+import os
+import shlex
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
-from itertools import groupby
+from itertools import count
 
 from csm_search.documents import Document, Source
-from csm_search.hierarchy.glossary import carry_over
+from csm_search.errors import IndexFormatError, InputError
+from csm_search.hierarchy.glossary import _analysed
 from csm_search.ingest.loading import Loader
-from csm_search.relations.curation import restate
-from csm_search.store import records, rules, sources
+from csm_search.relations import curation
+from csm_search.store import FORMAT_VERSION, descriptions, format_1, records, rules, sources
+from csm_search.store.contents import Contents, HeldSource
 from csm_search.store.directory import Directory
 from csm_search.store.environment import Environment
 from csm_search.store.snapshot import Snapshot
@@ -21,47 +27,122 @@ from csm_search.text.english import STEMMER_VERSION
 
 Progress = Callable[[int, int], None]
 
+_OLD_FORMATS = {1: format_1.read}
+
 
 def initialise(txn: Transaction) -> None:
     Totals(ANALYZER_VERSION, STEMMER_VERSION).save(txn)
 
 
+def upgrade(directory: Directory) -> None:
+    """Rebuild the index if it has an older format or analyzer."""
+    if not directory.pointer().outdated:
+        return
+    if not os.access(directory.path, os.W_OK):
+        raise IndexFormatError(
+            f"{directory.path}: the index is from an older csm-search, and this user may not upgrade it. "
+            f"As its owner, run: csm-search rebuild --index {shlex.quote(str(directory.path))}"
+        )
+    with directory.writing():
+        if directory.pointer().outdated:  # unless another process came first
+            rebuild(directory)
+
+
+@contextmanager
+def writing(directory: Directory) -> Iterator[None]:
+    """The writer's turn, on an index whose terms are today's: those of two analyzers must never mix."""
+    with directory.writing():
+        upgrade(directory)
+        if directory.read(lambda txn: Snapshot(txn).totals.stemmer) != STEMMER_VERSION:
+            rebuild(directory)
+        yield
+
+
 def rebuild(
-    directory: Directory, listed: tuple[str, ...], executor: Executor | None, progress: Progress | None
+    directory: Directory,
+    listed: tuple[str, ...] | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
 ) -> None:
-    """Readers use the old file until the new one is whole."""
+    """`listed` replaces the term list. Readers use the old file until the new one is whole."""
 
     def fill(new: Environment) -> None:
-        new.write(partial(_start, directory, listed))
-        Loader(new).load(_stored_sources(directory, progress), executor)
-        new.write(lambda txn: directory.read(partial(_finish, txn)))
+        with _read(directory) as old:
+            terms = old.term_list if listed is None else listed
+            new.write(partial(_start, old, terms))
+            Loader(new).load(_sources(old, progress), executor)
+            for key, pairs in old.glossaries:
+                analysed = _analysed(pairs, terms)
+                new.write(partial(descriptions.put_glossary, owner=key, new=analysed, gone=set()))
+            for warning in new.write(partial(_finish, old)):
+                logging.getLogger("csm_search").warning("%s: %s", directory.path, warning)
 
     directory.replace(fill)
 
 
-def _start(directory: Directory, listed: tuple[str, ...], txn: Transaction) -> None:
-    directory.read(lambda old: txn.put_many(Table.NAME_VALUE, old.items(Table.NAME_VALUE)))
+def _start(old: Contents, listed: tuple[str, ...], txn: Transaction) -> None:
+    txn.put_many(Table.NAME_VALUE, old.values.items())
     initialise(txn)
     txn.set_value("terms", listed or None)
 
 
-def _finish(txn: Transaction, old: Transaction) -> None:
-    txn.put_many(Table.SOURCE_STATE, old.items(Table.SOURCE_STATE))
-    new = Snapshot(txn)
-    for rule in rules.every(old):
-        rules.put(txn, restate(new, rule))
-    carry_over(Snapshot(old), new)
+def _sources(old: Contents, progress: Progress | None) -> Iterator[Source]:
+    done = count(1)
 
-
-def _stored_sources(directory: Directory, progress: Progress | None) -> Iterator[Source]:
-    names = directory.read(lambda txn: {sources.source_key(r.name): r.name for r in sources.every(txn)})
-    keys = directory.read(lambda txn: [key for key, _ in txn.items(Table.SOURCE_DOCUMENTS)])
-
-    def read(done: int, key: bytes) -> Document:
+    def counted(document: Document) -> Document:
         if progress is not None:
-            progress(done, len(keys))
-        number = int.from_bytes(key[-4:])
-        return directory.read(lambda txn: records.document(txn, number))
+            progress(next(done), old.documents)
+        return document
 
-    for source, members in groupby(enumerate(keys, 1), lambda member: member[1][:-4]):
-        yield Source(names[source], (read(*member) for member in members))
+    return (Source(held.name, map(counted, held.documents)) for held in old.sources)
+
+
+def _finish(old: Contents, txn: Transaction) -> list[str]:
+    """Restore the sources' states and the rules, and say which rules no longer mean anything."""
+    if (found := Snapshot(txn).totals.documents) != old.documents:
+        raise IndexFormatError(
+            f"the index is damaged: its sources list {found:,} of {old.documents:,} documents. "
+            "Restore a backup, or add the documents to a new index"
+        )
+    for held in old.sources:
+        record = sources.get(txn, sources.source_key(held.name)) or sources.SourceRecord(held.name)
+        record.fingerprint, record.gone, record.given = held.fingerprint, held.gone, held.given
+        sources.save(txn, record)
+    dropped = []
+    # Two rules may now be on the same terms. The later one holds, so blocks go last.
+    for action, term, other in sorted(old.rules, key=lambda rule: rule[0] == "block"):
+        try:
+            rules.put(txn, curation.rule_for(txn, action, term, other))
+        except InputError as error:
+            dropped.append(f"a {action} of {term!r} is dropped, since {error}")
+    return dropped
+
+
+def _read(directory: Directory) -> AbstractContextManager[Contents]:
+    pointer = directory.pointer()
+    if pointer.format < FORMAT_VERSION:
+        return _OLD_FORMATS[pointer.format](pointer.file)
+    return nullcontext(directory.read(partial(_contents, directory)))
+
+
+def _contents(directory: Directory, txn: Transaction) -> Contents:
+    """Documents are read later, one at a time: the writer's lock keeps them as they are."""
+
+    def documents(name: str) -> Iterator[Document]:
+        for number in directory.read(partial(sources.documents, name=name)):
+            yield directory.read(partial(records.document, number=number))
+
+    snapshot = Snapshot(txn)
+    return Contents(
+        documents=txn.count(Table.DOCUMENT_BODY),
+        sources=[
+            HeldSource(s.name, s.fingerprint, s.gone, s.given, documents(s.name)) for s in sources.every(txn)
+        ],
+        term_list=snapshot.term_list(),
+        rules=[(rule.action, rule.term, rule.other) for rule in curation.listed_rules(snapshot)],
+        glossaries=[
+            (key, [(entry.headword, entry.text) for entry in descriptions.entries(txn, ids)])
+            for key, ids in descriptions.glossaries(txn).items()
+        ],
+        values={key: bytes(value) for key, value in txn.items(Table.NAME_VALUE) if key != b"totals"},
+    )

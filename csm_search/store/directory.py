@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 import lmdb
@@ -22,6 +22,7 @@ from csm_search.store import FORMAT_VERSION
 from csm_search.store.environment import GATES, LOCK_FILE_BYTES, Environment
 from csm_search.store.locks import FileLock
 from csm_search.store.transaction import Transaction
+from csm_search.text import ANALYZER_VERSION
 
 Result = TypeVar("Result")
 
@@ -42,6 +43,16 @@ def open_directory(path: Path) -> "Directory":
     path = path.resolve()
     with _opening:
         return _open.get(path) or _open.setdefault(path, Directory(path))
+
+
+class Pointer(NamedTuple):
+    format: int
+    analyzer: int
+    file: Path
+
+    @property
+    def outdated(self) -> bool:
+        return self.format < FORMAT_VERSION or self.analyzer < ANALYZER_VERSION
 
 
 class Directory:
@@ -101,18 +112,33 @@ class Directory:
         finally:
             os.close(descriptor)
 
-    def _data_file(self, pointer: bytes) -> Path:
+    def pointer(self) -> Pointer:
+        """What `index.json` says now."""
+        with self._reporting("read"):
+            return self._parse(self._read_pointer())
+
+    def _parse(self, pointer: bytes) -> Pointer:
         try:
             fields = json.loads(pointer)
-            version = int(fields["csm-search"])
-            if version > FORMAT_VERSION:
-                raise IndexFormatError(
-                    f"the index has format {version}, "
-                    f"and this csm-search reads up to {FORMAT_VERSION}. Upgrade it"
-                )
-            file = self.path / Path(fields["data"]).name
+            found = Pointer(
+                int(fields["csm-search"]),
+                int(fields.get("analyzer", 0)),
+                self.path / Path(fields["data"]).name,
+            )
         except (ValueError, KeyError, TypeError):
             raise IndexFormatError(f"{_POINTER} is damaged, or is not from csm-search") from None
+        for name, has, known in (
+            ("format", found.format, FORMAT_VERSION),
+            ("analyzer", found.analyzer, ANALYZER_VERSION),
+        ):
+            if has > known:
+                raise IndexFormatError(
+                    f"the index has {name} {has}, and this csm-search reads up to {known}. Upgrade it"
+                )
+        return found
+
+    def _data_file(self, pointer: bytes) -> Path:
+        file = self._parse(pointer).file
         if not file.is_file() or file.stat().st_size == 0:
             raise IndexFormatError(f"the index is damaged: {file.name} is missing or truncated")
         return file
@@ -168,7 +194,7 @@ class Directory:
     @contextmanager
     def _new_file(self) -> Iterator[Path]:
         with self.writing(), self._reporting("write"):
-            old = self.environment().file if (self.path / _POINTER).exists() else None
+            old = self.pointer().file if (self.path / _POINTER).exists() else None
             self._keep_only(old)
             file = self.path / f"data-{secrets.token_hex(4)}.mdb"
             pointer = self.path / _NEW_POINTER
@@ -177,7 +203,8 @@ class Directory:
                 # LMDB would map a sparse lock file, and crash at the first write to it on a full disk.
                 Path(f"{file}-lock").write_bytes(bytes(LOCK_FILE_BYTES))
                 yield file
-                pointer.write_text(json.dumps({"csm-search": FORMAT_VERSION, "data": file.name}) + "\n")
+                fields = {"csm-search": FORMAT_VERSION, "analyzer": ANALYZER_VERSION, "data": file.name}
+                pointer.write_text(json.dumps(fields) + "\n")
                 if old is not None:
                     _copy_access(old, file)
                     _copy_access(Path(f"{old}-lock"), Path(f"{file}-lock"))

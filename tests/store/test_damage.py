@@ -4,7 +4,6 @@ import sys
 import time
 
 import lmdb
-import msgpack
 import pytest
 
 from csm_search import CsmError, Index, IndexFormatError, IndexNotFoundError
@@ -112,15 +111,13 @@ def test_an_index_that_lost_its_pointer_is_not_overwritten(built):
 def test_a_newer_format_is_refused_naming_both_versions(built):
     pointer = built / "index.json"
     pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"csm-search": 99}))
-    with pytest.raises(IndexFormatError, match=r"format 99.* up to 1"):
+    with pytest.raises(IndexFormatError, match=r"format 99.* up to 2"):
         Index(built)
 
 
 def test_an_older_analyzer_is_migrated_from_the_stored_text(built):
-    def age(txn, *_):
-        txn.put(b"totals", msgpack.packb(msgpack.unpackb(txn.get(b"totals")) | {"analyzer": 0}))
-
-    tamper(built, "name_value", age)
+    pointer = built / "index.json"
+    pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"analyzer": 0}))
     old_files = list(built.glob("*.mdb"))
     index = Index(built)
     assert list(built.glob("*.mdb")) != old_files
