@@ -38,6 +38,7 @@ MinimumOption = Annotated[
 def static(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of the site.")],
     limit: LimitOption = 10,
+    pages: Annotated[int, typer.Option(min=0, max=10, help="Best pages to list for each term.")] = 0,
     min_documents: MinimumOption = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
@@ -48,7 +49,7 @@ def static(
     if folder == _STDOUT:
         raise typer.BadParameter("this export is many files: name a folder", param_hint="DIR")
     _keep_out_of_index(folder, path)
-    with _entries(path, limit, min_documents, parts=True) as entries:
+    with _entries(path, limit, min_documents, parts=True, pages=pages) as entries:
         written = export_static(entries, folder)
     if as_json:
         print_json(written)
@@ -95,14 +96,14 @@ def _keep_out_of_index(target: Path, index: Path) -> None:
 
 @contextmanager
 def _entries(
-    path: Path, limit: int, min_documents: int | None, parts: bool = False
+    path: Path, limit: int, min_documents: int | None, parts: bool = False, pages: int = 0
 ) -> Iterator[Iterator["Entry"]]:
     from csm_search.parallel import ordered_map
     from csm_web import ExportSettings, entries
 
     with open_index(path) as index, progress_bar("Exporting") as progress:
         yield entries(
-            index, ExportSettings(limit, min_documents, parts), mapper=ordered_map, progress=progress
+            index, ExportSettings(limit, min_documents, parts, pages), mapper=ordered_map, progress=progress
         )
 
 

@@ -5,12 +5,14 @@
   const DEFAULT_SOURCE = new URL("api", document.currentScript?.src || location.href).href;
   const KINDS = ["related", "broader", "narrower"];
   const WORDING = {
-    en: { related: "Related", broader: "Broader", narrower: "Narrower", all: "Suggested searches" },
-    ja: { related: "関連語", broader: "上位語", narrower: "下位語", all: "検索語の候補" },
+    en: { related: "Related", broader: "Broader", narrower: "Narrower", pages: "Pages", all: "Suggested searches" },
+    ja: { related: "関連語", broader: "上位語", narrower: "下位語", pages: "ページ", all: "検索語の候補" },
   };
   const PAUSE_MS = 150;
+  const WATCH_MS = 200;
+  const STALE_MS = 400;
   const MAX_CHARACTERS = 1000;
-  const MAX_WORDS = 3;
+  const MAX_WORDS = 4;
 
   // :where() has no specificity, so any rule of the site wins. When empty, the element has no box.
   const sheet = new CSSStyleSheet();
@@ -21,6 +23,7 @@
     :where(.csm-group, .csm-terms) { display: flex; gap: .25em .9em; align-items: baseline }
     :where(.csm-label) { flex: none; font-weight: 600 }
     :where(.csm-terms) { flex-wrap: wrap; overflow-wrap: anywhere }
+    :where(.csm-pages .csm-terms) { flex-direction: column }
     .csm-status { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%) }`);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
@@ -32,18 +35,26 @@
     return node;
   };
 
-  const json = async (url, options) => {
-    const response = await fetch(url, options);
+  // A document may give any address, so only a web address becomes a link.
+  const address = (text, base = document.baseURI) => {
+    const url = URL.canParse(text, base) && new URL(text, base);
+    return url && /^https?:$/.test(url.protocol) ? url.href : "";
+  };
+
+  const json = async (url, signal) => {
+    // The server is asked each time whether its answer still holds: a term may have been blocked since.
+    const response = await fetch(url, { signal, cache: "no-cache" });
     if (!response.ok) throw new Error(`${url}: ${response.status}`);
     return response.json();
   };
 
-  const askServer = async (source, q, kinds, limit, signal) => {
-    const ask = async (kind) => {
-      const url = `${source.replace(/\/$/, "")}/${kind}?${new URLSearchParams({ q, limit })}`;
-      return [kind, (await json(url, { signal })).map((found) => found.term)];
-    };
-    return Object.fromEntries(await Promise.all(kinds.map(ask)));
+  // Both kinds of source give { related, broader, narrower, pages }, or some of them.
+  const askServer = async (source, q, limits, signal) => {
+    const ask = (name, given) => json(`${source.replace(/\/$/, "")}/${name}?${new URLSearchParams({ q, ...given })}`, signal);
+    const row = async ([kind, limit]) => [kind, kind === "pages"
+      ? (await ask("search", { limit, snippets: false })).map(({ title, url }) => [title, url && address(url)])
+      : (await ask(kind, { limit })).map((found) => found.term)];
+    return Object.fromEntries(await Promise.all(Object.entries(limits).map(row)));
   };
 
   // fold and checksum have twins in exports/spellings.py and exports/static.py.
@@ -60,30 +71,40 @@
     return ~crc >>> 0;
   };
 
-  // Files are kept while the page is open. A failure forgets them all, as a new export may have come.
-  const files = new Map();
-  const file = (url) => {
-    if (!files.has(url)) files.set(url, json(url, { cache: "no-cache" }));
-    return files.get(url).catch((error) => {
-      files.clear();
-      throw error;
-    });
+  // An export holds single terms, so other text is cut: at its spaces, or else between Japanese words.
+  const partsOf = (text) => {
+    if (/\s/.test(text)) return text.split(/\s+/);
+    const words = [...new Intl.Segmenter("ja", { granularity: "word" }).segment(text)].map((word) => word.segment);
+    // The browser takes many compounds for one word. Those in kanji are mostly made of pairs.
+    if (words.length === 1) return /^(\p{sc=Han}{2}){2,}$/u.test(text) ? text.match(/../gu) : [];
+    // The hiragana between words is grammar.
+    return words.filter((word) => fold(word) && !/^\p{sc=Hiragana}+$/u.test(word));
   };
 
-  const entry = async (source, text) => {
-    const key = fold(text);
-    const { shards } = await file(source);
-    const { terms } = await file(new URL(`csm-terms-${shards}-${checksum(key) % shards}.json`, source).href);
-    return Object.hasOwn(terms, key) && Object.fromEntries(KINDS.map((kind, i) => [kind, terms[key][i]]));
-  };
-
-  // An export holds single terms. For a few words, offer what is related to them all.
-  const askFiles = async (source, query) => {
-    const whole = await entry(source, query).catch(() => entry(source, query));
-    const words = query.split(/\s+/);
-    if (whole || words.length < 2 || words.length > MAX_WORDS) return whole || {};
-    const lists = await Promise.all(words.map(async (word) => (await entry(source, word)).related || []));
-    return { related: lists[0].filter((term) => lists.every((list) => list.includes(term))) };
+  const askFiles = async (source, query, _, signal) => {
+    const { shards } = await json(source, signal);
+    const read = {};
+    const entry = async (text) => {
+      const key = fold(text);
+      const number = checksum(key) % shards;
+      const { terms } = await (read[number] ??= json(new URL(`csm-terms-${shards}-${number}.json`, source), signal));
+      if (!Object.hasOwn(terms, key)) return null;
+      const [related, broader, narrower, documents, pages = []] = terms[key];
+      return { key, related, broader, narrower, documents, pages: pages.map(([title, url]) => [title, address(url, source)]) };
+    };
+    const entries = async (text) => {
+      const whole = await entry(text);
+      if (whole) return [whole];
+      const parts = partsOf(text);
+      return parts.length > MAX_WORDS ? [] : (await Promise.all(parts.map(entries))).flat();
+    };
+    const found = await entries(query);
+    if (found[0]?.key === fold(query)) return found[0];
+    // What several words share comes first, then the rarest word's terms: it says most about the topic.
+    const terms = found.sort((a, b) => a.documents - b.documents).flatMap(({ related }) => related);
+    const votes = (term) => terms.filter((other) => other === term).length;
+    const typed = [...partsOf(query).map(fold), ...found.map(({ key }) => key)];
+    return { related: [...new Set(terms)].filter((term) => !typed.includes(fold(term))).sort((a, b) => votes(b) - votes(a)) };
   };
 
   customElements.define("csm-related", class extends HTMLElement {
@@ -92,33 +113,40 @@
     #connection;
     #request;
     #timer;
+    #watch;
+    #typing = false;
+    #seen = {};
     #shown;
 
     connectedCallback() {
       this.#connection = new AbortController();
-      const on = (target, type, listener) =>
-        target.addEventListener(type, listener, { capture: true, signal: this.#connection.signal });
+      const on = (target, types, listener) => types.forEach((type) =>
+        target.addEventListener(type, listener, { capture: true, signal: this.#connection.signal }));
       // Listening on the window also finds a search box that is drawn later.
-      const typed = (event) => {
+      on(window, ["input", "compositionend"], (event) => {
         if (event.target !== this.#box) return;
         this.#cancel();
+        this.#typing = true;
         if (!event.isComposing) this.#timer = setTimeout(() => this.#show(event.target.value), PAUSE_MS);
-      };
-      on(window, "input", typed);
-      on(window, "compositionend", typed);
-      on(window, "popstate", () => this.#start(this.#inAddress));
-      on(window, "pageshow", () => this.#start());
-      if (document.readyState === "loading") on(document, "DOMContentLoaded", () => this.#start());
-      else this.#start();
+      });
+      // A link carries the form's other fields, which may have changed since it was drawn.
+      on(window, ["change"], () => this.#relink());
+      on(this, ["pointerover", "focusin", "click"], () => this.#relink());
+      // No event tells that a script has changed the box or the address.
+      this.#watch = setInterval(() => this.#follow(), WATCH_MS);
+      this.#seen = {};
+      this.#typing = false;
+      this.#follow();
     }
 
     disconnectedCallback() {
       this.#connection.abort();
+      clearInterval(this.#watch);
       this.#cancel();
     }
 
     attributeChangedCallback() {
-      if (this.#connection) this.#start();
+      if (this.isConnected && this.#connection) this.#follow();
     }
 
     get #box() {
@@ -134,12 +162,21 @@
       return this.getAttribute("param") || (this.#box?.form && this.#box.name) || "q";
     }
 
-    get #inAddress() {
-      return new URLSearchParams(location.search).get(this.#parameter);
+    get #places() {
+      return {
+        given: this.getAttribute("query"),
+        box: this.#box?.value ?? "",
+        address: new URLSearchParams(location.search).get(this.#parameter) ?? "",
+      };
     }
 
-    #start(preferred) {
-      this.#show(this.getAttribute("query") ?? (preferred || this.#box?.value || this.#inAddress || ""));
+    // Show the query from whichever place has changed.
+    #follow() {
+      const [before, now] = [this.#seen, this.#places];
+      if (now.given !== before.given) this.#show(now.given ?? (now.box || now.address));
+      else if (this.#typing) return;
+      else if (now.box !== before.box) this.#show(now.box);
+      else if (now.address !== before.address) this.#show(now.given ?? (now.address || now.box));
     }
 
     #cancel() {
@@ -147,27 +184,44 @@
       this.#request?.abort();
     }
 
-    async #show(text) {
-      const query = text.trim();
-      if (query === this.#request?.query && !this.#request.signal.aborted) return;
-      this.#cancel();
-      const { signal } = (this.#request = Object.assign(new AbortController(), { query }));
+    // How many links each wanted row may have.
+    get #limits() {
+      const number = (name, usual) => Math.min(Math.max(parseInt(this.getAttribute(name)) || usual, 1), 100);
       const kinds = KINDS.filter((kind) => this.getAttribute("show")?.includes(kind) ?? true);
-      const limit = Math.min(Math.max(parseInt(this.getAttribute("limit")) || 8, 1), 100);
+      const limits = Object.fromEntries(kinds.map((kind) => [kind, number("limit", 8)]));
+      return this.hasAttribute("pages") ? { ...limits, pages: number("pages", 5) } : limits;
+    }
+
+    async #show(text, chosen = false) {
+      this.#cancel();
+      this.#typing = false;
+      this.#seen = this.#places;
+      const query = text.trim();
+      const { signal } = (this.#request = new AbortController());
+      // The old terms stay for a moment, so that a quick answer replaces them without a flicker.
+      this.#timer = setTimeout(() => this.#draw([]), STALE_MS);
+      const limits = this.#limits;
       let found = {};
       try {
         const source = new URL(this.getAttribute("src") || DEFAULT_SOURCE, document.baseURI);
         const ask = source.pathname.endsWith(".json") ? askFiles : askServer;
-        if (query && query.length <= MAX_CHARACTERS) found = await ask(source.href, query, kinds, limit, signal);
+        if (query && query.length <= MAX_CHARACTERS) found = await ask(source.href, query, limits, signal);
       } catch (error) {
         if (!signal.aborted) console.warn("csm-related:", error);
       }
       if (signal.aborted) return;
-      // A term is shown once, under the heading that says most about it.
-      const list = (kind) => (kinds.includes(kind) && found[kind]?.slice(0, limit)) || [];
-      const placed = [...list("broader"), ...list("narrower")];
-      const groups = kinds.map((kind) => [kind, list(kind).filter((t) => kind !== "related" || !placed.includes(t))]);
-      this.#draw(groups.filter(([, terms]) => terms.length));
+      clearTimeout(this.#timer);
+      // A term is shown once, under the heading that says most about it, and never for itself.
+      const taken = [fold(query)];
+      const rows = { pages: (found.pages ?? []).filter(([, url]) => url).slice(0, limits.pages) };
+      for (const kind of ["broader", "narrower", "related"]) {
+        rows[kind] = (found[kind] ?? []).filter((term) => !taken.includes(fold(term))).slice(0, limits[kind] ?? 0);
+        taken.push(...rows[kind].map(fold));
+      }
+      this.#draw(Object.keys(limits).map((kind) => [kind, rows[kind]]).filter(([, row]) => row.length));
+      this.querySelector(".csm-pages")?.classList.toggle("csm-chosen", chosen);
+      // The link that had the focus has gone.
+      if (chosen) (this.querySelector(".csm-pages a") || this.#box)?.focus();
     }
 
     #draw(groups) {
@@ -175,39 +229,54 @@
       if (this.#shown === (this.#shown = JSON.stringify(groups))) return;
       const wording = WORDING[this.closest("[lang]")?.lang.slice(0, 2).toLowerCase()] || WORDING.en;
       const label = (kind) => this.getAttribute(`label-${kind}`) ?? wording[kind];
+      const link = (item, kind) => kind === "pages"
+        ? make("a", { href: item[1] }, item[0] || item[1])
+        : Object.assign(make("a", {}, item), { onclick: (event) => this.#choose(event, item, kind) });
       // Roles in place of <ul> and <li>, which a site's rules for prose would give bullets and margins.
-      const rows = groups.map(([kind, terms]) =>
+      const rows = groups.map(([kind, items]) =>
         make("div", { class: `csm-group csm-${kind}` },
           make("span", { class: "csm-label", "aria-hidden": true }, label(kind)),
           make("div", { class: "csm-terms", role: "list", "aria-label": label(kind) },
-            ...terms.map((term) => make("span", { role: "listitem" }, this.#link(term, kind))))));
+            ...items.map((item) => make("span", { role: "listitem" }, link(item, kind))))));
       if (this.#status.parentNode !== this) this.replaceChildren(this.#status);
       this.#status.nextSibling?.remove();
       if (rows.length) this.append(make("div", { role: "navigation", "aria-label": label("all") }, ...rows));
-      const count = groups.flatMap(([, terms]) => terms).length;
+      const count = groups.flatMap(([, items]) => items).length;
       this.#status.textContent = count ? `${label("all")}: ${count}` : "";
+      this.#relink();
     }
 
-    #link(term, kind) {
-      const link = make("a", {}, term);
-      const url = this.#address(term);
-      if (url.protocol.startsWith("http")) link.href = url;
-      link.onclick = (event) => {
-        const chosen = new CustomEvent("csm-select", { bubbles: true, cancelable: true, detail: { term, kind } });
-        if (!this.dispatchEvent(chosen)) event.preventDefault();
-      };
-      return link;
+    #choose(event, term, kind) {
+      const chosen = new CustomEvent("csm-select", { bubbles: true, cancelable: true, detail: { term, kind } });
+      if (!this.dispatchEvent(chosen)) return event.preventDefault();
+      if (!this.hasAttribute("pages") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      // A theme that saw this click would close its search, or load the link by itself.
+      event.preventDefault();
+      event.stopPropagation();
+      if (this.#box) {
+        this.#box.value = term;
+        // Some sites search at the one event, and some at the other.
+        for (const type of ["input", "keyup"]) this.#box.dispatchEvent(new Event(type, { bubbles: type === "input" }));
+      }
+      this.#show(term, true);
     }
 
-    #address(term) {
+    #relink() {
+      for (const link of this.querySelectorAll(".csm-group:not(.csm-pages) a")) {
+        const url = address(this.#searchFor(link.textContent));
+        if (url) link.href = url;
+      }
+    }
+
+    #searchFor(term) {
       const search = this.getAttribute("search");
-      if (search?.includes("{q}")) return new URL(search.replaceAll("{q}", encodeURIComponent(term)), document.baseURI);
+      if (search?.includes("{q}")) return search.replaceAll("{q}", encodeURIComponent(term));
       // A form's fields shadow its properties, so `form.action` could be an input.
       const form = !search && this.#box?.form;
       const url = new URL(search || (form && form.getAttribute("action")) || location.pathname, document.baseURI);
       if (form) url.search = new URLSearchParams(form.getAttribute("method")?.toLowerCase() === "post" ? "" : new FormData(form));
       url.searchParams.set(this.#parameter, term);
-      return url;
+      return url.href;
     }
   });
 })();

@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, NamedTuple
+from itertools import chain, islice
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from csm_search import Index, InputError
-from csm_web.exports.spellings import other_spellings
+from csm_web.exports.spellings import fold, other_spellings
 
 Kind = Literal["related", "broader", "narrower"]
 KINDS: tuple[Kind, ...] = ("related", "broader", "narrower")
 MAX_LIMIT = 50
+MAX_PAGES = 10
+_HITS_CHECKED = 2 * MAX_PAGES
 _BATCH = 200
 
 
@@ -23,10 +26,14 @@ class ExportSettings:
     """Leave out rarer terms, unless pinned, described or offered. By default 1 to 3, by the index's size."""
     parts: bool = False
     """Also take words that mostly stand inside longer terms. Visitors type them, though none is offered."""
+    pages: int = 0
+    """How many of its best pages to list for a term. If any, a term that leads to no page is not offered."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.limit <= MAX_LIMIT:
             raise InputError(f"limit must be from 1 to {MAX_LIMIT}, not {self.limit}")
+        if not 0 <= self.pages <= MAX_PAGES:
+            raise InputError(f"pages must be from 0 to {MAX_PAGES}, not {self.pages}")
         if self.min_documents is not None and self.min_documents < 1:
             raise InputError(f"min_documents must be 1 or more, not {self.min_documents}")
 
@@ -53,6 +60,8 @@ class Entry:
     """Best first within each kind. Each offered term has an entry too."""
     unseen: tuple[str, ...] = ()
     """Spellings that no document uses, but a visitor may type."""
+    pages: tuple[tuple[str, str], ...] = ()
+    """The titles and addresses of the best documents that hold it."""
 
     @property
     def term(self) -> str:
@@ -61,7 +70,8 @@ class Entry:
 
 _Batch = list[tuple[str, str]]
 _Answers = dict[str, list[Offer]]
-Mapper = Callable[[Callable[[_Batch], _Answers], list[_Batch]], Iterable[_Answers]]
+Item = TypeVar("Item")
+Mapper = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]
 
 
 def entries(
@@ -96,17 +106,25 @@ def entries(
     # Whatever is offered can be clicked, and must then be found in its turn.
     while asked := [(key, next(iter(terms))) for key, terms in spelt.items() if key not in found]:
         total = len(spelt)
-        batches = [asked[at : at + _BATCH] for at in range(0, len(asked), _BATCH)]
-        for answers in mapper(partial(_ask, index, settings.limit), batches):
+        for answers in mapper(partial(_ask, index, settings.limit), _batches(asked)):
             for key, offers in answers.items():
                 found[key] = tuple(offer._replace(key=note(offer.term, offer.key)) for offer in offers)
             if progress:
                 progress(len(found), total)
-    for key in sorted(found):
+    offered = {offer.key for offers in found.values() for offer in offers}
+    useful = []
+    for key in sorted(key for key, offers in found.items() if offers or key in offered):
         entry = known.get(key) or Entry(key, (), 0)
         spellings = tuple(spelt[key] | dict.fromkeys(entry.spellings))
-        unseen = other_spellings(index, key, spellings)
-        yield replace(entry, spellings=spellings, offers=found[key], unseen=unseen)
+        useful.append(replace(entry, spellings=spellings, offers=found[key]))
+    useful = list(chain.from_iterable(mapper(partial(_complete, index, settings.pages), _batches(useful))))
+    dead_ends = {entry.key for entry in useful if settings.pages and not entry.pages}
+    for entry in useful:
+        yield replace(entry, offers=tuple(offer for offer in entry.offers if offer.key not in dead_ends))
+
+
+def _batches(items: list[Item]) -> list[list[Item]]:
+    return [items[at : at + _BATCH] for at in range(0, len(items), _BATCH)]
 
 
 def _pinned(index: Index) -> list[str]:
@@ -126,3 +144,27 @@ def _ask(index: Index, limit: int, batch: _Batch) -> _Answers:
             yield Offer("narrower", down.term, down.key, down.score, steps=down.steps)
 
     return {key: list(offers(term)) for key, term in batch}
+
+
+def _complete(index: Index, pages: int, batch: list[Entry]) -> list[Entry]:
+    return [
+        replace(
+            entry,
+            unseen=other_spellings(index, entry.key, entry.spellings),
+            pages=_best_pages(index, entry, pages) if pages else (),
+        )
+        for entry in batch
+    ]
+
+
+def _best_pages(index: Index, entry: Entry, limit: int) -> tuple[tuple[str, str], ...]:
+    """A search also finds documents with only some words of a term, so each hit is checked."""
+    spellings = [fold(spelling) for spelling in entry.spellings]
+
+    def holds(document_id: str) -> bool:
+        document = index.document(document_id)
+        text = fold(f"{document.title} {document.text}") if document else ""
+        return any(spelling in text for spelling in spellings)
+
+    hits = (hit for hit in index.search(entry.term, _HITS_CHECKED) if hit.url and holds(hit.id))
+    return tuple((hit.title, hit.url) for hit in islice(hits, limit))

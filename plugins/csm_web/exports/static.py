@@ -43,7 +43,7 @@ def export_static(entries: Iterable[Entry], folder: str | PathLike[str]) -> Stat
         if not (file.is_file() and file.read_bytes().startswith(_OUR_OPENINGS)):
             raise InputError(f"{file} is not from an earlier export. Move it, or name another folder")
 
-    useful = [entry for entry in entries if entry.offers]
+    useful = [entry for entry in entries if entry.offers or entry.pages]
     records = _records(useful)
     shards = _shards(records)
     script = (files("csm_web") / "assets" / SCRIPT).read_bytes()
@@ -70,7 +70,8 @@ def _records(entries: list[Entry]) -> dict[str, bytes]:
 
     def member(folded: str, entry: Entry) -> bytes:
         lists = [[offer.term for offer in entry.offers if offer.kind == kind] for kind in KINDS]
-        return json.dumps({folded: lists}, ensure_ascii=False, separators=(",", ":"))[1:-1].encode()
+        record = [*lists, entry.documents, *([entry.pages] if entry.pages else [])]
+        return json.dumps({folded: record}, ensure_ascii=False, separators=(",", ":"))[1:-1].encode()
 
     return {folded: member(folded, owners[folded]) for folded in sorted(owners)}
 

@@ -1,19 +1,13 @@
-import shutil
-import socket
-import threading
 from types import SimpleNamespace
 
 import pytest
-import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from csm_search import Document, Index
-from csm_web import create_app, entries, export_static
+from csm_web import create_app
 
-# A new process for each page would take most of the tests' time.
-_LIGHT_BROWSER = ["--disable-gpu", "--disable-site-isolation-trials", "--renderer-process-limit=1"]
 MARKUP = '<img src=x onerror="window.hacked=1">'
 TEXTS = [
     "tea, kettle, cup",
@@ -63,49 +57,10 @@ def unchanged_index(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory, unchanged_index):
-    """A real server: the application mounted at /csm, an export at /terms, and pages from a folder."""
+def site(tmp_path_factory, unchanged_index, serving):
+    """A real server: the application mounted at /csm, and pages from a folder."""
     folder = tmp_path_factory.mktemp("site")
     index = unchanged_index
-    export_static(entries(index), folder / "terms")
     app = Starlette(routes=[Mount("/csm", create_app(index)), Mount("/", StaticFiles(directory=folder))])
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    with serving(app) as url:
         yield SimpleNamespace(url=url, folder=folder, index=index, markup=MARKUP)
-        server.should_exit = True
-        thread.join()
-
-
-@pytest.fixture(scope="module")
-def tab(site):
-    """One for each module: Playwright keeps an event loop running, which Django's tests would refuse."""
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("the browser tests need chromium on PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=15_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_LIGHT_BROWSER)
-        tab = browser.new_page(base_url=site.url)
-        tab.set_default_timeout(15_000)
-        yield tab
-        browser.close()
-
-
-@pytest.fixture
-def page(tab):
-    """The tab, failing the test if a script throws or users' markup runs."""
-    errors = []
-
-    def note(error):
-        errors.append(error)
-
-    tab.on("pageerror", note)
-    yield tab
-    tab.remove_listener("pageerror", note)
-    tab.unroute_all(behavior="ignoreErrors")
-    assert errors == []
-    assert tab.evaluate("window.hacked") is None

@@ -1,11 +1,53 @@
+import re
 import unicodedata
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
 
-from csm_web import Entry, Offer, export_static
+from csm_search import Document, Index
+from csm_web import Entry, ExportSettings, Offer, create_app, entries, export_static
+
+MARKUP = '<img src=x onerror="window.hacked=1">'
+# Pins give certain lists, and a document of one term adds nothing to them.
+PINS = {
+    "tea": ["cup", "kettle", "lemon"],
+    "saucer": ["cup", "plate"],
+    "bus": ["ticket"],
+    "battery": ["charger"],
+    "café": ["waiter"],
+    "C++": ["compiler"],
+    "trap": [MARKUP],
+    "茶": ["急須"],
+    "サーバー": ["データベース"],
+    "交通": ["渋滞"],
+    "事故": ["保険"],
+}
+TEXTS = [*PINS, *(term for terms in PINS.values() for term in terms), "Tea!", "TEA?", "ネコ"]
 
 BOX = '<form action="/find"><input type="hidden" name="in" value="all"><input id="box" name="s"></form>'
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, serving):
+    """The application at /csm, an export at /terms, and pages from a folder."""
+    folder = tmp_path_factory.mktemp("site")
+    with Index(tmp_path_factory.mktemp("index"), create=True) as index:
+        index.add(Document(f"d{n}", text, url=f"/articles/{n}") for n, text in enumerate(TEXTS))
+        index.add([Document("odd", "ticket", url=" JavaScript:alert(1)")])
+        index.describe([("ペルシャ猫", "ネコの品種の一つ。"), ("ネコ", "ネコ科の哺乳類。")])
+        for term, others in PINS.items():
+            for other in others:
+                index.pin(term, other)
+        export_static(entries(index), folder / "terms")
+        export_static(entries(index, ExportSettings(pages=5)), folder / "paged")
+        routes = [Mount("/csm", create_app(index)), Mount("/", StaticFiles(directory=folder))]
+        with serving(Starlette(routes=routes)) as url:
+            yield SimpleNamespace(url=url, folder=folder, index=index)
 
 
 @pytest.fixture(params=["csm", "terms"], ids=["api", "static"])
@@ -59,12 +101,77 @@ def test_spelling_variants_are_found(page, site, visit, source):
         expect(links).to_have_text(related(site, typed))
 
 
-def test_several_words_get_the_terms_that_they_share(visit, source):
-    expect(visit(source, query="?s=kettle　saucer").filter(has_text="cup")).to_have_count(1)
+def test_several_words_get_what_they_share_and_then_the_rarer_words_terms(page, visit):
+    links = visit("terms", query="?s=tea　saucer")
+    expect(links).to_have_text(["cup", "plate", "kettle", "lemon"])
+    page.fill("#box", "bus ticket battery")
+    expect(links).to_have_text(["charger"])
 
 
-def test_markup_in_a_term_is_text(page, site, visit, source):
-    expect(visit(source, query="?s=trap").first).to_have_text(site.markup)
+def test_unspaced_japanese_is_cut_into_words_that_the_export_holds(page, visit):
+    links = visit("terms", query="?s=交通事故")
+    expect(links).to_have_text(["渋滞", "保険"])
+    page.fill("#box", "サーバーの事故について")
+    expect(links).to_have_text(["データベース", "保険"])
+
+
+def test_another_spelling_of_the_query_is_not_offered(page, visit):
+    page.route("**/api/related*", lambda route: route.fulfill(json=[{"term": "TeaPot"}, {"term": "lid"}]))
+    expect(visit(query="?s=tea pot")).to_have_text(["lid"])
+
+
+def test_it_follows_a_box_or_an_address_that_changes_without_typing(page, site, visit):
+    links = visit(query="?s=battery")
+    expect(links).to_have_text(["charger"])
+    page.evaluate("history.pushState(null, '', '?s=compiler')")
+    expect(links).to_have_text(["C++"])
+    page.evaluate("history.back()")
+    expect(links).to_have_text(["charger"])
+    page.evaluate("box.value = 'bus'")
+    expect(links).to_have_text(["ticket"])
+    page.evaluate("location.hash = 'further-down'")
+    page.wait_for_timeout(300)
+    assert links.all_inner_texts() == ["ticket"]
+    page.evaluate("box.form.reset()")
+    expect(links).to_have_count(0)
+
+
+def test_old_terms_go_while_the_server_hangs(page, visit):
+    links = visit(query="?s=tea")
+    expect(links.first).to_be_visible()
+    page.route("**/api/**", lambda route: None)
+    page.fill("#box", "bus")
+    expect(links).to_have_count(0)
+
+
+def test_the_manuals_script_tag_does_not_hold_up_the_sites_own_scripts(page, site):
+    manual = (Path(__file__).parents[3] / "docs/element.md").read_text(encoding="utf-8")
+    tag = re.sub('src=".*?"', 'src="/hung.js"', re.search("<script .*</script>", manual)[0])
+    (site.folder / "hung.html").write_text(f"{tag}<script type=module>document.title = 'ran'</script>")
+    page.route("**/hung.js", lambda route: None)
+    page.goto("/hung.html", wait_until="commit")
+    expect(page).to_have_title("ran")
+
+
+def test_a_link_carries_the_forms_filter_as_it_is_now(page, visit):
+    links = visit(query="?s=bus")
+    expect(links).to_have_count(1)
+    page.evaluate("box.form.elements.in.value = 'news'")
+    links.click()
+    page.wait_for_url("**/find?in=news&s=ticket")
+
+
+@pytest.mark.parametrize("source", ["csm", "paged"])
+def test_with_pages_a_term_leads_to_the_pages_that_hold_it(page, site, visit, source):
+    visit(source, 'for="box" pages', "?s=bus").filter(has_text="ticket").click()
+    found = page.get_by_role("list", name="Pages").get_by_role("link")
+    expect(found).to_have_attribute("href", f"{site.url}/articles/{TEXTS.index('ticket')}")
+    expect(found).to_be_focused()
+    assert page.input_value("#box") == "ticket"
+
+
+def test_markup_in_a_term_is_text(page, visit, source):
+    expect(visit(source, query="?s=trap").first).to_have_text(MARKUP)
     assert page.locator("img").count() == 0
 
 
@@ -98,6 +205,8 @@ def test_a_slow_answer_never_replaces_a_newer_one(page, site, visit):
 
 
 def test_nothing_is_asked_until_the_ime_has_finished(page, site, visit):
+    if page.context.browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium lets a test drive its IME")
     links = visit()
     page.focus("#box")
     ime = page.context.new_cdp_session(page)
@@ -135,7 +244,7 @@ def test_a_script_can_take_over_a_click(page, visit):
     assert page.evaluate("window.chosen") == {"term": "C++", "kind": "related"}
 
 
-def test_an_open_page_survives_a_new_export_with_other_shards(page, site, visit):
+def test_an_open_page_follows_each_new_export(page, site, visit):
     def export(size):
         found = [
             Entry(f"語{n}", (f"語{n}",), 1, (Offer("related", f"{n}/{size}", "", 1),)) for n in range(size)
@@ -148,3 +257,6 @@ def test_an_open_page_survives_a_new_export_with_other_shards(page, site, visit)
     export(3_000)
     page.fill("#box", "語5")
     expect(links).to_have_text(["5/3000"])
+    export(3_001)
+    page.fill("#box", "語5")
+    expect(links).to_have_text(["5/3001"])

@@ -15,7 +15,7 @@ from csm_web import Entry, ExportSettings, Offer, entries, export_csv, export_sk
 
 def static_terms(folder):
     shards = (json.loads(file.read_bytes())["terms"] for file in folder.glob("csm-terms-*.json"))
-    return {spelling: lists for shard in shards for spelling, lists in shard.items()}
+    return {spelling: record[:3] for shard in shards for spelling, record in shard.items()}
 
 
 def rows_of(found):
@@ -148,7 +148,7 @@ def test_the_script_and_a_look_up_stay_small(tmp_path):
     sizes = sorted(file.stat().st_size for file in tmp_path.glob("*.json"))
     assert written.terms == len(static_terms(tmp_path)) == 3_000
     assert sizes[0] + sum(sizes[-4:]) < 50_000 < sum(sizes)
-    assert len(gzip.compress((tmp_path / "csm-related.js").read_bytes())) < 5_000
+    assert len(gzip.compress((tmp_path / "csm-related.js").read_bytes())) < 6_000
 
 
 def test_a_static_export_replaces_its_earlier_output_and_nothing_else(tmp_path):
