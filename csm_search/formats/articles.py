@@ -3,15 +3,22 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
 
-from csm_search.documents import Document, Problem
+from csm_search.documents import Document, Fields, Problem
 from csm_search.errors import InputError
-from csm_search.formats.fields import Field, Record
+from csm_search.formats.dates import read_date
+from csm_search.formats.fields import Field, Record, find
+from csm_search.formats.keywords import keywords
 from csm_search.formats.options import ReadOptions
+from csm_search.formats.publishing import withheld_record
+from csm_search.formats.refusals import Unpublished
+from csm_search.formats.settings import texts
 
-_OPENS_AS_HTML = re.compile(
-    r"\s*+<(p|div|h[1-6]|ul|ol|dl|figure|section|article|html|!--|!doctype)[ >]", re.IGNORECASE
-)
+_TAG = re.compile(r"<(/?)([a-z][a-z0-9]*+)(?:\s[^<>]*+)?/?>", re.IGNORECASE)
+_NEEDS_NO_END = re.compile(r"<(?:br\s*/?>|img\s[^<>]*src=)", re.IGNORECASE)
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -27,40 +34,70 @@ def article_fields(options: ReadOptions) -> list[Field]:
 
 
 def articles(
-    records: Iterable[Record | Problem], source: str, options: ReadOptions
+    records: Iterable[Record | Problem], source: str, options: ReadOptions, *, must_fill: bool = True
 ) -> Iterator[Document | Problem]:
-    """Documents from records that were read with `article_fields`."""
-    named = {-2: options.title_field, -1: options.url_field, **dict(enumerate(options.text_field[1:], 1))}
-    unfilled = {at: name for at, name in named.items() if name}
-    any_record = False
+    """Documents from records that were read with `article_fields`.
+
+    With `must_fill`, a field that the options name and no record fills is a problem.
+    """
+    date_field, _, pattern = options.date_field.partition(":")
+    named = {options.title_field, options.url_field, *options.text_field[1:], *options.field, date_field} - {
+        ""
+    }
+    unfilled: set[str] | None = None
+    undated, first_undated = 0, None
     for record in records:
         if isinstance(record, Problem):
             yield record
             continue
-        any_record = True
-        if unfilled:
-            unfilled = {at: name for at, name in unfilled.items() if not record.values[at]}
-        *texts, name, title, url = record.values
-        if "&" in title and _is_html(texts[0]):
-            title = _ENTITY.sub(lambda entity: html.unescape(entity[0]), title)
+        if reason := withheld_record(record.whole):
+            yield Unpublished(source, reason, record.line, record.values[-3].strip())
+            continue
+        unfilled = {
+            name for name in (named if unfilled is None else unfilled) if not any(find(record.whole, name))
+        }
         try:
-            text = "\n\n".join(filter(None, map(_without_markup, texts)))
-            yield Document(name.strip(), text, " ".join(title.split()), url.strip())
+            written = texts(find(record.whole, date_field)) if date_field else None
+            day = read_date(written[0], pattern) if written else None
+        except ValueError as error:
+            day, undated = None, undated + 1
+            first_undated = first_undated or Problem(source, str(error), record.line)
+        try:
+            yield _document(record, keywords(record.whole, options.field), day)
         except InputError as error:
             yield Problem(source, str(error), record.line)
-    for name in unfilled.values() if any_record else ():
+    if first_undated:
+        yield replace(
+            first_undated, cause=f"{first_undated.cause} (records left without a date: {undated:,})"
+        )
+    for name in sorted(unfilled or ()) if must_fill else ():
         yield Problem(source, f"no record has a value in the field {name!r}: is the name misspelt?")
 
 
+def _document(record: Record, fields: Fields, day: date | None) -> Document:
+    *parts, name, title, url = record.values
+    if "&" in title and _is_html(parts[0]):
+        title = _ENTITY.sub(lambda entity: html.unescape(entity[0]), title)
+    text = "\n\n".join(filter(None, map(_without_markup, parts)))
+    return Document(name.strip(), text, " ".join(title.split()), url.strip(), (), fields, day)
+
+
 def _is_html(text: str) -> bool:
-    """A CMS exports an article's body as HTML. Text that only mentions tags is left alone."""
-    return _OPENS_AS_HTML.match(text) is not None and text.rstrip().endswith(">")
+    """A CMS exports an article's body as HTML. Text that only mentions tags seldom closes them."""
+    if "<" not in text:
+        return False
+    tags = _TAG.findall(text)
+    ends = sum(bool(slash) for slash, _ in tags)
+    whole = ends + len(_NEEDS_NO_END.findall(text))
+    enclosed = text.lstrip().startswith("<") and text.rstrip().endswith(">")
+    return whole > 0 and (enclosed or whole * 2 > len(tags) - ends)
 
 
 def _without_markup(text: str) -> str:
     if not _is_html(text):
         return text
     from csm_search.formats.html import fragment_blocks
-    from csm_search.formats.markup import parse
+    from csm_search.formats.markup import parse_prose
 
-    return "\n\n".join(block.text for block in fragment_blocks(parse(text)))
+    # Editors save a new paragraph as a blank line, and leave it to the CMS to add the tags.
+    return "\n\n".join(block.text for block in fragment_blocks(parse_prose(_BLANK_LINE.sub("<br>", text))))

@@ -35,7 +35,7 @@ class Text:
     """A file's text as a stream with `\\n` line ends. Reading may raise `UnreadableError`."""
 
     def __init__(self, file: BinaryIO) -> None:
-        buffer = io.BufferedReader(_Unpacked(file), _SAMPLE_BYTES)
+        buffer = unpacked(file)
         sample = buffer.peek()
         encoding = _encoding(sample)
         self.head = sample[:4096].decode(encoding, "ignore")
@@ -55,6 +55,11 @@ class Text:
             yield line
 
 
+def unpacked(file: BinaryIO) -> io.BufferedReader:
+    """The file's bytes, decompressed if they are gzip. Reading may raise `UnreadableError`."""
+    return io.BufferedReader(_Unpacked(file), _SAMPLE_BYTES)
+
+
 def read_text(path: Path, limit: int) -> str:
     """The text of a file that is of no use unless it is whole."""
     try:
@@ -68,7 +73,7 @@ def read_text(path: Path, limit: int) -> str:
 
 def read_bytes(file: BinaryIO, limit: int) -> bytes:
     """The whole file, decompressed, unless that is more than `limit` bytes."""
-    buffer = io.BufferedReader(_Unpacked(file))
+    buffer = unpacked(file)
     data = bytearray()
     while chunk := buffer.read(1 << 16):
         data += chunk

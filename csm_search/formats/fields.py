@@ -21,6 +21,8 @@ class Record(NamedTuple):
     line: int | None
     values: list[str]
     """One for each field asked for; empty for a null or an absent optional field."""
+    whole: Mapping[str, object] = {}
+    """All that the record has, by the names in its file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ def pick(record: object, fields: Sequence[Field], source: str, line: int | None)
     for field in fields:
         value = record.get(field.names[0])
         if type(value) is not str:
-            found = [value for name in field.names for value in _find(record, name)]
+            found = [value for name in field.names for value in find(record, name)]
             if not found and field.required:
                 return missing(field, record, source, line)
             value = next((value for value in found if value is not None), "")
@@ -55,13 +57,14 @@ def pick(record: object, fields: Sequence[Field], source: str, line: int | None)
                 return Problem(source, f"the field {field.names[0]!r} does not hold text", line)
             value = "\n\n".join(str(part) for part in parts if part is not None)
         values.append(value)
-    return Record(line, values)
+    return Record(line, values, record)
 
 
-def _find(record: Mapping[str, object], name: str) -> list[object]:
+def find(record: Mapping[str, object], name: str) -> list[object]:
+    """The values under a name in any letter case."""
     wanted = fold(name)
     if found := [value for key, value in record.items() if fold(key) == wanted]:
         return found
     outer, dot, inner = name.partition(".")
-    parents = _find(record, outer) if dot else []
-    return [value for parent in parents if isinstance(parent, dict) for value in _find(parent, inner)]
+    parents = find(record, outer) if dot else []
+    return [value for parent in parents if isinstance(parent, dict) for value in find(parent, inner)]

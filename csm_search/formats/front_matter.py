@@ -1,84 +1,100 @@
-"""The settings at the top of a Markdown page."""
+"""The settings at the top of a page, in each of the ways that generators take them."""
 
 import json
 import re
-import tomllib
-from collections.abc import Mapping
+from contextlib import suppress
 
-import yaml
-
-from csm_search.formats.html import NOINDEX
-from csm_search.formats.refusals import LeftOutError, UnreadableError
+from csm_search.formats.publishing import DATES, MARKERS
+from csm_search.formats.refusals import UnreadableError
+from csm_search.formats.settings import Settings, parse
 
 MAX_FRONT_MATTER_CHARACTERS = 100_000
 
-_FENCED = re.compile(r"\s*+(---|\+\+\+)[ \t]*(\n.*?)??\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-# Pelican and MkDocs also take `Key: value` lines with no fence.
-_BARE = re.compile(r"(?:[A-Za-z_-]+:.*\n)++(?=[ \t]*\n)")
-_OPENED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n[a-z_-]+[ \t]*[:=]")
-_JSON = re.compile(r'\s*+\{\s*"')
-_SETTING = re.compile(r"^[\w-]+[ \t]*:", re.MULTILINE)
-_TIGHT_SETTING = re.compile(
-    r"^(draft|published|noindex|private)[ \t]*[:：][ \t\u3000]*", re.MULTILINE | re.IGNORECASE
+_COMMENT = re.compile(
+    r"\s*+(?:<!--(.*?)-->|\{#(.*?)#\}|\{/\*(.*?)\*/\}|\[\S+\]: (?:#|<>)([^\n]*))", re.DOTALL
 )
-_YES = ("true", "yes", "on", "y", "1")
-_NO = ("false", "no", "off", "n", "0")
+_FENCED = re.compile(
+    r"\s*+(---|\+\+\+)(yaml|toml|json)?[ \t]*(\n.*?)??\n(?:\1-*|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
+)
+_OPENED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n[a-z_-]+[ \t]*[:=]")
+_SETTING = re.compile(r"""^[ "']*[\w-]+["']?[ \t]*[:：]""", re.MULTILINE)
+_TIGHT_SETTING = re.compile(r"^([\w-]+)[ \t]*(?:：[ \u3000]*|:\u3000+|:(?=\S))", re.MULTILINE)
+_JSON = re.compile(r'\s*+\{\s*"')
+# Hexo may leave out the opening line, of YAML and of JSON.
+_UNOPENED = re.compile(r"\s*+([\w-]+:.*\n(?:(?:[\w-]+:.*|[ #].*|- .*|)\n)*+)-{3,}[ \t]*(?:\n|\Z)")
+_UNOPENED_JSON = re.compile(r'(?:;;;\n)?((?:[ \t]*["\]}].*\n)++);;;')
+# `Key: value` for Pelican and MkDocs, `.. key: value` for Nikola, and `:key: value` in reStructuredText.
+_LINE = re.compile(r"(?: {0,3}|\.\. |:)([A-Za-z][\w-]*):(?![:/])(.*(?:\n[ \t]+\S.*)*+)(?:\n|\Z)")
+_LINES = re.compile(rf"\s*+(?:{_LINE.pattern})++")
+_UNDERLINED = re.compile(r"\s*+(?:[^\w\s]{3,}\n)?.+\n[^\w\s]{3,}\n\s*(?=:)")
+# Prose can open with "Note: ...". One of these names shows that such lines are settings.
+_TELLING = MARKERS | {*DATES, "title", "expirydate"}
 
 
-def split_front_matter(text: str) -> tuple[dict[str, object], str]:
-    """The settings, with lower-case keys, and the rest. Broken settings are refused: they may say `draft`."""
-    if bare := _BARE.match(text):
-        lines = (line.partition(":") for line in bare[0].split("\n"))
-        found: dict[str, object] = {key.lower(): value.strip() for key, _, value in lines}
-        if found.keys() & {"title", "status", "draft"}:
-            return found, text[bare.end() :]
-    fenced = _FENCED.match(text)
-    if not fenced and _OPENED.match(text):
+def split_front_matter(text: str, kind: str) -> tuple[Settings | None, str]:
+    """The settings, if any, and the rest. Broken settings are refused: they may say `draft`."""
+    start, commented = 0, Settings()
+    while comment := _COMMENT.match(text, start):
+        start, inside = comment.end(), "".join(comment.groups(""))
+        commented |= (_fenced(inside) or _lines(inside) or (Settings(), 0))[0]
+    rest = text[start:]
+    if found := _fenced(rest) or (kind != "text" and _json(rest)) or _unopened(rest):
+        return Settings(commented | found[0]), rest[found[1] :]
+    if _OPENED.match(rest):
         raise UnreadableError("the front matter has no closing line", 1)
-    source = fenced[2] or "" if fenced else ""
-    settings: object
+    top = title.end() if kind == "rst" and (title := _UNDERLINED.match(rest)) else 0
+    if found := _lines(rest[top:]):
+        # In plain text such lines may be all there is to read.
+        return Settings(commented | found[0]), rest if kind == "text" else rest[:top] + rest[top + found[1] :]
+    return commented or None, text
+
+
+def _fenced(text: str) -> tuple[Settings, int] | None:
+    if not (fenced := _FENCED.match(text)):
+        return None
+    source, syntax = fenced[3] or "", fenced[2] or ("toml" if fenced[1] == "+++" else "yaml")
+    if syntax == "yaml" and source.strip() and not (_SETTING.search(source) or source.lstrip()[0] == "{"):
+        return None
+    return _parsed(source, syntax), fenced.end()
+
+
+def _json(text: str) -> tuple[Settings, int] | None:
+    if unopened := _UNOPENED_JSON.match(text):
+        return _parsed(f"{{{unopened[1]}}}", "json"), unopened.end()
+    if not _JSON.match(text):
+        return None
     try:
-        if _JSON.match(text):
-            settings, end = json.JSONDecoder().raw_decode(text, text.index("{"))
-        elif not fenced or (fenced[1] == "---" and source.strip() and not _SETTING.search(source)):
-            return {}, text
-        elif len(source) > MAX_FRONT_MATTER_CHARACTERS:
-            raise UnreadableError(
-                f"the front matter is longer than {MAX_FRONT_MATTER_CHARACTERS:,} characters", 1
-            )
-        elif fenced[1] == "+++":
-            settings, end = tomllib.loads(source), fenced.end()
-        else:
-            # This loader builds only strings, lists and dicts, so no tag or odd date can fail.
-            settings, end = yaml.load(_TIGHT_SETTING.sub(r"\1: ", source), yaml.BaseLoader), fenced.end()
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UnreadableError(f"the front matter is not valid YAML: {error.problem}", line) from error
-    except (yaml.YAMLError, tomllib.TOMLDecodeError, json.JSONDecodeError, RecursionError) as error:
+        table, end = json.JSONDecoder().raw_decode(text, text.index("{"))
+    except (ValueError, RecursionError) as error:
         raise UnreadableError(f"the front matter cannot be read: {error}", 1) from error
-    pairs = settings.items() if isinstance(settings, dict) else ()
-    return {key.lower(): value for key, value in pairs}, text[end:]
+    return Settings.of(table), end
 
 
-def refuse_unpublished(settings: Mapping[str, object]) -> None:
-    """Follow the conventions of Hugo, Jekyll, Pelican, Docusaurus and MkDocs."""
+def _unopened(text: str) -> tuple[Settings, int] | None:
+    if (unopened := _UNOPENED.match(text)) and _pairs(unopened[1]).keys() & _TELLING:
+        # Pelican's lines, which are not YAML, may be followed by a rule.
+        with suppress(UnreadableError):
+            return _parsed(unopened[1], "yaml"), unopened.end()
+        return _pairs(unopened[1]), unopened.end()
+    return None
 
-    def word(value: object) -> str:
-        # Never `str` of a container: YAML aliases can make a small one print as gigabytes.
-        return str(value).strip().lower() if isinstance(value, str | int) else ""
 
-    if (
-        word(settings.get("draft")) in _YES
-        or word(settings.get("private")) in _YES
-        or word(settings.get("published")) in _NO
-        or word(settings.get("status")) in ("draft", "private", "hidden")
-    ):
-        raise LeftOutError("draft")
-    search, robots = settings.get("search"), settings.get("robots")
-    if (
-        word(settings.get("noindex")) in _YES
-        or word(settings.get("unlisted")) in _YES
-        or any(NOINDEX.search(word(rule)) for rule in (robots if isinstance(robots, list) else [robots]))
-        or (word(search.get("exclude")) in _YES if isinstance(search, dict) else word(search) in _NO)
-    ):
-        raise LeftOutError("noindex")
+def _lines(text: str) -> tuple[Settings, int] | None:
+    if (lines := _LINES.match(text)) and (settings := _pairs(lines[0])).keys() & _TELLING:
+        return settings, lines.end()
+    return None
+
+
+def _pairs(lines: str) -> Settings:
+    # Sphinx's `:nosearch:` has no value.
+    pairs = {name: " ".join(value.split()) for name, value in _LINE.findall(lines)}
+    return Settings.of(pairs | dict.fromkeys(pairs.keys() & {"nosearch", "no-search"}, "true"))
+
+
+def _parsed(source: str, syntax: str) -> Settings:
+    if len(source) > MAX_FRONT_MATTER_CHARACTERS:
+        raise UnreadableError(
+            f"the front matter is longer than {MAX_FRONT_MATTER_CHARACTERS:,} characters", 1
+        )
+    loosened = _TIGHT_SETTING.sub(r"\1: ", source) if syntax == "yaml" else source
+    return Settings.of(parse(loosened, syntax, "the front matter"))

@@ -1,29 +1,36 @@
 """Tell a page's content from its menus, footers and other furniture, by that page alone."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate, compress, groupby
 
 from selectolax.lexbor import LexborNode
 
+from csm_search.formats.anchors import slug
 from csm_search.formats.markup import Flattened
-from csm_search.formats.pages import Block, slug
+from csm_search.formats.pages import Block
 
+HIDDEN = """
+    [hidden]:not([hidden=until-found]), [aria-hidden=true],
+    [style*="display:none" i], [style*="display: none" i]
+"""
+# A question that opens its answer, in an FAQ. Other buttons are controls.
+QUESTIONS = """
+    button:is([aria-controls], [aria-expanded], [data-toggle=collapse], [data-bs-toggle=collapse]),
+    :is(h2, h3, h4, h5, h6, dt) button,
+    button:has(+ :is(div, p, section):is([hidden], [style], .panel, .collapse))
+"""
 # Nobody reads these as prose, wherever they are.
 UNREAD = """
-    [hidden]:not([hidden=until-found], [role=tabpanel]), [aria-hidden=true]:not([role=tabpanel]),
-    [style*="display:none" i], [style*="display: none" i], .sr-only, .visually-hidden, .screen-reader-text,
-    .headerlink, .header-anchor, .hash-link, .mw-editsection, .viewcode-link,
-    .footnote-ref, .footnote-backref, .admonition-title, p.rubric, p[class$=header],
-    :is(.note, .tip, .caution, .warning, .important) > table > tbody > tr > th,
+    .sr-only, .visually-hidden, .screen-reader-text, .headerlink, .header-anchor, .hash-link, .mw-editsection,
+    .viewcode-link, .footnote-ref, .footnote-backref, .admonition-title, p.rubric, p[class$=header],
     pre > code, pre[class], .highlight pre, .linenos
 """
 FURNITURE = """
     nav, aside, footer, address, label, [role=navigation], [role=banner], [role=contentinfo],
     [role=complementary], [role=search], [role=menu], [role=menubar], [role=dialog], [role=tablist],
-    [data-pagefind-ignore], [data-search-exclude], a[class*=skip], a[rel~=tag], a[rel~=prev], a[rel~=next]
+    a[class*=skip], a[rel~=tag], a[rel~=prev], a[rel~=next]
 """
 
 # Matched at either end of a class or id: `site-footer` and `footer-links`, but not `wy-nav-content`.
@@ -36,15 +43,12 @@ _WORDS = """
 """
 _ANY_WORD = "|".join(_WORDS.split())
 _FURNITURE_NAME = re.compile(
-    rf"(?!(?:has|with|no|is|tag|category|type|page-template)-)"
+    rf"(?!(?:.*-)?(?:has|with|without|no|and|is)-|(?:tag|category|type|page-template)-)"
     rf"(?:(?:{_ANY_WORD})(?:-.*)?|.*-(?:{_ANY_WORD})|side|(?:site|global|top|l|md)-head(?:er)?)"
 )
 _HEADER_NAME = re.compile(r"head(er)?(-.*)?")
 _WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z])(?=[A-Z0-9])")
-_NOTICE = re.compile(r"©|copyright\s*(\(c\)|©|\d{4})|\(c\)\s*\d{4}|all rights reserved", re.IGNORECASE)
-_MAX_NOTICE_CHARACTERS = 200
 _SUBSTANTIAL_CHARACTERS = 400
-_LABEL_REPEATS = 3
 
 
 def main_content(page: Flattened) -> list[Block]:
@@ -59,8 +63,7 @@ def main_content(page: Flattened) -> list[Block]:
         wrapper = size * 2 > whole and (size >= whole or size > _SUBSTANTIAL_CHARACTERS)
         if span and not wrapper and _named_as_furniture(node, page.blocks[span[0]]):
             kept[span.start : span.stop] = [False] * len(span)
-    blocks = [block for block, keep in zip(page.blocks, kept, strict=True) if keep and not _is_notice(block)]
-    return _without_labels(list(_without_link_lists(blocks)))
+    return list(_without_link_lists(compress(page.blocks, kept)))
 
 
 def _main(page: Flattened, sizes: list[int]) -> range:
@@ -108,25 +111,9 @@ def _in_content(node: LexborNode) -> bool:
     return parent is not None
 
 
-def _is_notice(block: Block) -> bool:
-    return len(block.text) < _MAX_NOTICE_CHARACTERS and not block.level and bool(_NOTICE.search(block.text))
-
-
-def _without_link_lists(blocks: list[Block]) -> Iterator[Block]:
+def _without_link_lists(blocks: Iterable[Block]) -> Iterator[Block]:
     """Links with no words between them are a menu, whatever the markup calls them."""
     for linked, group in groupby(blocks, lambda block: block.links > 0 and not block.level):
         run = list(group)
         if not linked or sum(block.links for block in run) < 2:
             yield from run
-
-
-def _without_labels(blocks: list[Block]) -> list[Block]:
-    """Drop a template's minor headings ("Syntax:", "Example") and the column heads that its tables repeat."""
-    repeats = Counter(block.text for block in blocks)
-
-    def label(block: Block) -> bool:
-        if block.level > 2 and block.text.endswith((":", "：")):
-            return True
-        return (block.level > 2 or block.heads_cells) and repeats[block.text] >= _LABEL_REPEATS
-
-    return [block for block in blocks if not label(block)]

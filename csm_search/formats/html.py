@@ -1,50 +1,106 @@
-"""HTML pages: the main content, its title and its address."""
+"""HTML pages: the main content, its title, its address and its metadata."""
 
 import re
+from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from csm_search.errors import InputError
-from csm_search.formats.furniture import FURNITURE, UNREAD, main_content
+from csm_search.formats.furniture import FURNITURE, HIDDEN, QUESTIONS, UNREAD, main_content
 from csm_search.formats.markup import Flattened, parse
 from csm_search.formats.options import ReadOptions
 from csm_search.formats.pages import Block, Page, titled
 from csm_search.formats.refusals import LeftOutError
+from csm_search.formats.settings import Settings
 from csm_search.formats.wrapping import join_lines
 
-NOINDEX = re.compile(r"\bnoindex\b|(^|,)\s*none\s*(,|$)", re.IGNORECASE)
+_NOT_FOR_SEARCH = "[data-search-exclude], [data-nosnippet], [data-pagefind-ignore], .robots-nocontent"
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _TITLE_SEPARATOR = re.compile(r" [-–—·•»:]{1,2} | ?[|｜] ?")
 _AT_ONCE = re.compile(r"\s*0\s*[;,]")
+_META_NAMES = {
+    "article:tag": "tags",
+    "article:section": "section",
+    "dc.creator": "author",
+    **dict.fromkeys(("article:published_time", "datepublished", "dc.date", "dcterms.date"), "date"),
+}
+_LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')
 
 
-def read_html(markup: str, options: ReadOptions) -> Page:
+def read_html(markup: str, title: str, options: ReadOptions) -> Page:
+    """`title` is the front matter's, if any."""
     tree = parse(markup)
-    refuse_noindex(tree)
     if _AT_ONCE.match(_attribute(tree, "head > meta[http-equiv=refresh i]", "content")):
         raise LeftOutError("redirect")
-    excluded = _ids(tree, options.exclude_selector)
-    guessed = _ids(tree, UNREAD) | _ids(tree, FURNITURE)
+    if tree.body is None:
+        return Page([])
+    excluded = _ids(tree, options.exclude_selector) | _not_for_search(tree)
+    guessed = _unread(tree) | _ids(tree, FURNITURE)
     if options.selector:
-        blocks = _selected(tree, options.selector, guessed, excluded)
+        blocks, headline = _selected(tree, options.selector, guessed, excluded), None
     else:
-        blocks = main_content(Flattened(tree.body, guessed | excluded)) if tree.body else []
-    if not blocks:
-        raise LeftOutError("without text")
+        flat = Flattened(tree.body, guessed | excluded)
+        blocks = main_content(flat)
+        # A linked one is the site's logo.
+        headline = next(
+            (block for block in reversed(flat.blocks) if block.level == 1 and not block.links), None
+        )
+    page = titled(blocks, title) if title else _with_title(tree, blocks, headline)
     url = _attribute(tree, "link[rel~=canonical i]", "href") or _attribute(
         tree, 'meta[property="og:url"]', "content"
     )
-    return _with_title(tree, blocks, url)
+    return replace(page, url=url, metadata=metadata(tree)) if blocks or title else Page([])
 
 
 def fragment_blocks(tree: LexborHTMLParser) -> list[Block]:
     """The blocks of markup that is all content, such as rendered Markdown."""
-    return Flattened(tree.body, _ids(tree, UNREAD) | _ids(tree, "nav, footer")).blocks if tree.body else []
+    dropped = _unread(tree) | _not_for_search(tree) | _ids(tree, "nav, footer")
+    return Flattened(tree.body, dropped).blocks if tree.body else []
 
 
-def refuse_noindex(tree: LexborHTMLParser) -> None:
-    for meta in tree.css("meta[name=robots i], meta[name=googlebot i]"):
-        if NOINDEX.search(meta.attrs.get("content") or ""):
-            raise LeftOutError("noindex")
+def metadata(tree: LexborHTMLParser) -> Settings:
+    """The <meta> elements, under the names that front matter would use."""
+    found: dict[str, list[str]] = {}
+    for meta in tree.css("meta[content]"):
+        name = (
+            meta.attrs.get("name") or meta.attrs.get("property") or meta.attrs.get("itemprop") or ""
+        ).lower()
+        found.setdefault(_META_NAMES.get(name, name), []).append(meta.attrs.get("content") or "")
+    if "date" not in found:
+        linked = "".join(script.text() for script in tree.css('script[type="application/ld+json"]'))
+        shown = _attribute(
+            tree, "time:is([itemprop=datePublished], [pubdate], .published, .dt-published)", "datetime"
+        )
+        found["date"] = _LINKED_DATE.findall(linked)[:1] or [shown]
+    return Settings.of({name: values[0] if len(values) == 1 else values for name, values in found.items()})
+
+
+def _unread(tree: LexborHTMLParser) -> set[int]:
+    """What a visitor does not see, or does not read as prose. A panel that a click opens is read."""
+    questions = tree.css(QUESTIONS.strip())
+    opened = {
+        name for node in tree.css("[aria-controls]") for name in (node.attrs["aria-controls"] or "").split()
+    }
+    panels = _ids(tree, "[role=tabpanel], [role=region], button + :is(div, p, section), :has(> button) + dd")
+    # A page that a script reveals once it has loaded hides its whole body until then.
+    hidden = {
+        node.mem_id for node in tree.css(HIDDEN.strip()) if node.tag != "body" and node.id not in opened
+    }
+    buttons = _ids(tree, "button") - {node.mem_id for node in questions}
+    return (hidden - panels) | buttons | _ids(tree, UNREAD)
+
+
+def _not_for_search(tree: LexborHTMLParser) -> set[int]:
+    """What the author has marked. On a heading, `data-search-exclude` marks the whole section."""
+    found = set()
+    for node in tree.css(_NOT_FOR_SEARCH):
+        found.add(node.mem_id)
+        if node.tag in _HEADINGS and "data-search-exclude" in node.attrs:
+            ends, after = _HEADINGS[: _HEADINGS.index(node.tag) + 1], node.next
+            while after is not None and after.tag not in ends:
+                found.add(after.mem_id)
+                after = after.next
+    return found
 
 
 def check_selector(selector: str) -> None:
@@ -55,8 +111,7 @@ def check_selector(selector: str) -> None:
 
 
 def _ids(tree: LexborHTMLParser, selector: str) -> set[int]:
-    # A page that a script reveals once it has loaded hides its whole body until then.
-    return {node.mem_id for node in tree.css(selector.strip()) if node.tag != "body"} if selector else set()
+    return {node.mem_id for node in tree.css(selector.strip())} if selector else set()
 
 
 def _attribute(tree: LexborHTMLParser, selector: str, name: str) -> str:
@@ -80,8 +135,11 @@ def _selected(tree: LexborHTMLParser, selector: str, guessed: set[int], excluded
     return [block for node in outermost for block in Flattened(node, dropped).blocks]
 
 
-def _with_title(tree: LexborHTMLParser, blocks: list[Block], url: str) -> Page:
-    """The first heading if it is an <h1>; else <title> without the site's name, which every page repeats."""
+def _with_title(tree: LexborHTMLParser, blocks: list[Block], headline: Block | None) -> Page:
+    """The first heading if it is an <h1>; else <title> without the site's name, which every page repeats.
+
+    `headline` is the page's <h1>, which may stand in a header above the content.
+    """
     element = tree.css_first("head > title")
     title = join_lines(element.text()) if element else ""
     site = ""
@@ -91,5 +149,9 @@ def _with_title(tree: LexborHTMLParser, blocks: list[Block], url: str) -> Page:
     if headings and headings[0].text == site and (headings[0].level == 1 or len(headings) > 1):
         blocks.remove(headings.pop(0))
     if headings and headings[0].level == 1:
-        return Page([block for block in blocks if block is not headings[0]], headings[0].text, url)
-    return titled(blocks, title, url)
+        return Page([block for block in blocks if block is not headings[0]], headings[0].text)
+    if headline and headline.text != site and headline not in blocks:
+        if headline.text in title or not title:
+            return Page(blocks, headline.text)
+        blocks = [Block(headline.text), *blocks]
+    return titled(blocks, title)

@@ -1,11 +1,7 @@
 """Flatten an HTML tree into blocks, in one pass and without recursion."""
 
-import mmap
-import os
 import re
-import signal
 from collections.abc import Collection
-from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -14,25 +10,30 @@ from csm_search.formats.refusals import UnreadableError
 from csm_search.formats.wrapping import join_lines
 
 MAX_DEPTH = 2_000
-_TOO_SLOW, _TOO_DEEP, _SOUND = range(3)
-_DEEP_ELEMENT = "* > " * (MAX_DEPTH + 2) + "*"  # The two are <html> and <body>.
-_SMALL_CHARACTERS = 100_000
-_SPARE_SECONDS = 2
-_SLOWEST_CHARACTERS_A_SECOND = 4_000_000
+MAX_ATTRIBUTES = 2_000
+MAX_OPTIONS = 20_000
+_SLICE_CHARACTERS = 32_000
+_USUAL_DEPTH = 32
+_TOO_DEEP = f"elements are nested more than {MAX_DEPTH:,} deep"
+_MANY_ATTRIBUTES = re.compile(
+    rf"""<\w++(?:\s++[^\s<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+){{{MAX_ATTRIBUTES}}}"""
+)
+_OPTION = re.compile("<option", re.IGNORECASE)
 _MAX_TERMS_PER_DEFINITION = 10
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
-    """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure
-    footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary table td
-    th tr ul""".split()  # noqa: SIM905
+    """address article aside blockquote body button caption center dd details div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary
+    table td th tr ul""".split()  # noqa: SIM905
 )
 NOT_PROSE = frozenset(
-    """audio button canvas datalist dialog iframe img input math noembed noframes noscript object script
+    """audio canvas datalist dialog iframe img input math noembed noframes noscript object script
     select style svg template textarea title video""".split()  # noqa: SIM905
 )
 _READINGS = frozenset({"rt", "rp", "rtc"})
 _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*+)([^<>]*)/>")
+_SWALLOWING_TAG = re.compile(rf"<(/?)({'|'.join(sorted(NOT_PROSE))})(?![\w-])[^<>]*>", re.IGNORECASE)
 _WORD = re.compile(r"\w")
 _LINE_BREAK = "\0"
 
@@ -42,30 +43,32 @@ def parse(markup: str) -> LexborHTMLParser:
     if "xmlns" in markup[:1000]:
         # HTML's rules would leave XHTML's <a id="x"/> or <script/> open.
         markup = _EMPTY_ELEMENT.sub(r"<\1\2></\1>", markup)
-    if len(markup) <= _SMALL_CHARACTERS and markup.count("<") <= MAX_DEPTH:
-        return LexborHTMLParser(markup)
-    if (verdict := _trial(markup)) == _TOO_SLOW:
-        raise UnreadableError(
-            "too slow to parse: it has many thousands of options, attributes or open elements"
-        )
-    if verdict == _TOO_DEEP:
-        raise UnreadableError(f"elements are nested more than {MAX_DEPTH:,} deep")
+    if len(markup) > _SLICE_CHARACTERS:
+        _refuse_slow(markup)
     return LexborHTMLParser(markup)
 
 
-def _trial(markup: str) -> int:
-    """Many kinds of markup take the parser quadratic time, and only a process of its own can be stopped."""
-    verdict = mmap.mmap(-1, 1)
-    if child := os.fork():
-        with suppress(ChildProcessError):  # how the wait ends if SIGCHLD is ignored
-            os.waitpid(child, 0)
-        return verdict[0]
-    try:
-        signal.signal(signal.SIGPROF, signal.SIG_DFL)
-        signal.setitimer(signal.ITIMER_PROF, _SPARE_SECONDS + len(markup) / _SLOWEST_CHARACTERS_A_SECOND)
-        verdict[0] = _SOUND if LexborHTMLParser(markup).css_first(_DEEP_ELEMENT) is None else _TOO_DEEP
-    finally:
-        os._exit(0)
+def parse_prose(markup: str) -> LexborHTMLParser:
+    """Prose mentions `<title>` or a placeholder `<object>`, which as HTML would hide the rest of the text."""
+    closed = {name.lower() for slash, name in _SWALLOWING_TAG.findall(markup) if slash}
+    return parse(_SWALLOWING_TAG.sub(lambda tag: tag[0] if tag[2].lower() in closed else " ", markup))
+
+
+def _refuse_slow(markup: str) -> None:
+    """The parser takes quadratic time in a tag's attributes, a list's options and the open elements."""
+    if _MANY_ATTRIBUTES.search(markup) or len(_OPTION.findall(markup)) > MAX_OPTIONS:
+        raise UnreadableError(
+            f"too slow to parse: over {MAX_OPTIONS:,} options, or {MAX_ATTRIBUTES:,} attributes in one tag"
+        )
+    # The elements that each slice leaves open add up to a bound on the depth.
+    depth = 0
+    for start in range(0, len(markup) - _SLICE_CHARACTERS, _SLICE_CHARACTERS):
+        node = LexborHTMLParser(markup[start : start + _SLICE_CHARACTERS]).body
+        depth = max(0, depth - _USUAL_DEPTH)
+        while node is not None:
+            node, depth = node.last_child, depth + 1
+        if depth > MAX_DEPTH + _USUAL_DEPTH:
+            raise UnreadableError(_TOO_DEEP)
 
 
 class Flattened:
@@ -84,16 +87,20 @@ class Flattened:
         self._terms_used = False
         self._definitions: list[tuple[str, ...]] = []
         stack: list[tuple[LexborNode, bool]] = [(root, False)]
+        depth = 0
         while stack:
             node, leaving = stack.pop()
             tag = node.tag or ""
             if leaving:
+                depth -= 1
                 self._leave(node, tag)
-            elif tag == "-text":
-                self._add_text(node.text_content or "")
             elif tag in NOT_PROSE or node.mem_id in dropped:
                 self._pieces.append(_LINE_BREAK if tag in _BLOCKS else " ")
-            elif tag not in _READINGS:
+            elif tag == "-text":
+                self._add_text(node.text_content or "")
+            elif tag not in _READINGS and tag != "-comment":
+                if (depth := depth + 1) > MAX_DEPTH + 1:
+                    raise UnreadableError(_TOO_DEEP)
                 self._enter(node, tag)
                 stack.append((node, True))
                 child = node.last_child
@@ -136,8 +143,6 @@ class Flattened:
             self.spans.append((node, span))
             if tag == "dt" and span:
                 self._terms.append(self.blocks[span[0]].text)
-            elif tag == "th" and span:
-                self.blocks[span[0]].heads_cells = True
             elif tag == "dd":
                 terms = self._definitions.pop()
                 self._terms, self._terms_used = list(terms), True
@@ -157,14 +162,21 @@ class Flattened:
 
 
 def _anchor(heading: LexborNode) -> str:
-    """The id of the heading, of something in it, of the section that it opens, or of a marker before it."""
-    before = heading.prev
-    while before is not None and (before.tag == "-comment" or before.is_empty_text_node):
-        before = before.prev
-    holders = [heading, heading.css_first("[id], a[name]")]
-    if before is not None and before.tag in ("a", "span") and before.first_child is None:
-        holders += [heading.parent if before.tag == "span" else None, before]
-    elif before is None and heading.parent is not None and heading.parent.tag in ("section", "div"):
-        holders.append(heading.parent)
-    names = (holder.id or holder.attrs.get("name") for holder in holders if holder is not None)
-    return next(filter(None, names), "")
+    """The id of the heading, of something in it, of an element that it opens, or of a marker before it."""
+    opened, markers = [], []
+    node: LexborNode | None = heading
+    while node is not None and node.tag != "body":
+        before = node.prev
+        while before is not None and before.tag not in _HEADINGS and not _shows_text(before):
+            if before.tag in ("a", "span"):
+                markers.append(before)
+            before = before.prev
+        opened.append(node)
+        node = node.parent if before is None else None
+    inside = heading.css_first("[id], a[name]")
+    holders = [heading, *([inside] if inside else []), *opened[1:2], *markers, *opened[2:]]
+    return next(filter(None, (holder.id or holder.attrs.get("name") for holder in holders)), "")
+
+
+def _shows_text(node: LexborNode) -> bool:
+    return node.tag != "-comment" and bool(node.text(strip=True))

@@ -1,13 +1,14 @@
 """A page as a run of blocks, and its cutting into documents."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from urllib.parse import quote
 
 from csm_search.documents import Document
+from csm_search.formats.anchors import slug, unique
+from csm_search.formats.settings import Settings
 
 LONG_PAGE_BYTES = 2_000
 _MAX_ANCHOR_CHARACTERS = 200
@@ -25,7 +26,6 @@ class Block:
     """A fragment that leads here. A block with one starts a section, as a heading does."""
     links: int = 0
     """How many links it has, when it has no words outside them."""
-    heads_cells: bool = False
     defines: tuple[str, ...] = ()
     """The terms of a definition list that it explains."""
 
@@ -36,25 +36,23 @@ class Page:
     title: str = ""
     url: str = ""
     """The address that the page gives for itself."""
+    metadata: Settings = field(default_factory=Settings)
 
 
-def slug(heading: str) -> str:
-    """The anchor that GitHub, Hugo and most other generators make from a heading."""
-    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
-
-
-def titled(blocks: Sequence[Block], title: str, url: str = "") -> Page:
+def titled(blocks: Sequence[Block], title: str) -> Page:
     """A page whose title is not repeated as its first heading. With no title, an opening heading serves."""
     if blocks and blocks[0].level and title in ("", blocks[0].text):
-        return Page(blocks[1:], blocks[0].text, url)
-    return Page(blocks, title, url)
+        return Page(blocks[1:], blocks[0].text)
+    return Page(blocks, title)
 
 
-def sections(page: Page, name: str, url: str) -> Iterator[Document]:
-    """A short page whole; a long one cut at its headings, since its words all meet and so tell nothing."""
+def sections(page: Page, whole: Document) -> Iterator[Document]:
+    """A short page whole; a long one cut at its headings, since its words all meet and so tell nothing.
+
+    `whole` has all that the page's documents share, and no text.
+    """
     if sum(len(block.text.encode(errors="replace")) for block in page.blocks) <= LONG_PAGE_BYTES:
-        if page.blocks or page.title:
-            yield _document(name, page.title, page.blocks, url)
+        yield _document(whole, page.blocks)
         return
     parts: list[tuple[Block, list[Block]]] = [(Block(page.title), [])]
     for block in page.blocks:
@@ -62,32 +60,32 @@ def sections(page: Page, name: str, url: str) -> Iterator[Document]:
             parts.append((block, []))
         else:
             parts[-1][1].append(block)
-    seen: Counter[str] = Counter()
+    names: Counter[str] = Counter()
     bare: list[Block] = []
     for heading, body in parts:
         if not body and heading is not parts[-1][0]:
             # A heading with no text of its own goes with the next section, after its opening paragraph.
             bare.append(heading)
         elif heading is parts[0][0]:
-            yield _document(name, page.title, body, url)
+            yield _document(whole, body)
         else:
-            anchor = _unique((heading.anchor or slug(heading.text))[:_MAX_ANCHOR_CHARACTERS], seen)
-            link = f"{url.partition('#')[0]}#{quote(anchor, '=:', errors='replace')}" if url else ""
-            yield _document(f"{name}#{anchor}", heading.text or page.title, [*body, *bare], link)
+            name = unique((heading.anchor or slug(heading.text))[:_MAX_ANCHOR_CHARACTERS] or "section", names)
+            yield _document(_section(whole, heading, name), [heading, *body, *bare], heading.text)
             bare = []
 
 
-def _unique(anchor: str, seen: Counter[str]) -> str:
-    found = anchor = anchor or "section"
-    while found in seen:
-        seen[anchor] += 1
-        found = f"{anchor}-{seen[anchor]}"
-    seen[found] = 0
-    return found
+def _section(whole: Document, heading: Block, name: str) -> Document:
+    url = whole.url.partition("#")[0]
+    # An id that is used twice leads to its first use.
+    if url and name == heading.anchor:
+        url += "#" + quote(name, "=:", errors="replace")
+    # "Notes" alone would not tell a visitor which page a hit is on.
+    title = " — ".join(dict.fromkeys(filter(None, (heading.text, whole.title))))
+    return replace(whole, id=f"{whole.id}#{name}", title=title, url=url)
 
 
-def _document(name: str, title: str, blocks: Sequence[Block], url: str) -> Document:
-    text = "\n\n".join(block.text for block in blocks if block.text and block.text != title)
+def _document(empty: Document, blocks: Sequence[Block], heading: str = "") -> Document:
+    text = "\n\n".join(block.text for block in blocks if block.text not in ("", heading, empty.title))
     defined = [(term, block.text) for block in blocks for term in block.defines]
     headed = [(head.text, block.text) for head, block in pairwise(blocks) if head.level and not block.level]
     descriptions = tuple(
@@ -96,4 +94,4 @@ def _document(name: str, title: str, blocks: Sequence[Block], url: str) -> Docum
         # A colon marks a label, such as "Parameters:", rather than a term.
         if len(term) <= _MAX_HEADWORD_CHARACTERS and not term.endswith((":", "："))
     )
-    return Document(name, text, title, url, descriptions)
+    return replace(empty, text=text, descriptions=descriptions)

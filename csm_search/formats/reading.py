@@ -1,72 +1,155 @@
 """Choose a file's reader. Parsers are imported when first needed, so that an idle run starts fast."""
 
+import math
+import time
 from collections.abc import Iterator
-from pathlib import Path
-from typing import BinaryIO
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO, NamedTuple
+from urllib.parse import unquote
 
 from csm_search.documents import Document, Problem
 from csm_search.errors import InputError, MissingExtraError
-from csm_search.formats.addresses import page_url
 from csm_search.formats.articles import article_fields, articles
+from csm_search.formats.dates import read_date
 from csm_search.formats.decoding import decode, read_bytes
+from csm_search.formats.front_matter import split_front_matter
+from csm_search.formats.generators.site import moment_of
+from csm_search.formats.keywords import USUAL_FIELDS, keywords
 from csm_search.formats.names import MAX_PAGE_BYTES, format_of
 from csm_search.formats.options import ReadOptions
 from csm_search.formats.pages import Block, Page, sections
+from csm_search.formats.publishing import lifetime, withheld
 from csm_search.formats.records import read_records
-from csm_search.formats.refusals import LeftOutError, UnreadableError
+from csm_search.formats.refusals import LeftOutError, Unpublished, UnreadableError
+from csm_search.formats.settings import Settings, key
+from csm_search.formats.sites import Place
+from csm_search.formats.templates import without_comments, without_tags
 from csm_search.formats.trec import read_trec
-from csm_search.formats.wrapping import paragraphs
+from csm_search.formats.wrapping import join_lines, paragraphs
+
+
+class Reading(NamedTuple):
+    """What a page gives."""
+
+    items: list[Document | Problem]
+    left_out: str = ""
+    """Why it gives nothing, if it is sound but not meant to be found."""
+    until: float | None = None
+    """The POSIX time at which it is to appear or to expire."""
 
 
 def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Document | Problem]:
-    """The documents of a file in any format. A page's ids start with the file's name; a draft has none."""
+    """The published documents of a file, judged by itself alone. A page's ids start with the file's name."""
     options = options or ReadOptions()
+    if not (kind := options.format or format_of(path.name)):
+        raise InputError(f"{path}: the name does not show a supported format")
     try:
-        if not (kind := options.format or format_of(path.name)):
-            raise InputError(f"{path}: the name does not show a supported format")
         with path.open("rb") as file:
-            yield from read_documents(file, kind, path.name, options)
+            if kind in MAX_PAGE_BYTES:
+                yield from read_page(
+                    file, kind, path.name, options, Place(path=PurePosixPath(path.name))
+                ).items
+            else:
+                items = read_articles(file, kind, path.name, options)
+                yield from (item for item in items if not isinstance(item, Unpublished))
     except OSError as error:
         yield Problem(str(path), error.strerror or str(error))
-    except LeftOutError:
-        return
 
 
 def read_documents(
     file: BinaryIO, kind: str, name: str, options: ReadOptions, url: str = ""
 ) -> Iterator[Document | Problem]:
     """Stream a file of a known format, which is served at `url`. A page may raise `LeftOutError`."""
+    if kind not in MAX_PAGE_BYTES:
+        yield from read_articles(file, kind, name, options)
+        return
+    folder, _, last = url.rpartition("/")
+    place = Place(path=PurePosixPath(unquote(last).removesuffix(".gz")), base=(url and folder + "/", ""))
+    reading = read_page(file, kind, name, options, place)
+    if reading.left_out:
+        raise LeftOutError(reading.left_out)
+    yield from reading.items
+
+
+def read_articles(file: BinaryIO, kind: str, name: str, options: ReadOptions) -> Iterator[Document | Problem]:
+    """Stream a file of records. One that is not meant to be found is an `Unpublished`."""
     if kind == "trec":
-        yield from read_trec(file, name)
-    elif kind not in MAX_PAGE_BYTES:
-        records = read_records(file, name, article_fields(options), table=kind in ("csv", "tsv"))
-        yield from articles(records, name, options)
-    else:
+        return read_trec(file, name)
+    if kind == "wordpress":
+        from csm_search.formats.wordpress import read_wordpress
+
+        return read_wordpress(file, name)
+    records = read_records(file, name, article_fields(options), table=kind in ("csv", "tsv"))
+    return articles(records, name, options)
+
+
+def read_page(file: BinaryIO, kind: str, name: str, options: ReadOptions, place: Place) -> Reading:
+    """Read a file of one of the kinds in `MAX_PAGE_BYTES`."""
+    try:
+        if place.left_out:
+            raise LeftOutError(place.left_out)
+        data = read_bytes(file, MAX_PAGE_BYTES[kind])
+        own, text = (None, "") if kind == "pdf" else split_front_matter(decode(data), kind)
+        settings = Settings(place.inherited | (own or {}))
+        _refuse_withheld(settings)
+        start, end = lifetime(settings, place.site.zone)
+        if (now := time.time()) >= end:
+            raise LeftOutError("expired")
+        if now < start and not place.site.publishes_future:
+            return Reading([], "scheduled", start)
+        if kind in ("html", "text") and own is not None:
+            text = without_tags(without_comments(text))
+        page = _page(data, text, kind, join_lines((own or Settings()).text("title")), options, place)
+        _refuse_withheld(page.metadata)
+        if not (page.blocks or page.title):
+            raise LeftOutError("without text")
+        url = place.url(None if own is None else settings, page.url)
+        whole = _described(
+            Document(name, "", page.title, url),
+            Settings(place.inherited | page.metadata | (own or {})),
+            options,
+        )
+        return Reading(list(sections(page, whole)), until=None if end == math.inf else end)
+    except LeftOutError as reason:
+        return Reading([], str(reason))
+    except UnreadableError as error:
+        return Reading([error.problem(name)])
+    except (InputError, MissingExtraError) as error:
+        return Reading([Problem(name, str(error))])
+
+
+def _refuse_withheld(settings: Settings) -> None:
+    if reason := withheld(settings):
+        raise LeftOutError(reason)
+
+
+def _described(document: Document, settings: Settings, options: ReadOptions) -> Document:
+    name, _, pattern = options.date_field.partition(":")
+    day = moment.date() if (moment := moment_of(settings)) else None
+    if written := settings.text(key(name)):
         try:
-            page = _page(read_bytes(file, MAX_PAGE_BYTES[kind]), kind, options)
-            if not (page.blocks or page.title):
-                raise LeftOutError("without text")
-            yield from sections(page, name, page_url(url, page.url, kind))
-        except LeftOutError:
-            raise
-        except UnreadableError as error:
-            yield error.problem(name)
-        except (InputError, MissingExtraError) as error:
-            yield Problem(name, str(error))
+            day = read_date(written, pattern)
+        except ValueError as error:
+            raise UnreadableError(str(error)) from error
+    return replace(document, fields=keywords(settings, (*USUAL_FIELDS, *options.field)), date=day)
 
 
-def _page(data: bytes, kind: str, options: ReadOptions) -> Page:
+def _page(data: bytes, text: str, kind: str, title: str, options: ReadOptions, place: Place) -> Page:
     if kind == "pdf":
         from csm_search.formats.pdf import read_pdf
 
         return read_pdf(data)
-    text = decode(data)
     if kind == "html":
         from csm_search.formats.html import read_html
 
-        return read_html(text, options)
+        return read_html(without_comments(text), title, options)
     if kind == "markdown":
         from csm_search.formats.markdown import read_markdown
 
-        return read_markdown(text)
-    return Page([Block(paragraph) for paragraph in paragraphs(text)])
+        return read_markdown(text, title, place.site.anchors, mdx=place.path.suffix.lower() == ".mdx")
+    if kind == "rst":
+        from csm_search.formats.rst import read_rst
+
+        return read_rst(text, title)
+    return Page([Block(paragraph) for paragraph in paragraphs(text)], title)

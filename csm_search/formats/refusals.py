@@ -1,4 +1,6 @@
-"""The two reasons why a reader gives nothing more from a file."""
+"""Why a reader gives nothing from a file or a record."""
+
+from dataclasses import dataclass
 
 from csm_search.documents import Problem
 from csm_search.errors import InputError
@@ -17,3 +19,10 @@ class UnreadableError(InputError):
 
 class LeftOutError(InputError):
     """The page is sound, but not meant to be found. The message is the reason, such as `draft`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unpublished(Problem):
+    """No fault, but a record that is not meant to be found. The cause is the reason, such as `draft`."""
+
+    id: str = ""

@@ -45,7 +45,8 @@ def read_table(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Rec
             advice = f". Quote cells that contain {mark!r}" if len(row) > len(header) else ""
             yield Problem(source, cause + advice, number)
         elif any(row) and row != header:
-            yield Record(number, ["" if at is None or at >= len(row) else row[at] for at in columns])
+            values = ["" if at is None or at >= len(row) else row[at] for at in columns]
+            yield Record(number, values, dict(zip(header, row, strict=False)))
 
 
 def _cells(line: str, mark: str) -> list[str]:

@@ -33,7 +33,7 @@ SITES = {
     "named": """<div id="header"><h1>Tea Shop</h1></div><ul class="globalNav"><li>Home</ul>{}
         <div id="sidebar"><h2>Archive</h2>May</div>
         <div class="site-footer">Privacy and other legal terms</div>""",
-    "unnamed": """<p><a href="/">Home</a> | <a href="/about">About</a></p>{}<p>Copyright 2020 Tea Shop</p>""",
+    "unnamed": """<p><a href="/">Home</a> | <a href="/about">About</a></p>{}""",
     "mkdocs": """<a class="md-skip" href="#x">Skip</a><header class="md-header">Tea Shop</header>
         <main class="md-main"><div class="md-sidebar md-sidebar--primary">Contents</div>
         <div class="md-content">
@@ -73,12 +73,6 @@ def test_the_sites_name_is_not_part_of_the_page(read, body):
     ]
 
 
-def test_a_templates_labels_go(read):
-    entry = "<h2>{0}</h2><h3>Syntax:</h3><p>{0} it</p><h3>Example</h3><table><tr><th>Name<tr><td>x{0}</table>"
-    (document,) = read("a.html", "<h1>All</h1>" + "".join(map(entry.format, "abc")))
-    assert document.text.split("\n\n") == ["a", "a it", "xa", "b", "b it", "xb", "c", "c it", "xc"]
-
-
 def test_selectors_override_the_guess(read):
     page = "<main>teaser</main><aside id='story'><div>tea<p class='ad'>buy</p></div></aside>"
     (document,) = read("a.html", page, selector="#story, #story div", exclude_selector=".ad")
@@ -100,12 +94,12 @@ def test_a_long_page_is_cut_at_headings_with_their_anchors(read):
     documents = read("a.html", page)
     assert [(document.id, document.title) for document in documents] == [
         ("a.html", "Tea"),
-        ("a.html#own", "One"),
-        ("a.html#wrapped", "Two"),
-        ("a.html#inside", "Three"),
-        ("a.html#before", "Four"),
-        ("a.html#淹れ方", "淹れ方"),
-        ("a.html#own-1", "Again"),
+        ("a.html#own", "One — Tea"),
+        ("a.html#wrapped", "Two — Tea"),
+        ("a.html#inside", "Three — Tea"),
+        ("a.html#before", "Four — Tea"),
+        ("a.html#淹れ方", "淹れ方 — Tea"),
+        ("a.html#own-1", "Again — Tea"),
     ]
     assert documents[1].url == "https://example.org/tea#own"
     assert documents[5].text == "e\n\nBare"

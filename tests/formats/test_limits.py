@@ -1,7 +1,5 @@
-import contextlib
 import gzip
 import io
-import signal
 
 import pytest
 from hypothesis import given, settings
@@ -12,8 +10,8 @@ from csm_search.formats.decoding import MAX_RECORD_CHARACTERS
 from csm_search.formats.markup import MAX_DEPTH
 from csm_search.formats.names import FORMATS, MAX_PAGE_BYTES
 from csm_search.formats.options import ReadOptions
-from csm_search.formats.reading import read_documents
-from csm_search.formats.refusals import LeftOutError
+from csm_search.formats.reading import read_articles, read_page
+from csm_search.formats.sites import Place
 
 PIECES = [
     *'{}[]",;:\t\n\r\\#*`|<>&\0 a茶',
@@ -58,9 +56,12 @@ CONTENT = st.lists(
 @settings(max_examples=80)
 @given(CONTENT | st.binary() | CONTENT.map(lambda data: gzip.compress(data, mtime=0)[:40]))
 def test_any_bytes_give_documents_or_problems(kind, data):
-    with contextlib.suppress(LeftOutError):
-        for item in read_documents(io.BytesIO(data), kind, "a", ReadOptions(), "https://example.org/a"):
-            assert isinstance(item, Document | Problem)
+    file, options = io.BytesIO(data), ReadOptions()
+    if kind in MAX_PAGE_BYTES:
+        items = read_page(file, kind, "a", options, Place(base=("https://example.org/", ""))).items
+    else:
+        items = read_articles(file, kind, "a", options)
+    assert all(isinstance(item, Document | Problem) for item in items)
 
 
 @pytest.mark.parametrize(
@@ -111,22 +112,18 @@ def test_endless_nesting_and_endless_faults_are_refused(read, name, content, cau
 
 
 @pytest.mark.parametrize(
-    "markup",
-    ["<li><dd>" * 200_000, "<p " + " ".join(f"a{number}" for number in range(250_000)) + ">tea"],
-    ids=["nesting", "attributes"],
+    ("markup", "cause"),
+    [
+        ("<li><dd>" * 200_000, "nested more than"),
+        ("<div>" * 200_000 + "</div>" * 200_000, "nested more than"),
+        ("<p " + " ".join(f"a{number}" for number in range(250_000)) + ">tea", "too slow"),
+        ("<select>" + "<option>tea" * 100_000, "too slow"),
+    ],
+    ids=["unclosed", "closed", "attributes", "options"],
 )
-def test_html_that_would_take_minutes_to_parse_is_refused(read, markup):
+def test_html_that_would_take_minutes_to_parse_is_refused(read, markup, cause):
     (problem,) = read("a.html", markup)
-    assert "too slow to parse" in problem.cause
-
-
-def test_a_large_page_is_read_by_a_process_that_ignores_its_children(read):
-    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    try:
-        (document,) = read("a.html", "<p>tea</p>" * MAX_DEPTH)
-    finally:
-        signal.signal(signal.SIGCHLD, before)
-    assert document.text.count("tea") == MAX_DEPTH
+    assert cause in problem.cause
 
 
 def test_elements_that_the_parser_closes_do_not_count_as_nesting(read):

@@ -74,9 +74,9 @@ def test_a_long_page_is_cut_at_headings_and_a_short_one_is_not(read):
     page = "# Tea\n\n{0}\n\n## Green tea!\n\n{0}\n\nGreen tea!\n---\n\nb\n\n## Pots {{#ware}}\n\nc"
     assert [(document.id, document.title) for document in read("a.md", page.format(LONG))] == [
         ("a.md", "Tea"),
-        ("a.md#green-tea", "Green tea!"),
-        ("a.md#green-tea-1", "Green tea!"),
-        ("a.md#ware", "Pots"),
+        ("a.md#green-tea", "Green tea! — Tea"),
+        ("a.md#green-tea-1", "Green tea! — Tea"),
+        ("a.md#ware", "Pots — Tea"),
     ]
     assert [document.id for document in read("a.md", page.format("a"))] == ["a.md"]
 

@@ -1,0 +1,1 @@
+"""What each site generator publishes from its sources, and at which address."""

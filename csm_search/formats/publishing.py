@@ -1,0 +1,90 @@
+"""The markers by which site generators, their themes and CMSs keep a page or a record from the public."""
+
+import math
+import re
+from collections.abc import Mapping
+from datetime import tzinfo
+from functools import lru_cache
+
+from csm_search.formats.dates import readings
+from csm_search.formats.settings import Settings, key
+
+_WHEN_TRUE = {
+    "draft": "draft isdraft private isprivate ignorepublish",
+    "protected": "protected content.protected",
+    "not rendered": "headless",
+    "noindex": """noindex robotsnoindex unlisted hidden search.exclude searchexclude searchhidden
+        excludesearch excludefromsearch booksearchexclude eleventyexcludefromcollections nosearch""",
+}
+_WHEN_FALSE = {
+    "draft": "published ispublished publish",
+    "not rendered": "render build.render permalink",
+    "noindex": "search searchable insearchindex pagefind build.list",
+}
+# Only words that are about publishing: a ticket's `open`, `pending` or `closed` hides nothing.
+_STATUSES = {
+    "draft": "draft auto-draft unpublished private hidden trash skip 下書き 非公開",
+    "scheduled": "future",
+}
+
+
+def _reasons(names: dict[str, str]) -> dict[str, str]:
+    return {name: reason for reason, listed in names.items() for name in listed.split()}
+
+
+_FLAGS = {name: (True, reason) for name, reason in _reasons(_WHEN_TRUE).items()}
+_FLAGS |= {name: (False, reason) for name, reason in _reasons(_WHEN_FALSE).items()}
+_STATUS = _reasons(_STATUSES)
+_WORDS = {
+    **dict.fromkeys(("status", "poststatus", "visibility", "ステータス", "公開状態"), _STATUS),
+    "build.render": {"never": "not rendered", "link": "not rendered"},
+    "build.list": {"never": "noindex"},
+}
+_PASSWORDS = ("password", "postpassword")
+_ROBOTS = ("robots", "googlebot")
+_NOINDEX = re.compile(r"\bnoindex\b|(^|,)\s*none\s*(,|$)", re.IGNORECASE)
+_STARTS = ("publishdate", "pubdate", "pubdatetime", "published", "publishedat")
+_ENDS = ("expirydate", "unpublishdate")
+DATES = ("date", "date.created", *_STARTS)
+MARKERS = frozenset({*_FLAGS, *_WORDS, *_PASSWORDS, *_ROBOTS})
+_TABLES = {"params", "extra", *(name.partition(".")[0] for name in MARKERS)}
+
+
+def withheld(settings: Settings) -> str:
+    """Why this is not to be found, whatever the time; or an empty string."""
+    for name in sorted(settings.keys() & MARKERS):
+        if name in _FLAGS and settings.flag(name) is _FLAGS[name][0]:
+            return _FLAGS[name][1]
+        if reason := _WORDS.get(name, {}).get(settings.text(name).casefold()):
+            return reason
+        if name in _PASSWORDS and settings.text(name).casefold() not in ("", "false"):
+            return "protected"
+        if name in _ROBOTS and any(map(_NOINDEX.search, settings.texts(name))):
+            return "noindex"
+    return ""
+
+
+def withheld_record(record: Mapping[str, object]) -> str:
+    if not _may_be_marked(tuple(record)):
+        return ""
+    settings = Settings.of(record)
+    # Beside WordPress's own fields, `status` is about publishing whatever its word.
+    status = settings.text("poststatus") or ("content.rendered" in settings and settings.text("status"))
+    return withheld(settings) or ("draft" if status and status not in ("publish", "published") else "")
+
+
+@lru_cache(maxsize=64)
+def _may_be_marked(names: tuple[str, ...]) -> bool:
+    return any(key(name) in MARKERS or key(name) in _TABLES for name in names)
+
+
+def lifetime(settings: Settings, zone: tzinfo | None) -> tuple[float, float]:
+    """The POSIX times at which a page appears and goes. Where a date is in doubt, the shorter life."""
+
+    def times(*names: str) -> list[float]:
+        moments = (moment for name in names for text in settings.texts(name) for moment in readings(text))
+        return [moment.replace(tzinfo=moment.tzinfo or zone).timestamp() for moment in moments]
+
+    # A date of publication outranks the date shown, which may be that of a coming event.
+    starts = times(*_STARTS) or times("date", "date.created") or times("lastmod")
+    return max(starts, default=-math.inf), min(times(*_ENDS), default=math.inf)

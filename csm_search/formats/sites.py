@@ -1,0 +1,157 @@
+"""What a file's path, and the other files of its site, say about it."""
+
+import hashlib
+import os
+import pickle
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote, urljoin
+
+from csm_search.documents import Problem
+from csm_search.formats.generators import hugo, jekyll, mkdocs, others
+from csm_search.formats.generators.site import MACHINERY, BrokenSettingsError, Files, Site
+from csm_search.formats.names import MAX_PAGE_BYTES, format_of
+from csm_search.formats.settings import Settings
+
+_BY_FOLDER_NAME = {"_drafts": "draft", "_layouts": MACHINERY, "_includes": MACHINERY}
+# Beside a site's content, these hold templates and examples.
+_PROJECT_FOLDERS = frozenset({"archetypes", "layouts", "themes", "templates", "overrides", "scaffolds"})
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a file stands in its site."""
+
+    left_out: str = ""
+    """Why the file is not to be read, if so."""
+    digest: str = ""
+    """Changes when the same bytes may give other documents."""
+    site: Site = field(default_factory=lambda: Site(Path()))
+    path: PurePosixPath = field(default_factory=PurePosixPath)
+    """Relative to the site's content."""
+    inherited: Settings = field(default_factory=Settings)
+    base: tuple[str, str] = ("", "")
+    """The address of a folder: in full, and within the site."""
+
+    def url(self, page: Settings | None, canonical: str = "") -> str:
+        """The page's address, or an empty string where it cannot be known."""
+        base, within = self.base
+        declared = self.site.declared(page or Settings())
+        if "{" in declared or "/:" in declared:
+            return ""
+        if not base or "://" in declared:
+            return declared or canonical
+        if declared and type(self.site) is Site:
+            return _joined(base, declared)
+        address = declared.lstrip("/") if declared else self.site.address(self.path, page)
+        if address is None:
+            return ""
+        if address.startswith(within):
+            served = base + _quoted(address.removeprefix(within))
+        elif base.endswith("/" + _quoted(within)):
+            served = base.removesuffix(_quoted(within)) + _quoted(address)
+        else:
+            return ""
+        # A site built for one host is often served from another: the owner's word outranks the page's.
+        return served if "://" in canonical else _joined(served, canonical)
+
+
+class Sites:
+    """Finds the sites that files belong to. It reads their settings once, so make a new one for each pass."""
+
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        """Settings that cannot be read. Their site's files are left out."""
+        self._files = Files()
+        self._around = cache(self._find)
+        self._digests: dict[int, bytes] = {}
+
+    @property
+    def consulted(self) -> set[str]:
+        """The settings files that were read."""
+        return set(map(str, self._files.read))
+
+    def place(self, path: str, top: str, base_url: str = "", base_folder: str = "") -> Place:
+        """`top` is the outermost folder or file that the user named, and `base_folder` is at `base_url`."""
+        try:
+            return self._place(
+                Path(path), Path(top), base_url and base_url.rstrip("/") + "/", Path(base_folder)
+            )
+        except BrokenSettingsError as error:
+            if error.args[0] not in self.problems:
+                self.problems.append(error.args[0])
+            return Place("in a site whose settings cannot be read")
+
+    def _place(self, file: Path, top: Path, base_url: str, base_folder: Path) -> Place:
+        if reason := next(filter(None, map(_BY_FOLDER_NAME.get, file.parts)), ""):
+            return Place(reason)
+        is_page = format_of(file.name) in MAX_PAGE_BYTES
+        # A file of records that is asked for by name is data, wherever it lies.
+        around = self._around(file.parent) if is_page or file != top else []
+        owners = [
+            (root, site, path)
+            for root, site in around
+            if (path := _below(file, site.content)) is not None and site.owns(path)
+        ]
+        for root, _ in around:
+            folder = file.parts[len(root.parts)]
+            strayed = (is_page and _below(root, top) is not None) or folder in _PROJECT_FOLDERS
+            # An inner site that the outer one does not publish, such as a theme's example, is no exception.
+            if strayed and not any(_below(root, owner) is not None for owner, _, _ in owners):
+                return Place("not part of the site")
+        for _, site, path in owners:
+            if reason := site.refusal(path, self._files):
+                return Place(reason)
+        if owners:
+            root, site, path = max(owners, key=lambda owner: len(owner[1].content.parts))
+            section = path.parts[:-1]
+        else:
+            site = Site(root := base_folder if base_url else Path(file.anchor))
+            path = PurePosixPath(file.relative_to(root))
+            section = (_below(file, top) or PurePosixPath()).parts[:-1]
+        inherited = Settings({"section": section[0].lstrip("_")} if section else {})
+        inherited |= site.inherited(path, self._files)
+        base = _base(site, root, base_url, base_folder) if base_url else ("", "")
+        facts = pickle.dumps((type(site).__name__, inherited, base, str(path) if base_url else ""))
+        digest = hashlib.sha256(facts + self._digest(site.config)).hexdigest()[:8]
+        return Place("", digest, site, PurePosixPath(str(path).removesuffix(".gz")), inherited, base)
+
+    def _find(self, folder: Path) -> list[tuple[Path, Site]]:
+        """The sites in this folder and those above it, each with the folder of its settings."""
+        above = self._around(folder.parent) if folder.parent != folder else []
+        found = [
+            site
+            for generator in (hugo, jekyll, mkdocs, others)
+            for site in generator.find(folder, self._files)
+        ]
+        return [
+            (folder, replace(site, content=Path(os.path.normpath(site.content)))) for site in found
+        ] + above
+
+    def _digest(self, config: Settings) -> bytes:
+        if config and id(config) not in self._digests:
+            self._digests[id(config)] = hashlib.sha256(pickle.dumps(config)).digest()
+        return self._digests[id(config)] if config else b""
+
+
+def _below(path: Path, folder: Path) -> PurePosixPath | None:
+    size = len(folder.parts)
+    return PurePosixPath(*path.parts[size:]) if path.parts[:size] == folder.parts else None
+
+
+def _base(site: Site, root: Path, url: str, folder: Path) -> tuple[str, str]:
+    if (inner := _below(folder, site.content)) is not None:
+        return url, site.prefix + "".join(f"{part}/" for part in inner.parts if not part.startswith("_"))
+    return url + "".join(f"{quote(part)}/" for part in (_below(root, folder) or PurePosixPath()).parts), ""
+
+
+def _quoted(address: str) -> str:
+    return quote(address, errors="surrogateescape")
+
+
+def _joined(base: str, address: str) -> str:
+    with suppress(ValueError):
+        return urljoin(base, address)
+    return ""
