@@ -23,7 +23,7 @@ from csm_search.relations.terms import Term, terms
 from csm_search.relations.why import Why, why
 from csm_search.store import rules, sources
 from csm_search.store.checker import Checked, check
-from csm_search.store.directory import Directory, open_directory
+from csm_search.store.directory import Directory
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.stats import Stats, stats
 from csm_search.store.transaction import Transaction
@@ -47,11 +47,10 @@ class Index:
 
     def __init__(self, path: str | os.PathLike[str], create: bool = False) -> None:
         self.path = Path(path)
-        self._open: Directory | None = open_directory(self.path)
+        self._open: Directory | None = Directory(self.path, rebuilding.upgrade)
         if create:
             self._directory.create(rebuilding.initialise)
-        rebuilding.upgrade(self._directory)
-        self._directory.size()  # refuses a truncated or foreign file
+        self._directory.size()  # upgrades an old index, and refuses a truncated or foreign one
 
     def close(self) -> None:
         self._open = None
@@ -154,7 +153,7 @@ class Index:
         """Make these whole terms wherever they occur. A changed list rebuilds the index."""
         listed = tuple(sorted({entry.strip() for entry in _strings(entries, "entries")} - {""}))
         term_list(listed)
-        with self._directory.writing():
+        with self.writing():
             if listed != self.term_list():
                 rebuilding.rebuild(self._directory, listed)
 
@@ -165,11 +164,17 @@ class Index:
         return self.read(lambda snapshot: stats(snapshot, size))
 
     def check(self) -> Checked:
-        """Recompute every count and verify every table."""
-        return self.read(check)
+        """Verify every page and table, and recompute every count."""
+        damage = self._directory.damage()
+        return Checked(0, tuple(damage)) if damage else self.read(check)
+
+    def backup(self, path: str | os.PathLike[str]) -> Stats:
+        """Copy the last commit to a new index folder, even while another process writes."""
+        self._directory.backup(Path(path))
+        return Index(path).stats()
 
     def compact(self) -> Stats:
-        """Give unused space back to the disk. Readers carry on meanwhile."""
+        """Give unused space back, and erase what was removed. Readers carry on meanwhile."""
         with self.writing():
             self._write(lambda txn: Writer(txn).finish(merge_fully=True))
             self._directory.compact()

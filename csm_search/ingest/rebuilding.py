@@ -126,20 +126,23 @@ def _read(directory: Directory) -> AbstractContextManager[Contents]:
 
 
 def _contents(directory: Directory, txn: Transaction) -> Contents:
-    """Documents are read later, one at a time: the writer's lock keeps them as they are."""
+    """It reads nothing derived, which may be damaged. The writer's lock keeps the documents until needed."""
 
     def documents(name: str) -> Iterator[Document]:
         for number in directory.read(partial(sources.documents, name=name)):
             yield directory.read(partial(records.document, number=number))
 
-    snapshot = Snapshot(txn)
     return Contents(
         documents=txn.count(Table.DOCUMENT_BODY),
         sources=[
             HeldSource(s.name, s.fingerprint, s.gone, s.given, documents(s.name)) for s in sources.every(txn)
         ],
-        term_list=snapshot.term_list(),
-        rules=[(rule.action, rule.term, rule.other) for rule in curation.listed_rules(snapshot)],
+        term_list=tuple(txn.value("terms") or ()),
+        rules=[
+            (r.action, r.term, r.other or None)
+            for r in rules.every(txn)
+            if not r.other_key or r.key < r.other_key
+        ],
         glossaries=[
             (key, [(entry.headword, entry.text) for entry in descriptions.entries(txn, ids)])
             for key, ids in descriptions.glossaries(txn).items()

@@ -1,48 +1,48 @@
 """The index folder: which data file is current, and whose turn it is to write.
 
 `index.json` names the current data file. Compacting or rebuilding writes another file and then replaces
-`index.json`, and every call reads it first, so nobody goes on using a file that was replaced.
+`index.json`. Every call looks for both by path, so nobody goes on using a file or folder that was replaced.
 """
 
 import json
 import os
 import secrets
-import shutil
+import stat
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
-from weakref import WeakValueDictionary
 
 import lmdb
 
-from csm_search.errors import IndexFormatError, IndexNotFoundError, StorageError
+from csm_search.errors import IndexFormatError, IndexNotFoundError, InputError, StorageError
 from csm_search.store import FORMAT_VERSION
-from csm_search.store.environment import GATES, LOCK_FILE_BYTES, Environment
-from csm_search.store.locks import FileLock
+from csm_search.store.environment import GATES, Environment
+from csm_search.store.locks import FileLock, Identity, identity
+from csm_search.store.mapping import commit_file
 from csm_search.store.transaction import Transaction
+from csm_search.store.usage import READS
 from csm_search.text import ANALYZER_VERSION
 
 Result = TypeVar("Result")
+Thread = tuple[int, int]
 
 _POINTER = "index.json"
 _NEW_POINTER = "index.json.new"  # there from before a data file is begun until it is current
 _WRITER_LOCK = "writer.lock"
 _DATA_FILES = "data-????????.mdb*"
-_FORK_WAIT_SECONDS = 5
-_DAMAGE = (lmdb.InvalidError, lmdb.CorruptedError, lmdb.PageNotFoundError, lmdb.NotFoundError)
-
-# LMDB allows a process to open each file once.
-_open: WeakValueDictionary[Path, "Directory"] = WeakValueDictionary()
-_opening = threading.Lock()
-
-
-def open_directory(path: Path) -> "Directory":
-    """The process's one `Directory` for this path."""
-    path = path.resolve()
-    with _opening:
-        return _open.get(path) or _open.setdefault(path, Directory(path))
+_DAMAGE = (
+    lmdb.InvalidError,
+    lmdb.CorruptedError,
+    lmdb.PageNotFoundError,
+    lmdb.NotFoundError,
+    lmdb.VersionMismatchError,
+    lmdb.IncompatibleError,
+    lmdb.BadTxnError,
+    lmdb.CursorFullError,
+)
 
 
 class Pointer(NamedTuple):
@@ -55,52 +55,62 @@ class Pointer(NamedTuple):
         return self.format < FORMAT_VERSION or self.analyzer < ANALYZER_VERSION
 
 
-class Directory:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._pointer_path = os.fsencode(path / _POINTER)
-        self._reset()
+@dataclass
+class _Turn:
+    """A writer's turn. It stays with one folder and data file, and fails if they are replaced."""
 
-    def _reset(self) -> None:
+    lock: Identity
+    environment: Environment | None = None
+
+
+# Kept for the process, so that a thread which writes to one folder by two paths does not wait for itself.
+_turns: dict[tuple[Thread, Identity], _Turn] = {}
+
+
+def _this_thread() -> Thread:
+    """With the process's id, since a forked child does not have its parent's turn."""
+    return os.getpid(), threading.get_ident()
+
+
+class Directory:
+    def __init__(self, path: Path, upgrade: Callable[["Directory"], object]) -> None:
+        """`upgrade` is called when a reader meets an outdated index."""
+        self.path = path.absolute()  # links stay in it, to be followed anew on each call
+        self._upgrade = upgrade
+        self._pointer_path = os.fsencode(self.path / _POINTER)
         self._current: tuple[bytes, Environment] | None = None
-        self._switching = threading.Lock()
-        self._turn = threading.RLock()
-        self._writing = False
+        self._last: Environment | None = None  # keeps the file open from one turn to the next
+        self._turns: dict[Thread, _Turn] = {}
 
     def create(self, initialise: Callable[[Transaction], object]) -> None:
         """Make an empty index, unless one is there. It appears whole or not at all."""
-        if (self.path / _POINTER).is_file():
-            return
+        if not (self.path / _POINTER).is_file():
+            with self._claiming() as empty:
+                if empty:
+                    self.replace(lambda new: new.write(initialise))
+
+    @contextmanager
+    def _claiming(self, mode: int = 0o777) -> Iterator[bool]:
+        """Take the writer's turn in a folder for a new index, and say whether it still has none."""
         with self._reporting("create"):
             if self.path.is_file():
                 raise IndexFormatError("this is a file, not an index folder")
-            self.path.mkdir(parents=True, exist_ok=True)
+            self.path.resolve().mkdir(mode, parents=True, exist_ok=True)
             ours = (_POINTER, _NEW_POINTER, _WRITER_LOCK, *GATES, _DATA_FILES, ".*", "lost+found")
             if any(not any(map(file.match, ours)) for file in self.path.iterdir()):
                 raise IndexFormatError("the folder holds other files and is not an index. Name a new folder")
         with self.writing():
-            if not (self.path / _POINTER).exists():
-                if any(self.path.glob(_DATA_FILES)) and not (self.path / _NEW_POINTER).exists():
-                    raise IndexFormatError(
-                        f"the index has lost its {_POINTER}. Restore it, or name a new folder"
-                    )
-                self.replace(lambda new: new.write(initialise))
+            empty = not (self.path / _POINTER).exists()
+            if empty and any(self.path.glob(_DATA_FILES)) and not (self.path / _NEW_POINTER).exists():
+                raise IndexFormatError(f"the index has lost its {_POINTER}. Restore it, or name a new folder")
+            yield empty
 
-    def environment(self) -> Environment:
-        """The current data file."""
-        pointer = self._read_pointer()
-        if (current := self._current) is not None and current[0] == pointer:
-            return current[1]
-        with self._switching:
-            while True:
-                pointer = self._read_pointer()
-                if self._current is not None and self._current[0] == pointer:
-                    return self._current[1]
-                try:
-                    self._current = pointer, Environment(self._data_file(pointer))
-                except (OSError, lmdb.Error, IndexFormatError):
-                    if self._read_pointer() == pointer:
-                        raise
+    # Finding the data file
+
+    def pointer(self) -> Pointer:
+        """What `index.json` says now."""
+        with self._reporting("read"):
+            return self._parse(self._read_pointer())
 
     def _read_pointer(self) -> bytes:
         try:
@@ -111,11 +121,6 @@ class Directory:
             return os.read(descriptor, 1024)
         finally:
             os.close(descriptor)
-
-    def pointer(self) -> Pointer:
-        """What `index.json` says now."""
-        with self._reporting("read"):
-            return self._parse(self._read_pointer())
 
     def _parse(self, pointer: bytes) -> Pointer:
         try:
@@ -137,85 +142,184 @@ class Directory:
                 )
         return found
 
-    def _data_file(self, pointer: bytes) -> Path:
-        file = self._parse(pointer).file
-        if not file.is_file() or file.stat().st_size == 0:
-            raise IndexFormatError(f"the index is damaged: {file.name} is missing or truncated")
-        return file
+    def _use(self, verb: str, action: Callable[[Environment], Result]) -> Result:
+        """Run the action on the current data file."""
+        try:
+            if self._turns and (turn := self._turns.get(_this_thread())):
+                return self._in_turn(turn, action)
+            while True:
+                environment = self._environment()
+                try:
+                    return action(environment)
+                except FileNotFoundError:
+                    self._current = None
+                    if self._environment().identity == environment.identity:
+                        raise
+        except (OSError, lmdb.Error, IndexFormatError, IndexNotFoundError):
+            with self._reporting(verb):
+                raise
+
+    def _in_turn(self, turn: _Turn, action: Callable[[Environment], Result]) -> Result:
+        try:
+            if turn.environment is None:
+                self._confirm(turn)
+                turn.environment = self._open(self.pointer())
+                self._confirm(turn)
+            return action(turn.environment)
+        except FileNotFoundError:
+            self._confirm(turn)
+            raise
+
+    def _environment(self) -> Environment:
+        while True:
+            text = self._read_pointer()
+            if (current := self._current) is not None and current[0] == text:
+                return current[1]
+            if (pointer := self._parse(text)).outdated:
+                self._upgrade(self)
+                continue
+            try:
+                self._current = text, self._open(pointer)
+            except (OSError, IndexFormatError):
+                if self._read_pointer() == text:
+                    raise
+
+    def _open(self, pointer: Pointer) -> Environment:
+        if not pointer.file.is_file() or pointer.file.stat().st_size == 0:
+            raise IndexFormatError(f"the index is damaged: {pointer.file.name} is missing or truncated")
+        with suppress(OSError):  # a copy may lack the empty files
+            self._make_locks()
+        self._last = Environment(pointer.file)
+        return self._last
+
+    # Reading
 
     def read(self, action: Callable[[Transaction], Result]) -> Result:
         """Run the action on the last commit. It must not call back into the index."""
-        try:
-            return self.environment().read(action)
-        except (OSError, lmdb.Error, IndexFormatError, IndexNotFoundError):
-            with self._reporting("read"):
-                raise
+        return self._use("read", lambda environment: environment.read(action))
 
     def size(self) -> int:
-        """The bytes of the data file."""
-        with self._reporting("read"):
-            environment = self.environment()
-            return environment.read(lambda _: environment.used())
+        """The bytes of the data file. It refuses a truncated or foreign file, and reads no table."""
+        return self._use("read", Environment.size)
+
+    def damage(self) -> list[str]:
+        """How the data file differs from what was written. If it does not, reading it is safe."""
+        return self._use("read", Environment.damage)
+
+    def backup(self, path: Path) -> None:
+        """Make a new index folder from the last commit. Whoever may not read this one may not read that."""
+        copy = Directory(path, self._upgrade)
+        model = self._use("read", lambda environment: environment.file.stat())
+        with copy._claiming(self.path.stat().st_mode | 0o700) as empty:
+            if not empty:
+                raise InputError(f"{path}: an index is there already. Name a new folder")
+            with copy._new_file(model) as new:
+                self._use("copy", lambda environment: environment.copy_pages(new.file))
+                new.write(lambda _: None)  # seals the copy, whose commits are numbered afresh
+                if new.damage():
+                    raise StorageError(
+                        f"{self.path}: the index is damaged, so no backup is made. Run `check`"
+                    )
+
+    # Writing
 
     def write(self, action: Callable[[Transaction], Result], expected_bytes: int = 0) -> Result:
         """Commit the action durably. It may run more than once."""
-        with self.writing(), self._reporting("write"):
-            return self.environment().write(action, expected_bytes)
+        with self.writing():
+            result = self._use("write", lambda environment: environment.write(action, expected_bytes))
+            self._confirm(self._turns[_this_thread()])
+            return result
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Be the only writer, among threads and processes. Re-entrant."""
-        with self._turn:
-            if self._writing:
-                yield
-                return
-            with self._reporting("write"):
-                for name in (_WRITER_LOCK, *GATES):
-                    if not (self.path / name).exists():
-                        (self.path / name).touch()
-                lock = FileLock(self.path / _WRITER_LOCK)
-            try:
-                self._writing = True
-                yield
-            finally:
-                self._writing = False
-                lock.release()
+        thread = _this_thread()
+        with ExitStack() as stack:
+            if thread not in self._turns:
+                with self._reporting("write"):
+                    self._turns[thread] = self._take_turn(thread, stack)
+                stack.callback(self._turns.pop, thread)
+            yield
+
+    def _take_turn(self, thread: Thread, stack: ExitStack) -> _Turn:
+        path = self.path / _WRITER_LOCK
+        while True:
+            self._make_locks()
+            if turn := _turns.get((thread, identity(path.stat()))):
+                return turn
+            with READS:  # a fork must find the descriptor listed
+                lock = FileLock(path)
+            stack.enter_context(lock)
+            turn = _Turn(identity(os.fstat(lock.descriptor)))
+            if self._holds(turn):
+                _turns[thread, turn.lock] = turn
+                stack.callback(_turns.pop, (thread, turn.lock))
+                return turn
+            stack.close()  # the folder was replaced during the wait
+
+    def _make_locks(self) -> None:
+        for name in (_WRITER_LOCK, *GATES):
+            if not (self.path / name).exists():
+                (self.path / name).touch()
+
+    def _holds(self, turn: _Turn) -> bool:
+        """Whether the path still leads to the turn's folder and data file."""
+        try:
+            return identity((self.path / _WRITER_LOCK).stat()) == turn.lock and (
+                turn.environment is None or identity(self.pointer().file.stat()) == turn.environment.identity
+            )
+        except (FileNotFoundError, IndexNotFoundError):
+            return False
+
+    def _confirm(self, turn: _Turn) -> None:
+        if not self._holds(turn):
+            raise StorageError(f"{self.path}: the index was replaced during this write. Run it again")
 
     def replace(self, fill: Callable[[Environment], object]) -> None:
         """Switch to a new data file once `fill` has written it."""
-        with self._new_file() as file:
-            fill(Environment(file, create=True))
+        with self._new_file() as new:
+            fill(new)
 
     def compact(self) -> None:
-        """Switch to a copy without free pages."""
-        with self._new_file() as file:
-            self.environment().copy(file)
+        """Switch to a copy that holds nothing of what was removed."""
+        self.replace(lambda new: self._use("write", lambda environment: environment.copy_entries(new)))
 
     @contextmanager
-    def _new_file(self) -> Iterator[Path]:
+    def _new_file(self, model: os.stat_result | None = None) -> Iterator[Environment]:
+        """It gets the permissions of the file that it replaces, or else the model's."""
         with self.writing(), self._reporting("write"):
+            turn = self._turns[_this_thread()]
             old = self.pointer().file if (self.path / _POINTER).exists() else None
+            model = old.stat() if old else model
+            self._confirm(turn)
             self._keep_only(old)
             file = self.path / f"data-{secrets.token_hex(4)}.mdb"
             pointer = self.path / _NEW_POINTER
             pointer.touch()
             try:
-                # LMDB would map a sparse lock file, and crash at the first write to it on a full disk.
-                Path(f"{file}-lock").write_bytes(bytes(LOCK_FILE_BYTES))
-                yield file
+                file.touch(0o600 if model else 0o666)
+                with closing(Environment(file, new=True)) as new:
+                    yield new
+                self._confirm(turn)
                 fields = {"csm-search": FORMAT_VERSION, "analyzer": ANALYZER_VERSION, "data": file.name}
                 pointer.write_text(json.dumps(fields) + "\n")
+                if model is not None:
+                    _copy_access(model, file)
+                    _copy_access(model, commit_file(file))
                 if old is not None:
-                    _copy_access(old, file)
-                    _copy_access(Path(f"{old}-lock"), Path(f"{file}-lock"))
-                    _copy_access(self.path / _POINTER, pointer)
+                    _copy_access((self.path / _POINTER).stat(), pointer)
                 for path in (file, pointer, self.path):
                     _flush(path)
-            except BaseException:
-                self._keep_only(old)
+            except BaseException as error:
+                file.unlink(missing_ok=True)
+                commit_file(file).unlink(missing_ok=True)
+                if isinstance(error, FileNotFoundError):
+                    self._confirm(turn)
                 raise
             pointer.replace(self.path / _POINTER)
+            turn.environment = self._current = self._last = None
             _flush(self.path)
+            self._confirm(turn)
             self._keep_only(file)
 
     def _keep_only(self, kept: Path | None) -> None:
@@ -240,15 +344,13 @@ class Directory:
             raise StorageError(f"{self.path}: cannot {verb} the index: {error}{hint}") from error
 
 
-def _copy_access(old: Path, new: Path) -> None:
+def _copy_access(old: os.stat_result, new: Path) -> None:
     """Whoever could use the old file, and nobody else, can use the new one."""
-    if old.exists():
-        shutil.copymode(old, new)
-        owner = old.stat()
-        if os.geteuid() == 0:
-            os.chown(new, owner.st_uid, owner.st_gid)
-        elif owner.st_gid in os.getgroups():
-            os.chown(new, -1, owner.st_gid)
+    if os.geteuid() == 0:
+        os.chown(new, old.st_uid, old.st_gid)
+    elif old.st_gid in os.getgroups():
+        os.chown(new, -1, old.st_gid)
+    new.chmod(stat.S_IMODE(old.st_mode))
 
 
 def _flush(path: Path) -> None:
@@ -257,33 +359,3 @@ def _flush(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
-
-
-_forking: list[Environment] = []
-
-
-def _before_fork() -> None:
-    """A child cannot open a file again while a transaction of one of its parent's threads holds on to it."""
-    _opening.acquire()
-    _forking.extend(current[1] for directory in _open.values() if (current := directory._current))
-    for environment in _forking:
-        environment.usage.pause(_FORK_WAIT_SECONDS)
-
-
-def _after_fork_in_parent() -> None:
-    while _forking:
-        _forking.pop().usage.resume()
-    _opening.release()
-
-
-def _after_fork_in_child() -> None:
-    while _forking:
-        _forking.pop().abandon()
-    for directory in _open.values():
-        directory._reset()
-    _opening.release()
-
-
-os.register_at_fork(
-    before=_before_fork, after_in_parent=_after_fork_in_parent, after_in_child=_after_fork_in_child
-)

@@ -1,168 +1,162 @@
-"""One LMDB data file, shared by all threads of a process."""
+"""One data file: its snapshots and commits, and how they keep out of each other's way.
+
+LMDB's own locks need every reader to write a file, to have a process id of its own, and to be forked with
+care. A web server's user, two containers and uWSGI each break one of those, so two gates stand in for them.
+A reader holds a shared lock on the gate of its commit's parity. A writer first passes the other gate. So no
+reader is more than one commit behind, which is as far as LMDB leaves pages alone unasked.
+"""
 
 import os
-import weakref
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import lmdb
+from lmdb.verify import VerifyError, verify
 
 from csm_search.errors import IndexFormatError
 from csm_search.store.locks import FileLock
+from csm_search.store.mapping import commit_file, mapping_of, noted_commit, used_bytes
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
-from csm_search.store.usage import Usage
+from csm_search.store.usage import COMMITS, READS
 
 Result = TypeVar("Result")
 
-# A reader who may not write LMDB's lock file, such as a web server's user, cannot register there. It holds
-# the gate of its commit's parity instead. A writer passes the other gate first, so no such reader is more
-# than one commit behind, which is as far as LMDB leaves pages alone unasked.
 GATES = ("even.lock", "odd.lock")
-_MAP_HEADROOM = 16 << 20
-_MAX_READERS = 1024
-LOCK_FILE_BYTES = 64 * _MAX_READERS + 4096
+_COPY_BYTES = 32 << 20
+_ENTRY_BYTES = 200  # what Python adds to a key and value
 
 
 class Environment:
-    """Opens read-only, since opening for writing waits for the current writer, until it has to write."""
+    """Raises `FileNotFoundError` once the path leads to another file, or to none."""
 
-    def __init__(self, file: Path, *, create: bool = False) -> None:
+    def __init__(self, file: Path, *, new: bool = False) -> None:
+        """Nobody else knows of a `new` file yet."""
         self.file = file
-        lock_file = Path(f"{file}-lock")
-        self._registered = os.access(lock_file if lock_file.exists() else file.parent, os.W_OK)
-        if not self._registered:
-            # py-lmdb knows open files by inode, the lock file included. Unless something holds that one, a
-            # later index file can be given its inode, and is then refused as already open.
-            with suppress(OSError):
-                weakref.finalize(self, os.close, os.open(lock_file, getattr(os, "O_PATH", os.O_RDONLY)))
-        # LMDB leaves the last pages unwritten if a commit freed them again. While this file exists, a
-        # short data file is a commit's doing; otherwise it is truncated, and reading it would crash.
-        self._committing = Path(f"{file}-committing")
-        self.usage = Usage()
-        self._memo: tuple[int, dict[Any, Any]] = (-1, {})
-        self._open(writable=create)
+        self._new = new
+        self._gates = [file.with_name(name) for name in GATES]
+        self._mapping = mapping_of(file)
+        self.identity = self._mapping.identity
 
-    def _open(self, writable: bool) -> None:
-        self._writable = writable
-        self._lmdb: Any = lmdb.Environment(
-            str(self.file),
-            map_size=_MAP_HEADROOM,
-            subdir=False,
-            readonly=not writable,
-            lock=self._registered or writable,
-            mode=0o666,
-            max_dbs=len(Table),
-            max_readers=_MAX_READERS,
-            lib_version=0,
-        )
-        try:
-            used = self.used()
-            if not self._committing.exists() and (size := self.file.stat().st_size) < used:
-                raise IndexFormatError(
-                    f"the index is truncated: its data file has {size:,} of {used:,} bytes. "
-                    "Restore it from a copy, or delete the index and add the documents again"
-                )
-            self._lmdb.reader_check()  # killed readers may have taken every slot
-            gates = [] if self._registered else [self._gate(0), self._gate(1)]
-            try:
-                self._tables = {table: self._lmdb.open_db(table.encode(), create=writable) for table in Table}
-            finally:
-                for gate in gates:
-                    gate.release()
-        except lmdb.MapResizedError:
-            self._lmdb.close()
-            self._open(writable)
-        except BaseException:
-            self._lmdb.close()
-            raise
+    def _gate(self, commit: int, shared: bool) -> AbstractContextManager[None]:
+        return nullcontext() if self._new else FileLock(self._gates[commit % 2], shared=shared)
 
-    def used(self) -> int:
-        return int((self._lmdb.info()["last_pgno"] + 1) * self._lmdb.stat()["psize"])
-
-    def _gate(self, commit: int, shared: bool = True) -> FileLock:
-        return FileLock(self.file.with_name(GATES[commit % 2]), shared=shared)
+    def size(self) -> int:
+        """The bytes in use. It reads the file's header alone."""
+        with READS, self._mapping.opened(self.file) as handle:
+            return used_bytes(handle)
 
     def read(self, action: Callable[[Transaction], Result]) -> Result:
         """Run the action on the last commit."""
-        while True:
-            try:
-                with self.usage:
-                    if results := self._try_reading(action):
-                        return results[0]
-            except lmdb.MapResizedError:
-                self._remap(lambda: self._lmdb.set_mapsize(0))
-            except lmdb.ReadersFullError:
-                if not self._lmdb.reader_check():
-                    raise
+        return self._on_snapshot(lambda _, txn: action(txn))
 
-    def _try_reading(self, action: Callable[[Transaction], Result]) -> list[Result]:
-        """The action's result, or nothing if a commit came between the snapshot and its gate."""
-        with self._lmdb.begin(buffers=True) as raw:
-            commit = raw.id()
-            if (memo := self._memo)[0] != commit:
-                memo = self._memo = (commit, {})
-            txn = Transaction(raw, self._tables, memo[1])
-            if self._registered:
-                return [action(txn)]
-            gate = self._gate(commit)
-            try:
-                return [action(txn)] if self._lmdb.info()["last_txnid"] == commit else []
-            finally:
-                gate.release()
+    def _on_snapshot(self, action: Callable[[Any, Transaction], Result]) -> Result:
+        mapping, size = self._mapping, 0
+        while True:
+            commit = mapping.commit
+            with READS, self._gate(commit, shared=True), mapping.opened(self.file, size=size) as handle:
+                tables = mapping.tables
+                try:
+                    with handle.begin(buffers=True) as raw:
+                        if raw.id() != commit:
+                            mapping.commit = raw.id()
+                        elif not tables:
+                            mapping.open_tables()
+                        else:
+                            return action(handle, self._shared(Transaction(raw, tables, {})))
+                except lmdb.MapResizedError:
+                    size = used_bytes(handle)
+
+    def _shared(self, txn: Transaction) -> Transaction:
+        """Give it its commit's memo. A copy written over the file may have the same number, but not seal."""
+        if (memo := self._mapping.memo)[0] != (seal := txn.packed_seal()):
+            memo = self._mapping.memo = (seal, {})
+        txn.memo = memo[1]
+        return txn
 
     def write(self, action: Callable[[Transaction], Result], expected_bytes: int = 0) -> Result:
         """Commit the action durably. It runs again if the map has to grow. Hold the writer's lock."""
-        if not self._writable:
-            self._remap(self._reopen_for_writing)
-        # A killed reader's slot would keep old pages from being used again.
-        self._lmdb.reader_check()
-        self._gate(self._lmdb.info()["last_txnid"] - 1, shared=False).release()
-        needed = self.used() + expected_bytes
+        with READS, self._mapping.opened(self.file, writable=True) as handle:
+            last, size = handle.info()["last_txnid"], used_bytes(handle) + expected_bytes
+        with self._gate(last - 1, shared=False):
+            pass
         while True:
-            if self._lmdb.info()["map_size"] < needed:
-                self._grow(2 * needed)
-            try:
-                with self.usage:
-                    return self._commit(action)
-            except lmdb.MapFullError:
-                needed = self._lmdb.info()["map_size"] + 1
+            with COMMITS, self._mapping.opened(self.file, writable=True, size=size) as handle:
+                try:
+                    return self._commit(handle, action)
+                except lmdb.MapFullError:
+                    size = handle.info()["map_size"] + 1
 
-    def _commit(self, action: Callable[[Transaction], Result]) -> Result:
-        with self._lmdb.begin(write=True, buffers=True) as raw:
-            result = action(Transaction(raw, self._tables, {}))
-            self._committing.touch()
-        if self.file.stat().st_size < (used := self.used()):
-            os.truncate(self.file, used)
-        self._committing.unlink()
+    def _commit(self, handle: Any, action: Callable[[Transaction], Result]) -> Result:
+        self._mapping.open_tables(create=self._new)
+        with (
+            self.file.open("r+b", 0) as data,
+            open(commit_file(self.file), "r+b", 0, opener=_creating) as note,
+        ):
+            with handle.begin(write=True, buffers=True) as raw:
+                txn = Transaction(raw, self._mapping.tables, {})
+                result = action(txn)
+                txn.seal()
+            if data.seek(0, os.SEEK_END) < (used := used_bytes(handle)):
+                data.truncate(used)
+            note.write(handle.info()["last_txnid"].to_bytes(8))
         return result
 
-    def _grow(self, size: int) -> None:
-        self._remap(lambda: self._lmdb.set_mapsize((size // _MAP_HEADROOM + 1) * _MAP_HEADROOM))
+    def close(self) -> None:
+        """For a new file, which no other thread has."""
+        self._mapping.close()
 
-    def _reopen_for_writing(self) -> None:
-        self._lmdb.close()
+    def copy_pages(self, target: Path) -> None:
+        """Write the last commit to an empty file, quickly, since a writer may be waiting."""
+        with target.open("r+b") as output:
+            self._on_snapshot(lambda handle, _: handle.copyfd(output.fileno(), compact=True))
+
+    def copy_entries(self, new: "Environment") -> None:
+        """Slower than `copy_pages`, whose branch pages can keep removed keys. Hold the writer's lock."""
+        for table in Table:
+            start = b""
+            while entries := self.read(partial(_some_entries, table, start)):
+                new.write(partial(Transaction.put_many, table=table, entries=entries, append=True))
+                start = entries[-1][0]
+        if new.read(Transaction.checksums) != self.read(Transaction.checksums):
+            raise IndexFormatError("the index is damaged. Run `check`")
+
+    def damage(self) -> list[str]:
+        """How the file differs from what was written. If it does not, reading it is safe."""
+        noted = noted_commit(self.file) or 0
+        if faults := self._broken_pages():
+            return faults
         try:
-            self._open(writable=True)
-        except BaseException:
-            self._open(writable=False)
-            raise
+            return self.read(lambda txn: list(txn.damage(noted)))
+        except (lmdb.Error, IndexFormatError) as error:
+            return [f"the tables cannot be read: {error}"]
 
-    def _remap(self, change: Callable[[], None]) -> None:
-        """Changing the map invalidates every live transaction in the process, so wait until none is."""
-        self.usage.pause()
-        try:
-            change()
-        finally:
-            self.usage.resume()
+    def _broken_pages(self) -> list[str]:
+        """Found in Python, since LMDB itself may crash on them."""
+        # With both gates held, only a commit that is under way can end. It may spoil one walk.
+        with self._gate(0, shared=True), self._gate(1, shared=True):
+            return _walk(self.file) and _walk(self.file)
 
-    def copy(self, target: Path) -> None:
-        """Write the last commit to a new file, without its free pages."""
-        self.read(lambda _: self._lmdb.copy(str(target), compact=True))
 
-    def abandon(self) -> None:
-        """After a fork: let go without closing, which would free the parent's reader slots."""
-        self._tables = {}
-        self._lmdb = None
+def _walk(file: Path) -> list[str]:
+    try:
+        faults: list[str] = verify(str(file), subdir=False)  # type: ignore[no-untyped-call]
+    except VerifyError as error:
+        faults = [str(error)]
+    return [f"the data file is broken: {fault}" for fault in faults]
+
+
+def _some_entries(table: Table, after: bytes, txn: Transaction) -> list[tuple[bytes, bytes]]:
+    entries, size = [], 0
+    for key, value in txn.items_after(table, after):
+        entries.append((bytes(key), bytes(value)))
+        if (size := size + len(value) + _ENTRY_BYTES) > _COPY_BYTES:
+            break
+    return entries
+
+
+def _creating(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_CREAT, 0o666)

@@ -4,31 +4,46 @@ import fcntl
 import os
 from pathlib import Path
 
-_held: set["FileLock"] = set()
+Identity = tuple[int, int]
+
+_open: set["FileLock"] = set()
+
+
+def identity(status: os.stat_result) -> Identity:
+    """What tells a file from another that has taken its name."""
+    return status.st_dev, status.st_ino
 
 
 class FileLock:
-    """Waits for a lock on an existing file, which need only be readable."""
+    """Opens a file, which need only be readable. `with` waits for its lock, and closes it afterwards."""
 
     def __init__(self, path: Path, *, shared: bool = False) -> None:
-        self._descriptor = os.open(path, os.O_RDONLY)
-        _held.add(self)
+        self._mode = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+        self._process = os.getpid()
+        self.descriptor = os.open(path, os.O_RDONLY)
+        _open.add(self)
+
+    def __enter__(self) -> None:
         try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
+            fcntl.flock(self.descriptor, self._mode)
         except BaseException:
-            self.release()
+            self.__exit__()
             raise
 
-    def release(self) -> None:
-        if self in _held:
-            _held.discard(self)
-            os.close(self._descriptor)
+    def __exit__(self, *_: object) -> None:
+        if self in _open:
+            # Closing alone would leave the lock with a child that was forked without Python's hooks.
+            if self._process == os.getpid():
+                fcntl.flock(self.descriptor, fcntl.LOCK_UN)
+            _open.discard(self)
+            os.close(self.descriptor)
 
 
-def _release_inherited() -> None:
-    """A forked child would otherwise keep its parent's locks for as long as it lives."""
-    for lock in list(_held):
-        lock.release()
+def _close_inherited() -> None:
+    """If its parent were killed, a forked child would otherwise keep the parent's locks."""
+    for lock in list(_open):
+        _open.discard(lock)
+        os.close(lock.descriptor)
 
 
-os.register_at_fork(after_in_child=_release_inherited)
+os.register_at_fork(after_in_child=_close_inherited)

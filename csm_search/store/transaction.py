@@ -1,7 +1,13 @@
-"""One consistent view of the tables."""
+"""One consistent view of the tables, and a running checksum of each.
 
+A table's checksum is the sum of its entries' CRCs, so a write changes it without reading other entries.
+"""
+
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
+from zlib import crc32
 
 import lmdb
 
@@ -9,16 +15,21 @@ from csm_search.errors import IndexFormatError
 from csm_search.store.codecs import Bytes, pack, text_key, unpack
 from csm_search.store.tables import Table
 
+SEAL_TABLE = "seal"  # one entry: the number of the commit that wrote it, and each table's checksum
+_SEAL_KEY = b"seal"
+_ENTRIES_AT_ONCE = 4096
+
 
 class Transaction:
     """Keys and values are views of the mapped file: copy what must outlive the transaction, or a write."""
 
-    __slots__ = ("_cursors", "_raw", "_tables", "memo")
+    __slots__ = ("_changes", "_cursors", "_raw", "_tables", "memo")
 
-    def __init__(self, raw: lmdb.Transaction, tables: Mapping[Table, Any], memo: dict[Any, Any]) -> None:
+    def __init__(self, raw: lmdb.Transaction, tables: Mapping[str, Any], memo: dict[Any, Any]) -> None:
         self._raw: Any = raw
         self._tables = tables
         self._cursors: dict[Table, Any] = {}
+        self._changes: dict[str, int] = {}
         self.memo = memo
         """Small decoded values, shared by all readers of this commit."""
 
@@ -59,6 +70,12 @@ class Transaction:
                     return
                 yield key, value
 
+    def items_after(self, table: Table, key: bytes) -> Iterator[tuple[memoryview, memoryview]]:
+        """The entries whose keys are greater, in key order."""
+        cursor = self._raw.cursor(self._tables[table])
+        found = cursor.set_range(key) and (cursor.key() != key or cursor.next())
+        return iter(cursor if found else ())
+
     def _cursor(self, table: Table) -> Any:
         """For use within one method call."""
         if (cursor := self._cursors.get(table)) is None:
@@ -86,16 +103,67 @@ class Transaction:
             self.put(Table.NAME_VALUE, text_key(name), pack(value))
 
     def put(self, table: Table, key: bytes, value: Bytes) -> None:
+        self._count(table, key, crc32(value, crc32(key)))
         self._raw.put(key, value, db=self._tables[table])
 
     def put_many(self, table: Table, entries: Iterable[tuple[bytes, Bytes]], append: bool = False) -> None:
         """With `append`, which is faster, the keys must ascend from beyond the table's last."""
-        given, added = self._raw.cursor(self._tables[table]).putmulti(entries, append=append)
-        if append and given != added:
-            raise IndexFormatError(f"the index is damaged: table {table} is out of order")
+        cursor, rest = self._raw.cursor(self._tables[table]), iter(entries)
+        while some := dict(islice(rest, _ENTRIES_AT_ONCE)):
+            seeds = list(map(crc32, some))
+            change = sum(map(crc32, some.values(), seeds))
+            if not append:
+                held = zip(map(cursor.get, some), seeds, strict=True)
+                change -= sum([crc32(old, seed) for old, seed in held if old is not None])
+            given, added = cursor.putmulti(some.items(), append=append)
+            if append and given != added:
+                raise IndexFormatError(f"the index is damaged: table {table} is out of order")
+            self._changes[table] = self._changes.get(table, 0) + change
 
     def delete(self, table: Table, key: bytes) -> None:
+        self._count(table, key, 0)
         self._raw.delete(key, db=self._tables[table])
+
+    def _count(self, table: Table, key: bytes, crc: int) -> None:
+        """Count a CRC in place of that of the key's present entry."""
+        if (old := self.get(table, key)) is not None:
+            crc -= crc32(old, crc32(key))
+        self._changes[table] = self._changes.get(table, 0) + crc
+
+    def packed_seal(self) -> bytes:
+        return bytes(self._raw.get(_SEAL_KEY, b"", self._tables[SEAL_TABLE]))
+
+    def _sealed(self) -> tuple[int, Counter[str]]:
+        try:
+            commit, checksums = unpack(packed) if (packed := self.packed_seal()) else (0, {})
+            return int(commit), Counter({table: int(total) for table, total in dict(checksums).items()})
+        except (ValueError, TypeError) as error:
+            raise IndexFormatError("the index's checksums are damaged. `rebuild` repairs them") from error
+
+    def checksums(self) -> Counter[str]:
+        return self._sealed()[1]
+
+    def seal(self) -> None:
+        """Store the checksums. It is a write transaction's last step."""
+        commit, checksums = self._sealed()
+        if self._changes or commit != self._raw.id() - 1:
+            checksums.update(self._changes)
+            self._raw.put(_SEAL_KEY, pack((self._raw.id(), checksums)), db=self._tables[SEAL_TABLE])
+
+    def damage(self, noted_commit: int) -> Iterator[str]:
+        """Read every entry, and say what is not as it was written, at or after the noted commit."""
+        commit, checksums = self._sealed()
+        # Damage to the file's header can make LMDB take the commit before the last.
+        if commit != self._raw.id() or commit < noted_commit:
+            yield "the data file's header is damaged, and the last commit may be lost"
+        for table in Table:
+            # Looking each value up tests the branch pages too, which a scan passes by.
+            find, keys = (
+                self._raw.get,
+                self._raw.cursor(database := self._tables[table]).iternext(values=False),
+            )
+            if sum(crc32(find(key, b"lost", database), crc32(key)) for key in keys) != checksums[table]:
+                yield f"table {table} differs from what was written. Restore a backup, or run `rebuild`"
 
 
 def _missing(table: Table) -> IndexFormatError:

@@ -1,11 +1,14 @@
+import ctypes
 import multiprocessing
 import os
 import pickle
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain
@@ -13,7 +16,7 @@ from pathlib import Path
 
 import pytest
 
-from csm_search import Document, Index, StorageError
+from csm_search import Document, Index, InputError, StorageError
 from tests.corpus import bulk, documents
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -168,3 +171,162 @@ def test_a_user_who_may_only_read_gets_whole_commits_beside_a_writer():
         process.join(60)
         idle.join(60)
         assert process.exitcode == idle.exitcode == 0
+
+
+def move_in(copy, path):
+    path.rename(path.with_name("old"))
+    copy.rename(path)
+
+
+def delete_and_copy(copy, path):
+    shutil.rmtree(path)
+    shutil.copytree(copy, path)
+
+
+def copy_over(copy, path):
+    shutil.copytree(copy, path, dirs_exist_ok=True)
+
+
+def link(copy, path):
+    path.rename(path.with_name("old"))
+    path.symlink_to(copy)
+
+
+def ids_in_a_copy(path):
+    return Index(shutil.copytree(path, path.with_name("seen"))).ids()
+
+
+@pytest.mark.parametrize("first", ["read", "write"])
+@pytest.mark.parametrize("restore", [move_in, delete_and_copy, copy_over, link])
+def test_an_open_index_follows_a_folder_that_is_replaced_by_a_copy(index, tmp_path, restore, first):
+    copy = shutil.copytree(index.path, tmp_path / "copy")
+    Index(copy).remove(["2"])
+    index.add([Document("undone", "tea, river")])  # so that both are at a commit of the same number
+    assert len(index) == 4
+    restore(copy, index.path)
+    if first == "read":
+        assert (len(index), index.search("river")) == (2, ())
+    assert index.add([Document("late", "river")]).added == 1
+    assert ids_in_a_copy(index.path) == index.ids() == ["0", "1", "late"]
+    assert index.check().faults == ()
+
+
+def test_an_open_index_and_its_pickle_follow_a_link_even_to_an_old_format(index, tmp_path, pytestconfig):
+    (current := tmp_path / "current").symlink_to(index.path)
+    opened = Index(current)
+    pickled = pickle.dumps(opened)
+    shutil.unpack_archive(pytestconfig.rootpath / "tests/indexes/format-1.zip", tmp_path / "next")
+    current.unlink()
+    current.symlink_to(tmp_path / "next")
+    assert (len(opened), len(pickle.loads(pickled)), len(index)) == (5, 5, 3)
+
+
+@pytest.mark.parametrize("write", ["add", "rebuild"])
+@pytest.mark.parametrize("restore", [move_in, delete_and_copy, copy_over, link])
+def test_a_write_fails_if_the_folder_is_replaced_under_it_and_harms_nothing(index, tmp_path, restore, write):
+    index.backup(tmp_path / "copy")
+    index.remove(["1", "2"])
+
+    def given():
+        yield Document("late", "river")
+        restore(tmp_path / "copy", index.path)
+
+    with pytest.raises(StorageError, match="replaced during this write"):
+        index.add(given()) if write == "add" else index.rebuild(progress=lambda *_: list(given()))
+    assert (index.ids(), index.check().faults) == (["0", "1", "2"], ())
+
+
+def test_a_writer_that_waited_for_a_replaced_folder_writes_to_the_new_one(index, tmp_path):
+    index.backup(tmp_path / "copy")
+    with ThreadPoolExecutor(1) as pool:
+        with index.writing():
+            waiting = pool.submit(index.add, [Document("late", "river")])
+            time.sleep(0.1)
+            move_in(tmp_path / "copy", index.path)
+        assert waiting.result().added == 1
+    assert "late" in ids_in_a_copy(index.path)
+
+
+def test_one_thread_can_write_by_two_paths_within_one_turn(index, tmp_path):
+    (tmp_path / "link").symlink_to(index.path)
+    with index.writing():
+        index.remove(["0"])
+        Index(tmp_path / "link").compact()
+        index.remove(["1"])
+    assert index.ids() == ["2"]
+
+
+@contextmanager
+def committing(index):
+    """Another thread stays inside a commit until the block ends."""
+    inside, done = threading.Event(), threading.Event()
+
+    def commit(txn):
+        txn.set_value("note slow", True)
+        inside.set()
+        assert done.wait(30)
+
+    with ThreadPoolExecutor(1) as pool:
+        writer = pool.submit(index._write, commit)
+        assert inside.wait(30)
+        try:
+            yield
+        finally:
+            done.set()
+        writer.result()
+
+
+def test_readers_and_backups_do_not_wait_for_a_commit(index, tmp_path, pytestconfig):
+    with committing(index):
+        code = "import sys, csm_search; sys.exit(len(csm_search.Index(sys.argv[1])))"
+        assert subprocess.call([sys.executable, "-c", code, index.path], cwd=pytestconfig.rootpath) == 3
+        assert (index.note("slow"), index.backup(tmp_path / "copy").documents) == (None, 3)
+    assert index.note("slow")
+
+
+def test_a_fork_waits_for_a_commit_while_readers_go_on_and_the_child_can_write(index):
+    child = FORK.Process(target=index.remove, args=(["0"],))
+    forking = threading.Thread(target=child.start)
+    with committing(index):
+        forking.start()
+        time.sleep(0.1)
+        assert len(index) == 3 and forking.is_alive()
+    forking.join()
+    child.join(30)
+    assert (child.exitcode, len(index), index.note("slow")) == (0, 2, True)
+
+
+@pytest.mark.parametrize("fork", [os.fork, ctypes.PyDLL(None).fork], ids=["in Python", "in C"])
+def test_a_child_forked_during_a_turn_does_not_keep_the_writers_lock(index, fork):
+    with ThreadPoolExecutor(1) as pool:
+        with index.writing():
+            if not (child := fork()):
+                ctypes.PyDLL(None).sleep(60)
+                os._exit(0)
+        try:
+            assert pool.submit(index.remove, ["0"]).result(10).removed == 1
+        finally:
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+
+
+def test_backups_beside_a_writer_are_whole_commits(index, tmp_path):
+    writer = FORK.Process(target=churn, args=(index,))
+    writer.start()
+    for number in range(8):
+        index.backup(tmp_path / str(number))
+        copy = Index(tmp_path / str(number))
+        assert copy.check().faults == () and len(copy) % 75 == 3
+    writer.join(60)
+    assert writer.exitcode == 0
+
+
+def test_a_backup_is_as_private_as_the_index_and_overwrites_nothing(index, tmp_path):
+    index.path.chmod(0o750)
+    next(index.path.glob("*.mdb")).chmod(0o640)
+    copy = tmp_path / "copy"
+    assert index.backup(copy).documents == 3
+    assert [path.stat().st_mode & 0o777 for path in (copy, *copy.glob("*.mdb"))] == [0o750, 0o640]
+    for taken in (copy, index.path):
+        with pytest.raises(InputError, match="there already"):
+            index.backup(taken)

@@ -1,12 +1,18 @@
 import json
+import mmap
+import random
+import re
+import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import lmdb
 import pytest
 
 from csm_search import CsmError, Index, IndexFormatError, IndexNotFoundError
+from csm_search.store.tables import Table
 from tests.corpus import bulk, documents
 
 # Small commits, so that a few thousand documents take several.
@@ -51,10 +57,27 @@ def built(tmp_path):
 
 
 def tamper(path, table, change):
-    with lmdb.open(str(next(path.glob("*.mdb"))), subdir=False, max_dbs=30) as environment:
+    with lmdb.open(str(next(path.glob("*.mdb"))), subdir=False, max_dbs=100, lock=False) as environment:
         database = environment.open_db(table.encode())
         with environment.begin(database, write=True) as txn:
             change(txn, *next(iter(txn.cursor())))
+
+
+def flip(path, offset, bit=1):
+    with next(path.glob("*.mdb")).open("r+b") as file:
+        file.seek(offset)
+        byte = file.read(1)[0]
+        file.seek(offset)
+        file.write(bytes([byte ^ bit]))
+
+
+def data(path):
+    return next(path.glob("*.mdb")).read_bytes()
+
+
+def filled_tables(path):
+    with Index(path) as index:
+        return index.read(lambda snapshot: [table for table in Table if snapshot.txn.count(table)])
 
 
 @pytest.mark.parametrize(("stop", "delay"), [("kill", 0), ("kill", 0.02), ("kill", 0.12), ("interrupt", 0.1)])
@@ -124,42 +147,91 @@ def test_an_older_analyzer_is_migrated_from_the_stored_text(built):
     assert (len(index), index.check().faults) == (3, ())
 
 
-TABLES = """
-    key_term spelling_number term_keys term_counts block_postings id_document document_head document_body
-    document_lengths document_terms source_documents
-"""
+def shorten(txn, key, value):
+    txn.put(key, value[:-1] if value else b"x")
 
 
-@pytest.mark.parametrize("table", TABLES.split())
-@pytest.mark.parametrize("damage", ["delete", "change"])
-def test_check_finds_damage_in_any_table(built, table, damage):
-    def change(txn, key, value):
-        if damage == "delete" or not value:
-            txn.delete(key)
-        else:
-            txn.put(key, value[:2] + bytes([value[2] ^ 1]) + value[3:])
-
-    tamper(built, table, change)
-    assert Index(built).check().faults
+def delete(txn, key, _):
+    txn.delete(key)
 
 
-@pytest.mark.parametrize("cut", [1, 2])
-def test_a_row_cut_short_is_reported_as_damage_and_rebuild_repairs_it(built, cut):
-    tamper(built, "document_terms", lambda txn, key, value: txn.put(key, value[:-cut]))
-    index = Index(built)
-    for action in (lambda: index.related("tea"), lambda: index.remove(["0"])):
-        with pytest.raises(IndexFormatError, match="rebuild"):
-            action()
-    index.rebuild()
-    assert (len(index), index.check().faults) == (3, ())
+@pytest.mark.parametrize("change", [shorten, delete])
+def test_damage_in_any_table_is_found_and_is_not_backed_up(built, tmp_path, change):
+    for table in filled_tables(built):
+        copy = shutil.copytree(built, tmp_path / table)
+        tamper(copy, table, change)
+        assert any(f"table {table} differs" in fault for fault in Index(copy).check().faults)
+        with pytest.raises(CsmError, match="damaged"):
+            Index(copy).backup(tmp_path / "backup")
+    assert not list((tmp_path / "backup").glob("*.mdb"))
 
 
-def test_rebuild_repairs_damaged_postings(built):
-    tamper(built, "block_postings", lambda txn, key, _: txn.delete(key))
-    index = Index(built)
-    index.rebuild()
-    assert index.check().faults == ()
-    assert index.why("kettle", "tea").both == 1
+def test_rebuild_repairs_what_was_derived_and_never_drops_a_document(built, tmp_path):
+    def answers(index):
+        return index.ids(), index.terms(raw=True), index.search("kettle"), index.check().faults
+
+    with Index(built) as index:
+        expected = answers(index)
+    tables, repaired = filled_tables(built), 0
+    for table in tables:
+        copy = shutil.copytree(built, tmp_path / table)
+        tamper(copy, table, delete)
+        with suppress(IndexFormatError):
+            Index(copy).rebuild()
+            assert answers(Index(copy)) == expected
+            repaired += 1
+    assert repaired > len(tables) / 2
+
+
+def test_a_flipped_bit_in_a_spelling_is_found_even_after_other_writes(tmp_path):
+    with Index(tmp_path, create=True) as index:
+        index.add(documents("batteries, torch", "batteries, lamp"))
+        index.compact()
+    for found in re.finditer(b"batteries", data(tmp_path)):
+        flip(tmp_path, found.start())
+    index = Index(tmp_path)
+    index.set_note("later", 1)
+    assert index.check().faults
+    with pytest.raises(IndexFormatError, match="damaged"):
+        index.compact()
+
+
+def test_a_flipped_bit_in_the_head_of_any_page_is_reported_without_a_crash(built):
+    Index(built).compact()
+    found = 0
+    for page in range(0, len(data(built)), mmap.PAGESIZE):
+        for offset in (page + 10, page + 13, page + 17):  # its kind, its count of entries, its first entry
+            flip(built, offset, 0x02)
+            try:
+                if Index(built).check().faults:
+                    found += 1
+                else:
+                    assert Index(built).search("kettle")
+            except IndexFormatError:
+                found += 1
+            flip(built, offset, 0x02)
+    assert found > 30
+
+
+@pytest.mark.parametrize("page", [0, 1])
+@pytest.mark.parametrize("bit", [1, 2, 4])
+def test_a_flipped_commit_number_never_loses_the_last_commit_unseen(built, page, bit):
+    for number in range(4):
+        Index(built).set_note("last", number)
+    flip(built, page * mmap.PAGESIZE + 144, bit)  # where LMDB's two header pages keep that number
+    assert Index(built).check().faults or Index(built).note("last") == 3
+
+
+def test_no_word_of_a_removed_document_is_in_the_files_after_compact(tmp_path):
+    draw = random.Random(0)
+    names = ["".join(draw.choices("bcdfghjklmnpqrtvwxz", k=12)) for _ in range(4000)]
+    index = Index(tmp_path, create=True)
+    index.add(documents(", ".join(names[:2000]), ", ".join(names[2000:])))
+    index.remove(["0"])
+    index.compact()
+    left = set(re.findall(b"(?=([a-z]{12}))", b"".join(file.read_bytes() for file in tmp_path.iterdir())))
+    assert not left & {name.encode() for name in names[:2000]}
+    assert index.search(names[-1])[0].id == "1" and index.check().faults == ()
 
 
 def test_a_closed_index_says_so(built):

@@ -1,0 +1,162 @@
+"""A data file's memory map. LMDB lets a process open a file once, so all its threads and paths share one."""
+
+import errno
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+import lmdb
+
+from csm_search.errors import IndexFormatError
+from csm_search.store.locks import Identity, identity
+from csm_search.store.tables import Table
+from csm_search.store.transaction import SEAL_TABLE
+from csm_search.store.usage import READS, Usage
+
+_TABLES = (*Table, SEAL_TABLE)
+_HEADROOM = 16 << 20
+_CLOSING_SECONDS = 2
+
+_mappings: WeakValueDictionary[Identity, "Mapping"] = WeakValueDictionary()
+_sharing = threading.Lock()
+
+
+def mapping_of(file: Path) -> "Mapping":
+    key = identity(file.stat())
+    with READS, _sharing:
+        return _mappings.setdefault(key, Mapping(key))
+
+
+def commit_file(file: Path) -> Path:
+    """Where a writer notes each commit's number, once the data file has its full length."""
+    return Path(f"{file}-commit")
+
+
+def noted_commit(file: Path) -> int | None:
+    try:
+        return int.from_bytes(commit_file(file).read_bytes())
+    except FileNotFoundError:
+        return None
+
+
+def used_bytes(handle: Any) -> int:
+    return int((handle.info()["last_pgno"] + 1) * handle.stat()["psize"])
+
+
+class Mapping:
+    """LMDB's own locks are off, so nothing here belongs to one process, and a forked child can use it."""
+
+    def __init__(self, key: Identity) -> None:
+        self.identity = key
+        self.commit = 0
+        """The last commit that was seen."""
+        self.memo: tuple[bytes, dict[Any, Any]] = (b"", {})
+        self.tables: dict[str, Any] = {}
+        """Empty until `open_tables`."""
+        self._handle: Any = None
+        self._writable = False
+        self._size = 0
+        self._length = 0
+        self._usage = Usage()
+        self._opening_tables = threading.Lock()
+        self._stuck = False
+
+    @contextmanager
+    def opened(self, file: Path, *, writable: bool = False, size: int = 0) -> Iterator[Any]:
+        """LMDB's environment, with room for `size` bytes. `file` must still be this file's path."""
+        if writable:
+            self._refuse_if_stuck()
+        while True:
+            with self._usage:
+                if self._fits(file, writable, size):
+                    yield self._handle
+                    return
+            self._refuse_if_stuck()
+            self._usage.pause()  # a new map invalidates every live transaction
+            try:
+                if not self._fits(file, writable, size):
+                    self._open(file, writable, size)
+            finally:
+                self._usage.resume()
+
+    def open_tables(self, create: bool = False) -> None:
+        """The first step to read the file's pages. Only transactions begun later can use the tables."""
+        with self._opening_tables:
+            self.tables = self.tables or {
+                name: self._handle.open_db(name.encode(), create=create) for name in _TABLES
+            }
+
+    def _fits(self, file: Path, writable: bool, size: int) -> bool:
+        known = self._length
+        status = file.stat()
+        if identity(status) != self.identity:
+            raise FileNotFoundError(errno.ENOENT, "The data file was replaced", str(file))
+        self._length = status.st_size
+        if status.st_size < known:  # a copy is being written over it
+            self._size = 0
+        return self._size >= max(size, status.st_size, 1) and self._writable >= writable
+
+    def _open(self, file: Path, writable: bool, size: int) -> None:
+        self.close()
+        noted = noted_commit(file)
+        size = (2 * max(size, self._length) // _HEADROOM + 1) * _HEADROOM
+        handle = _open_lmdb(file, writable, size)
+        try:
+            # LMDB leaves the last pages unwritten if a commit freed them again. After a commit that is not
+            # noted yet, a short file is that commit's doing. Otherwise reading it would crash.
+            used, commit = used_bytes(handle), handle.info()["last_txnid"]
+            if noted in (None, commit) and (length := file.stat().st_size) < used:
+                raise IndexFormatError(
+                    f"the index is truncated: its data file has {length:,} of {used:,} bytes. "
+                    "Restore a backup, or delete the index and add the documents again"
+                )
+            self._fits(file, writable, size)  # the path may have changed hands meanwhile
+        except BaseException:
+            handle.close()
+            raise
+        self._handle, self._writable, self._size = handle, writable, handle.info()["map_size"]
+
+    def close(self) -> None:
+        """No transaction may be live."""
+        if self._handle is not None:
+            self._handle.close()
+        self._handle, self._size, self.tables = None, 0, {}
+
+    def _refuse_if_stuck(self) -> None:
+        if self._stuck:
+            raise OSError(errno.EBUSY, "This process was forked during a long call to it. Start another")
+
+
+def _open_lmdb(file: Path, writable: bool, size: int) -> Any:
+    deadline = time.monotonic() + _CLOSING_SECONDS
+    while True:
+        try:
+            return lmdb.Environment(
+                str(file),
+                size,
+                subdir=False,
+                readonly=not writable,
+                lock=False,
+                max_dbs=len(_TABLES),
+                lib_version=0,
+            )
+        except lmdb.Error as error:
+            # Another thread may be closing the file, having dropped the last `Mapping` of it.
+            if "already open" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)
+
+
+def _after_fork_in_child() -> None:
+    """If the fork gave up waiting for a transaction, the child can read that map but never change it."""
+    for mapping in _mappings.values():
+        mapping._stuck |= mapping._usage.users > 0
+        mapping._usage.reset()
+
+
+os.register_at_fork(after_in_child=_after_fork_in_child)
