@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from w3lib.encoding import html_encoding
+
 from csm_search.errors import InputError
 from csm_search.formats.refusals import UnreadableError
 
@@ -23,12 +25,10 @@ DAMAGE = "\udfff"
 codecs.register_error("csm_damage", lambda error: (DAMAGE, getattr(error, "end", 0)))
 
 _SAMPLE_BYTES = 1 << 18
-# EUC-JIS-2004 is EUC-JP with the ① and ㈱ that Windows puts in it.
-_ENCODINGS = "utf-8 utf-16 utf-16-le utf-16-be cp932 euc_jis_2004 iso2022_jp_2 iso2022_jp_ext cp1252"
-# The middle of a run of ASCII tells nothing of the encoding, and would outweigh the rest. It goes in pairs
-# of bytes, to keep two-byte characters whole.
-_ASCII = rb"[^\0\x1b\x80-\xff]"
-_FILLER = re.compile(rb"(%b{2})(?:%b{4}(?=%b{2}))++" % (_ASCII, _ASCII, _ASCII))
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Browsers take these names for wider sets: EUC-JIS-2004 has the ① and ㈱ that Windows puts in EUC-JP.
+_CODECS = {"euc_jp": "euc_jis_2004", "iso2022_jp": "iso2022_jp_ext", "gbk": "gb18030"}
+_NULS = re.compile(r"\0.\0.\0")  # binary data, or UTF-16 with no byte-order mark
 
 
 class Text:
@@ -37,10 +37,16 @@ class Text:
     def __init__(self, file: BinaryIO) -> None:
         buffer = unpacked(file)
         sample = buffer.peek()
-        encoding = _encoding(sample)
-        self.head = sample[:4096].decode(encoding, "ignore")
+        # A sample that ends inside a character would fit no encoding.
+        encoding = _encoding(
+            sample.rstrip(bytes(range(0x40, 0x100))) if len(sample) == _SAMPLE_BYTES else sample
+        )
+        self.head = sample[:4096].decode(encoding, "ignore").removeprefix("\ufeff")
         """The first few lines, to tell one layout from another."""
         self._stream = io.TextIOWrapper(buffer, encoding, "csm_damage")
+        if _NULS.search(self.head):
+            raise UnreadableError(NOT_TEXT)
+        self._stream.read(sample.startswith(_MARKS))
 
     def read(self, characters: int) -> str:
         return self._stream.read(characters)
@@ -82,31 +88,19 @@ def read_bytes(file: BinaryIO, limit: int) -> bytes:
     return bytes(data)
 
 
-def decode(data: bytes) -> str:
-    """The text of UTF-8, UTF-16, Japanese or Windows-1252 bytes, with `\\n` line ends."""
-    text = data.decode(_encoding(data), "csm_damage").replace("\r\n", "\n").replace("\r", "\n")
-    if (at := text.find(DAMAGE)) >= 0:
-        raise UnreadableError(NOT_TEXT, text.count("\n", 0, at) + 1)
-    return text
+def decode(data: bytes, *, html: bool = False) -> str:
+    """The text, with `\\n` line ends."""
+    text = data.decode(_encoding(data, html=html), "csm_damage").replace("\r\n", "\n").replace("\r", "\n")
+    if fault := re.search(DAMAGE, text) or _NULS.search(text):
+        raise UnreadableError(NOT_TEXT, text.count("\n", 0, fault.start()) + 1)
+    return text.removeprefix("\ufeff")
 
 
-def _encoding(sample: bytes) -> str:
-    # Detectors take UTF-8 with one damaged byte for Windows-1252, which would garble all the rest.
-    invalid = len(sample) - len(sample.decode("utf-8", "ignore").encode())
-    utf8 = not invalid or invalid * 4 <= len(sample) - len(sample.decode("ascii", "ignore"))
-    # UTF-16 and ISO-2022-JP can be valid UTF-8 too.
-    disguised = sample.count(0) * 8 > len(sample) or (b"\x1b$B" in sample and sample.isascii())
-    if utf8 and not disguised:
-        return "utf-8-sig"
-    from chardet import detect
-
-    found = detect(
-        _FILLER.sub(rb"\1", sample),
-        include_encodings=_ENCODINGS.split(),
-        no_match_encoding=None,
-        compat_names=False,
-    )
-    return found["encoding"] or "utf-8-sig"
+def _encoding(data: bytes, *, html: bool = False) -> str:
+    """As a browser finds it. Outside HTML, a <meta charset> is only something that the text mentions."""
+    announced = "charset=iso-2022-jp" if b"\x1b$B" in data else None  # by its own escape sequence
+    name = html_encoding(announced, data if html else data.replace(b"<", b" "))
+    return _CODECS.get(name, name)
 
 
 class _Unpacked(io.RawIOBase):

@@ -24,8 +24,10 @@ _JSON = re.compile(r'\s*+\{\s*"')
 _UNOPENED = re.compile(r"\s*+([\w-]+:.*\n(?:(?:[\w-]+:.*|[ #].*|- .*|)\n)*+)-{3,}[ \t]*(?:\n|\Z)")
 _UNOPENED_JSON = re.compile(r'(?:;;;\n)?((?:[ \t]*["\]}].*\n)++);;;')
 # `Key: value` for Pelican and MkDocs, `.. key: value` for Nikola, and `:key: value` in reStructuredText.
-_LINE = re.compile(r"(?: {0,3}|\.\. |:)([A-Za-z][\w-]*):(?![:/])(.*(?:\n[ \t]+\S.*)*+)(?:\n|\Z)")
-_LINES = re.compile(rf"\s*+(?:{_LINE.pattern})++")
+_LINE = re.compile(
+    r"^(?: {0,3}|\.\. |:)([A-Za-z][\w-]*):(?![:/])(.*(?:\n[ \t]+\S.*)*+)(?:\n|\Z)", re.MULTILINE
+)
+_LINES = re.compile(rf"(?:[ \t]*\n)*+(?:{_LINE.pattern})++", re.MULTILINE)
 _UNDERLINED = re.compile(r"\s*+(?:[^\w\s]{3,}\n)?.+\n[^\w\s]{3,}\n\s*(?=:)")
 # Prose can open with "Note: ...". One of these names shows that such lines are settings.
 _TELLING = MARKERS | {*DATES, "title", "expirydate"}
@@ -80,8 +82,10 @@ def _unopened(text: str) -> tuple[Settings, int] | None:
 
 
 def _lines(text: str) -> tuple[Settings, int] | None:
-    if (lines := _LINES.match(text)) and (settings := _pairs(lines[0])).keys() & _TELLING:
-        return settings, lines.end()
+    # A value that runs on without indentation must not hide a `Status` further down the paragraph.
+    paragraph = text.lstrip().partition("\n\n")[0]
+    if (lines := _LINES.match(text)) and _pairs(lines[0]).keys() & _TELLING:
+        return _pairs(paragraph), lines.end()
     return None
 
 

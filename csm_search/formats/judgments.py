@@ -5,7 +5,7 @@ from pathlib import Path
 from csm_search.documents import Problem
 from csm_search.errors import InputError
 from csm_search.formats.fields import Field
-from csm_search.formats.rows import cells, read_rows
+from csm_search.formats.rows import filled_cells, read_rows
 
 # trec_eval keeps a table as long as the highest grade.
 MAX_GRADE = 10_000
@@ -55,7 +55,7 @@ def _grade(written: str) -> int | None:
 
 def _judgment(line: str) -> list[str]:
     """An id may hold spaces, or commas, where they are not the separator."""
-    cuts = [*(cells(line, mark) for mark in "\t;," if mark in line), line.split()]
+    cuts = [*(filled_cells(line, mark) for mark in "\t;," if mark in line), line.split()]
     fitting = [cut for cut in cuts if len(cut) in (3, 4)]
     if not fitting:
         raise ValueError(

@@ -90,7 +90,9 @@ def read_page(file: BinaryIO, kind: str, name: str, options: ReadOptions, place:
         if place.left_out:
             raise LeftOutError(place.left_out)
         data = read_bytes(file, MAX_PAGE_BYTES[kind])
-        own, text = (None, "") if kind == "pdf" else split_front_matter(decode(data), kind)
+        own, text = (
+            (None, "") if kind == "pdf" else split_front_matter(decode(data, html=kind == "html"), kind)
+        )
         settings = Settings(place.inherited | (own or {}))
         _refuse_withheld(settings)
         start, end = lifetime(settings, place.site.zone)

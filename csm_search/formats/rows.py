@@ -1,6 +1,5 @@
 """Topics and judgments as rows: under a header, as JSON records, or as bare lines."""
 
-import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
@@ -10,6 +9,7 @@ from csm_search.documents import Problem
 from csm_search.formats.decoding import read_text
 from csm_search.formats.fields import Field, MissingField, Record
 from csm_search.formats.records import read_record_file
+from csm_search.formats.tables import cells
 
 MAX_BYTES = 500_000_000
 
@@ -43,12 +43,9 @@ def read_rows(
                 yield Problem(str(path), str(error), number)
 
 
-def cells(line: str, mark: str) -> list[str]:
-    """Without the empty ones at the end, which spreadsheets add. A stray quote is only a character."""
-    try:
-        found = next(csv.reader([line], delimiter=mark, skipinitialspace=True, strict=True))
-    except csv.Error:
-        found = line.split(mark)
-    while found and not found[-1].strip():
+def filled_cells(line: str, mark: str) -> list[str]:
+    """Without the empty ones at the end, which spreadsheets add."""
+    found = cells(line, mark)
+    while found and not found[-1]:
         found.pop()
-    return [cell.strip() for cell in found]
+    return found

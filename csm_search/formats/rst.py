@@ -13,7 +13,7 @@ from csm_search.formats.sphinx import caption, holds_prose, role_text
 
 _DIRECTIVE = re.compile(r"^( *)\.\. +([\w:+-]+?)::(?: +(.*))?$((?:\n\1 +:[\w-]+:(?: .*)?$)*)", re.MULTILINE)
 _ROLE = re.compile(r"(?<![\w`]):(?:[\w+-]++:)?([\w+-]++):`([^`]++)`")
-_ROW_CHARACTERS = 500
+_PADDING = "\ue000"
 _NUMBERED = "numbered-"
 _SETTINGS = {
     "_disable_config": True,
@@ -34,9 +34,10 @@ def read_rst(text: str, title: str) -> Page:
     # Sphinx's own markup is rewritten, since what is registered with docutils holds for the whole process.
     plain = _DIRECTIVE.sub(_directive, _ROLE.sub(_role, text))
     try:
-        tree = parse(str(publish_parts(plain, writer="html5", settings_overrides=_SETTINGS)["whole"]))
+        markup = publish_parts(plain, writer="html5", settings_overrides=_SETTINGS)["whole"]
     except Exception as error:  # Odd input makes docutils raise built-in errors of many kinds.
         raise UnreadableError(f"the reStructuredText cannot be read: {error}") from error
+    tree = parse(str(markup).replace(_PADDING, ""))
     blocks = fragment_blocks(tree)
     for block in blocks:
         # Generators differ in how they number a heading that is repeated or has no Latin letter.
@@ -54,7 +55,6 @@ def _directive(found: re.Match[str]) -> str:
 
 
 def _role(found: re.Match[str]) -> str:
-    """A literal. In a table's row it takes the role's width, which keeps the columns aligned."""
-    literal = f"``{shown}``" if (shown := role_text(found[1], found[2]).strip()) else ""
-    rest = found.string[found.end() : found.end() + _ROW_CHARACTERS].partition("\n")[0]
-    return literal.ljust(len(found[0])) if "  " in rest or rest.endswith("|") else literal
+    """A literal as wide as the role, which keeps a table's columns aligned."""
+    shown = role_text(found[1], found[2]).strip()
+    return f"``{shown.ljust(len(found[0]) - 4, _PADDING)}``"

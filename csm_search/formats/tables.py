@@ -23,11 +23,15 @@ def read_table(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Rec
     top = list(islice(dropwhile(lambda line: line[1].isspace(), lines), MAX_LINES_ABOVE_HEADER + 1))
     if not top:
         return
-    layouts = [(at, mark, _cells(line, mark)) for at, (_, line) in enumerate(top) for mark in _SEPARATORS]
+    layouts = [
+        (at, mark, cells(line[:_MAX_HEADER_CHARACTERS], mark))
+        for at, (_, line) in enumerate(top)
+        for mark in _SEPARATORS
+    ]
     if all(field.names[0].isdecimal() for field in fields if field.required):
         first = layouts[: len(_SEPARATORS)]
-        _, mark, cells = next((layout for layout in first if len(layout[2]) > 1), first[0])
-        layouts = [(-1, mark, [str(column + 1) for column in range(len(cells))])]
+        _, mark, widest = next((layout for layout in first if len(layout[2]) > 1), first[0])
+        layouts = [(-1, mark, [str(column + 1) for column in range(len(widest))])]
     at, mark, header = max(layouts, key=lambda layout: _fit(layout[2], fields))
     columns = [_column(header, field) for field in fields]
     for field, column in zip(fields, columns, strict=True):
@@ -49,9 +53,13 @@ def read_table(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Rec
             yield Record(number, values, dict(zip(header, row, strict=False)))
 
 
-def _cells(line: str, mark: str) -> list[str]:
-    cells = next(csv.reader([line[:_MAX_HEADER_CHARACTERS]], delimiter=mark, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+def cells(line: str, mark: str) -> list[str]:
+    """Those of a line that stands alone. A stray quote is only a character."""
+    try:
+        found = next(csv.reader([line], delimiter=mark, skipinitialspace=True, strict=True))
+    except csv.Error:
+        found = line.split(mark)
+    return [cell.strip() for cell in found]
 
 
 def _column(header: list[str], field: Field) -> int | None:
@@ -97,7 +105,7 @@ def _rows(
                 yield number, TOO_LONG
             elif mark == "\t" and DAMAGE not in line:
                 # Many programs write TSV with no quoting, so that a quote is only a character.
-                yield number, [cell.strip() for cell in line.split(mark)]
+                yield number, cells(line, mark)
             else:
                 yield number, "a quote is not closed, or one inside a cell is not doubled"
     raise UnreadableError("too many rows have unclosed quotes", waiting[0][0])

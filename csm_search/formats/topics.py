@@ -10,7 +10,7 @@ from csm_search.errors import InputError
 from csm_search.formats.decoding import read_text
 from csm_search.formats.fields import Field, Record, pick
 from csm_search.formats.records import read_record_file
-from csm_search.formats.rows import MAX_BYTES, cells, is_json, read_rows
+from csm_search.formats.rows import MAX_BYTES, filled_cells, is_json, read_rows
 from csm_search.formats.wrapping import join_lines
 
 _BOUNDARY = re.compile(r"<(/?)top(?:ic)?(?:\s[^<>]*)?>", re.IGNORECASE)
@@ -55,7 +55,7 @@ def _id_and_text(line: str) -> list[str]:
     if "\t" not in line and (spaced := _ID_AND_TEXT.fullmatch(line)):
         return list(spaced.groups())
     mark = re.search("\t", line) or re.search("[,;]", line)
-    found = cells(line, mark[0]) if mark else [line]
+    found = filled_cells(line, mark[0]) if mark else [line]
     if len(found) != 2:
         raise ValueError(f"expected 2 columns (id, query) or a header that names them, found {len(found)}")
     return found

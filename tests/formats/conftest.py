@@ -1,7 +1,11 @@
+import io
+
 import pytest
 
+from csm_search.formats.names import MAX_PAGE_BYTES, format_of
 from csm_search.formats.options import ReadOptions
-from csm_search.formats.reading import read_file
+from csm_search.formats.reading import read_file, read_page
+from csm_search.formats.sites import Sites
 
 
 @pytest.fixture
@@ -12,5 +16,24 @@ def read(tmp_path):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return list(read_file(path, ReadOptions(**options)))
+
+    return run
+
+
+@pytest.fixture
+def site(tmp_path):
+    """Save files and read them as a site: each one's `Reading` by name. Later calls add to the same site."""
+
+    def run(files, top=".", base_url=""):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(content)
+        sites, folder, found = Sites(), tmp_path / top, {}
+        for path in sorted(folder.rglob("*")):
+            if (kind := format_of(path.name)) in MAX_PAGE_BYTES:
+                place = sites.place(str(path), str(folder), base_url, str(folder))
+                name = str(path.relative_to(folder))
+                found[name] = read_page(io.BytesIO(path.read_bytes()), kind, name, ReadOptions(), place)
+        return found
 
     return run

@@ -32,7 +32,6 @@ def test_every_encoding_gives_the_same_text(read, encoding, name, template):
         ("駅前の①番売り場は、㈱山田の店です。", "euc_jis_2004"),
         ("The café sells crème brûlée.", "cp1252"),
         ("The owner’s kettle is on the stove.", "cp1252"),
-        ("tea kettle", "utf-16-le"),
     ],
 )
 def test_windows_encodings_keep_their_special_characters(read, text, encoding):
@@ -52,19 +51,33 @@ def test_japanese_is_recognised_after_much_english(read, encoding):
     assert read("a.txt", text.encode(encoding))[0].text == text
 
 
-def test_one_damaged_byte_does_not_turn_utf8_into_another_encoding(read):
-    (problem,) = read("a.txt", "It’s a “naïve” café.\n".encode() + b"\xe9 tea")
-    assert problem.line == 2
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("茶", "Shift_JIS"), ("녹차", "EUC-KR"), ("绿茶", "GBK"), ("чай", "windows-1251")],
+)
+def test_a_page_is_decoded_as_it_declares(read, text, encoding):
+    assert read("a.html", f'<meta charset="{encoding}"><p>{text}'.encode(encoding))[0].text == text
+
+
+def test_a_declaration_that_other_text_mentions_is_not_obeyed(read):
+    assert read("a.md", "`<meta charset=shift_jis>` 京都")[0].text == "<meta charset=shift_jis> 京都"
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+@pytest.mark.parametrize("data", ["id,text".encode("utf-16-le"), f"id,text\n1,{TEXT}".encode() + b"\xff"])
+def test_text_that_fits_no_encoding_is_refused(read, name, data):
+    (problem,) = read(name, data)
+    assert "Save it as UTF-8" in problem.cause
 
 
 def test_a_damaged_line_costs_only_that_record(read):
     good = '{"id": 1, "text": "茶と急須"}\n'.encode()
-    first, problem, last = read("a.jsonl", good + b'{"id": 2, "text": "\xff"}\n' + good)
-    assert (first.text, problem.line, last.text) == ("茶と急須", 2, "茶と急須")
+    *_, first, problem, last = read("a.jsonl", good * 10_000 + b'{"id": 2, "text": "\xff"}\n' + good)
+    assert (first.text, problem.line, last.text) == ("茶と急須", 10_001, "茶と急須")
 
 
 def test_a_damaged_page_is_named_with_its_line(read):
-    (problem,) = read("a.txt", f"{TEXT}\n\n".encode() + b"\xff")
+    (problem,) = read("a.txt", f"{TEXT}\n\n".encode("utf-8-sig") + b"\xff")
     assert (problem.source, problem.line) == ("a.txt", 3)
 
 

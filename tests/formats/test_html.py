@@ -137,3 +137,35 @@ def test_definition_lists_become_descriptions(read):
 )
 def test_pages_that_ask_not_to_be_found_stay_out(read, head, documents):
     assert len(read("a.html", f"<head>{head}</head>{ARTICLE}")) == documents
+
+
+@pytest.mark.parametrize(
+    ("markup", "title", "text"),
+    [
+        ('<div id="contentWithSidebar"><p>pot</div><p>cup and saucer', "", "pot\n\ncup and saucer"),
+        ("<title>Tea | Shop</title><header><h1>Tea</h1></header><article>pot</article>", "Tea", "pot"),
+        ("<title>Shop</title><header><h1>Tea</h1></header><article>a pot</article>", "Shop", "Tea\n\na pot"),
+        (
+            "<title>Tea</title><header><h1><a href=/>Shop</a></h1></header><article>pot</article>",
+            "Tea",
+            "pot",
+        ),
+        ("<div><button aria-controls=a>Why?</button></div><div id=a hidden>Heat.</div>", "", "Why?\n\nHeat."),
+        ('<button>Why?</button><div style="display:none">Heat.</div>', "", "Why?\n\nHeat."),
+        ("---\ntitle: Tea\n---\n{% include top.html %}<p>pot {{ site.name }}</p>", "Tea", "pot"),
+    ],
+)
+def test_content_that_looks_like_furniture_is_kept(read, markup, title, text):
+    assert read("a.html", markup) == [Document("a.html", text, title)]
+
+
+def test_only_anchors_that_exist_are_given(read):
+    page = f"""<link rel="canonical" href="/tea"><h1>Tea</h1><p>{LONG * 2}</p>
+        <div id="BASICS"><div><div> <h2>Basics</h2></div></div><p>a</p><h3>Notes</h3><p>b</p></div>
+        <h2 id="BASICS">Again</h2><p>c"""
+    assert [document.url for document in read("a.html", page)] == ["/tea", "/tea#BASICS", "/tea", "/tea"]
+
+
+def test_a_sections_heading_is_described_by_its_first_paragraph(read):
+    _, section = read("a.html", f"<h1>動物</h1><p>{LONG * 2}<h2>ネコ</h2><p>哺乳類。<p>眠る。")
+    assert (section.title, section.descriptions) == ("ネコ — 動物", (("ネコ", "哺乳類。"),))

@@ -22,6 +22,15 @@ LONG = "Steep the leaves for three minutes. " * 40
             "tea",
         ),
         ("tea[^1]\n\n[^1]: A drink.", "tea\n\nA drink."),
+        ("Call {func}`brew` or {ref}`pour <pouring>`.", "Call brew or pour."),
+        ("(label)=\ntea\n\n% a comment", "tea"),
+        ("```{note}\n:class: wide\n\nWarm the *pot*.\n```\n\n```{toctree}\nintro\n```", "Warm the pot."),
+        (":::{tip} Hot\nPour.\n:::\n\n:::{only} staff\nsecret\n:::", "Hot\n\nPour."),
+        (":::tip\n\nPour.\n\n:::", "Pour."),
+        (r"Half is $\frac{a}{b}$ or \(a^2\), from $5 to $10.", "Half is or , from $5 to $10."),
+        ("Then\n$$\n\\alpha\n=\n\\beta\n$$\nholds.", "Then\n\nholds."),
+        ("これは**「煎茶」**の香り、2*3です。", "これは「煎茶」の香り、2*3です。"),
+        ("import Tabs from '@theme/Tabs'\n\nimport duties rose", "import duties rose"),
         ("---\n\nOnly a rule.\n\n---\n\ntea", "Only a rule.\n\ntea"),
     ],
 )
@@ -44,24 +53,6 @@ def test_front_matter_gives_the_title_and_url_but_no_text(read, top):
 
 def test_empty_front_matter_ends_at_once(read):
     assert read("a.md", "---\n---\nnote: tea\n\n---\npot")[0].text == "note: tea\n\npot"
-
-
-@pytest.mark.parametrize(
-    "top",
-    [
-        "---\ndraft: true\n---",
-        "\ufeff\n---\nDraft: 'Yes' # for now\n---",
-        "---\ndraft:true\n---",
-        "---\npublished: false\n---",
-        "---\nrobots: [noindex, nofollow]\n---",
-        "---\nsearch:\n  exclude: true\n---",
-        "+++\ndraft = true\n+++",
-        "Title: Tea\nStatus: draft\n",
-        '<meta name="robots" content="noindex">\n',
-    ],
-)
-def test_unpublished_pages_stay_out(read, top):
-    assert read("a.md", f"{top}\npot") == []
 
 
 def test_broken_front_matter_is_refused_since_it_may_mark_a_draft(read):
@@ -94,3 +85,22 @@ def test_a_short_pages_headings_describe_their_first_paragraphs(read):
 def test_a_tag_that_prose_mentions_hides_nothing(read, tag):
     (page,) = read("a.md", f"Use the {tag} element.\n\n<style>p {{}}</style>\n\nThen pour.")
     assert page.text == "Use the element.\n\nThen pour."
+
+
+def test_mdx_is_read_without_its_code(read):
+    source = """import Tabs from '@theme/Tabs';
+import {
+  TabItem,
+} from './items.js';
+
+export const cups = 2;
+
+# Tea
+
+<Tabs values={[{label: 'a > b', value: 1}]}>
+  <TabItem value="green">
+    Warm the **pot** <Badge text="new" /> first. {/* secret */}
+  </TabItem>
+</Tabs>
+"""
+    assert read("a.mdx", source) == [Document("a.mdx", "Warm the pot first.", "Tea")]

@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 from pypdf import PdfWriter
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from pypdf.generic import ArrayObject, DecodedStreamObject, DictionaryObject, NameObject, TextStringObject
 
 from csm_search.formats import pdf
 
@@ -28,21 +28,29 @@ def test_lists_and_headings_keep_their_lines(read, text):
     assert read("a.txt", text)[0].text == text
 
 
-def make_pdf(pages, password=None):
+def make_pdf(pages, password=None, japanese=False):
     def names(**values):
         return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
 
     writer = PdfWriter()
     writer.add_metadata({"/Title": "Tea"})
     font = names(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    if japanese:
+        system = names(Registry=TextStringObject("Adobe"), Ordering=TextStringObject("Japan1"))
+        glyphs = names(Type=NameObject("/Font"), Subtype=NameObject("/CIDFontType0"), CIDSystemInfo=system)
+        font = names(
+            Subtype=NameObject("/Type0"),
+            Encoding=NameObject("/Identity-H"),
+            DescendantFonts=ArrayObject([glyphs]),
+        )
     for lines in pages:
         page = writer.add_blank_page(600, 800)
         page[NameObject("/Resources")] = names(Font=names(F1=font))
         content = DecodedStreamObject()
         content.set_data(f"BT /F1 9 Tf 12 TL 40 760 Td {' '.join(f'({x}) Tj T*' for x in lines)} ET".encode())
         page.replace_contents(content)
-    if password:
-        writer.encrypt(password, algorithm="RC4-128")
+    if password is not None:
+        writer.encrypt(password, "owner", algorithm="AES-128")
     saved = io.BytesIO()
     writer.write(saved)
     return saved.getvalue()
@@ -55,6 +63,27 @@ def test_a_short_pdf_is_one_document_with_its_lines_joined(read):
     )
     assert (document.id, document.title) == ("a.pdf", "Tea")
     assert document.text == "The market saw the price of crude oil rise, and then the price of kettles."
+
+
+def test_a_compound_at_the_end_of_a_line_keeps_its_parts(read):
+    lines = [
+        "The kettle has a valve for high-",
+        "pressure steam. Read the infor-",
+        "mation, as information helps.",
+    ]
+    assert read("a.pdf", make_pdf([lines]))[0].text == (
+        "The kettle has a valve for high-pressure steam. Read the information, as information helps."
+    )
+
+
+def test_an_encrypted_pdf_that_opens_without_a_password_is_read(read):
+    (document,) = read("a.pdf", make_pdf([["tea"]], ""))
+    assert (document.title, document.text) == ("Tea", "tea")
+
+
+def test_a_japanese_font_with_no_map_to_unicode_is_read(read):
+    # Glyphs 843 and 845 of Adobe-Japan1.
+    assert read("a.pdf", make_pdf([[r"\003\113\003\115"]], japanese=True))[0].text == "あい"
 
 
 def test_a_long_pdf_is_cut_at_pages_without_its_running_lines(read):

@@ -176,3 +176,32 @@ def test_a_term_list_saved_as_csv_gives_its_first_column(tmp_path):
     path = tmp_path / "terms.csv"
     path.write_text('進撃の巨人,しんげきのきょじん\r\n,\r\n"Washington, D.C.",\r\n', "utf-8-sig")
     assert read_terms(path) == ("進撃の巨人", "Washington, D.C.")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "緑茶;りょくちゃ\nNew York, NY;x\n",
+        "sep=;\n緑茶\nNew York, NY\n",
+        'Our terms,\n\nTerm,Reading\n緑茶,\n"New York, NY",x\n',
+        "Our terms;\n緑茶;りょくちゃ\nNew York, NY;x\n",
+        '用語\n緑茶\n"New York, NY"\n',
+    ],
+)
+def test_a_term_list_as_a_spreadsheet_saves_it_gives_its_first_column(tmp_path, content):
+    (tmp_path / "terms.csv").write_text(content)
+    assert read_terms(tmp_path / "terms.csv") == ("緑茶", "New York, NY")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<blockquote class="quote"><div>tea</div></blockquote>pot',
+        "<table><tr><td>tea<td>pot</table>",
+        '<img src="a.png" class="wide">tea\n\npot',
+        'tea<div class="note">pot</div>',
+        "tea<br>pot",
+    ],
+)
+def test_a_records_html_may_start_with_anything(read, text):
+    assert read("a.jsonl", json.dumps({"id": 1, "text": text}))[0].text == "tea\n\npot"

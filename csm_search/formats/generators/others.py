@@ -8,6 +8,7 @@ from csm_search.formats.generators.site import EXCLUDED, MACHINERY, Files, Site,
 from csm_search.formats.names import format_of
 from csm_search.formats.settings import Settings
 
+_DOCS_ROUTE = re.compile(r"""\bdocs:\s*\{[^{}]*?routeBasePath:\s*['"](.*?)/?['"]""")
 _NUMBER_PREFIX = re.compile(r"(?<![^/])\d+\s*[-_.]+\s*(?=[^-_.\s\d])")
 
 
@@ -18,8 +19,16 @@ def find(folder: Path, files: Files) -> list[Site]:
     if "pelicanconf.py" in names:
         config = files.settings(folder, "pelicanconf.py")
         return [Pelican(folder / config.text("path"), config)]
-    if files.starting(folder, "docusaurus.config."):
-        return [Docusaurus(folder / name, prefix=f"{name}/") for name in ("docs", "blog", "src/pages")]
+    if config := files.settings(folder, *files.starting(folder, "docusaurus.config.")):
+        route = _DOCS_ROUTE.search(config.text("code"))
+        docs = Docusaurus(folder / "docs", config, f"{route[1]}/".lstrip("/") if route else "docs/")
+        return [
+            docs,
+            *(
+                Docusaurus(folder / name)
+                for name in ("blog", "src/pages", "i18n", "versioned_docs", "static")
+            ),
+        ]
     if files.starting(folder, ".eleventy.") or files.starting(folder, "eleventy.config."):
         return [Eleventy(folder)]
     # Many programs have a config.yaml, and theirs need not be readable.
@@ -78,7 +87,7 @@ class Docusaurus(Site):
 
     def address(self, path: PurePosixPath, page: Settings | None) -> str | None:
         settings = page or Settings()
-        if self.prefix != "docs/" or format_of(path.name) != "markdown":
+        if not self.config or format_of(path.name) != "markdown":
             return None
         index = path.stem.lower() in ("index", "readme", path.parent.name.lower())
         name = settings.text("slug") or (

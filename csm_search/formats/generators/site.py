@@ -162,6 +162,8 @@ def _settings(path: Path) -> Settings:
         text, syntax = decode(read_bytes(file, MAX_PAGE_BYTES["markdown"])), path.suffix[1:]
     if syntax == "py":
         return Settings.of(_constants(text))
+    if syntax in ("js", "mjs", "cjs", "ts"):
+        return Settings(code=text)
     if syntax in ("toml", "json", "yaml", "yml"):
         return Settings.of(parse(text, syntax, "the settings file"))
     return split_front_matter(text, "markdown")[0] or Settings()
