@@ -133,7 +133,10 @@ def documents(folder: Path, kind: str) -> Iterator[Document]:
             place = sites.place(str(path), str(folder), BASE, str(folder))
             with path.open("rb") as file:
                 items = read_page(file, kind, path.name, ReadOptions(), place).items
-            yield from (item for item in items if isinstance(item, Document))
+            for item in items:
+                if not isinstance(item, Document):
+                    raise SystemExit(str(item))
+                yield item
 
 
 @cache

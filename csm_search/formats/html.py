@@ -61,7 +61,7 @@ def fragment_blocks(tree: LexborHTMLParser) -> list[Block]:
 def metadata(tree: LexborHTMLParser) -> Settings:
     """The <meta> elements, under the names that front matter would use."""
     found: dict[str, list[str]] = {}
-    for meta in tree.css("meta[content]"):
+    for meta in tree.css("meta[content]:is([name], [property], [itemprop])"):
         name = (
             meta.attrs.get("name") or meta.attrs.get("property") or meta.attrs.get("itemprop") or ""
         ).lower()

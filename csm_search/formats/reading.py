@@ -129,7 +129,7 @@ def _refuse_withheld(settings: Settings) -> None:
 def _described(document: Document, settings: Settings, options: ReadOptions) -> Document:
     name, _, pattern = options.date_field.partition(":")
     day = moment.date() if (moment := moment_of(settings)) else None
-    if written := settings.text(key(name)):
+    if name and (written := settings.text(key(name))):
         try:
             day = read_date(written, pattern)
         except ValueError as error:

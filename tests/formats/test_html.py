@@ -132,11 +132,13 @@ def test_definition_lists_become_descriptions(read):
         ('<meta name="robots" content="none">', 0),
         ('<meta http-equiv="refresh" content="0; url=/new">', 0),
         ('<meta name="robots" content="index, max-image-preview:none">', 1),
+        ('<meta http-equiv="Content-Type" content="text/html">', 1),
         ('<noscript><meta http-equiv="refresh" content="0; url=/plain"></noscript>', 1),
     ],
 )
 def test_pages_that_ask_not_to_be_found_stay_out(read, head, documents):
-    assert len(read("a.html", f"<head>{head}</head>{ARTICLE}")) == documents
+    found = read("a.html", f"<head>{head}</head>{ARTICLE}")
+    assert [document.title for document in found] == ["Green tea"] * documents
 
 
 @pytest.mark.parametrize(

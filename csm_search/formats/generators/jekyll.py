@@ -141,6 +141,6 @@ def _categories(path: PurePosixPath, page: Settings) -> list[str]:
     listed = page.get("categories")
     return [
         *above,
-        *page.texts("category"),
         *(listed.split() if isinstance(listed, str) else page.texts("categories")),
+        *page.texts("category"),
     ]
