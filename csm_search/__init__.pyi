@@ -11,12 +11,15 @@ from .errors import InputError as InputError
 from .errors import MissingExtraError as MissingExtraError
 from .errors import StorageError as StorageError
 from .errors import needs_extra as needs_extra
+from .formats.options import ReadOptions as ReadOptions
+from .formats.reading import read_file as read_file
 from .hierarchy.classifying import Classification as Classification
 from .hierarchy.classifying import Step as Step
 from .hierarchy.queries import HierarchyTerm as HierarchyTerm
 from .hierarchy.queries import Tree as Tree
 from .hierarchy.training import Trained as Trained
 from .index import Index as Index
+from .parallel import ordered_map as ordered_map
 from .relations.curation import Rule as Rule
 from .relations.pairs import Pair as Pair
 from .relations.query import MAX_QUERY_CHARACTERS as MAX_QUERY_CHARACTERS
