@@ -16,9 +16,11 @@ from csm_search.formats.publishing import withheld_record
 from csm_search.formats.refusals import Unpublished
 from csm_search.formats.settings import texts
 
-_TAG = re.compile(r"<(/?)([a-z][a-z0-9]*+)(?:\s[^<>]*+)?/?>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-z][a-z0-9]*+(?:\s[^<>]*+)?/?>", re.IGNORECASE)
 _NEEDS_NO_END = re.compile(r"<(?:br\s*/?>|img\s[^<>]*src=)", re.IGNORECASE)
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_LINE_END = re.compile(r"\n(?![^<>]{0,300}>)")
+_CHARACTERS_A_TAG = 200
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -83,14 +85,15 @@ def _document(record: Record, fields: Fields, day: date | None) -> Document:
 
 
 def _is_html(text: str) -> bool:
-    """A CMS exports an article's body as HTML. Text that only mentions tags seldom closes them."""
-    if "<" not in text:
+    """A CMS exports a body as HTML. Text that only mentions tags has few, bare, and seldom closes them."""
+    if "<" not in text or not (tags := _TAG.findall(text)):
         return False
-    tags = _TAG.findall(text)
-    ends = sum(bool(slash) for slash, _ in tags)
-    whole = ends + len(_NEEDS_NO_END.findall(text))
-    enclosed = text.lstrip().startswith("<") and text.rstrip().endswith(">")
-    return whole > 0 and (enclosed or whole * 2 > len(tags) - ends)
+    ends = sum(tag.startswith("</") for tag in tags)
+    complete = ends + sum(_NEEDS_NO_END.match(tag) is not None for tag in tags)
+    if text.lstrip().startswith("<") and text.rstrip().endswith(">"):
+        return True
+    used = len(tags) * _CHARACTERS_A_TAG > len(text) or any("=" in tag for tag in tags)
+    return complete * 2 > len(tags) - ends and (used or text.lstrip().startswith("<"))
 
 
 def _without_markup(text: str) -> str:
@@ -99,5 +102,6 @@ def _without_markup(text: str) -> str:
     from csm_search.formats.html import fragment_blocks
     from csm_search.formats.markup import parse_prose
 
-    # Editors save a new paragraph as a blank line, and leave it to the CMS to add the tags.
-    return "\n\n".join(block.text for block in fragment_blocks(parse_prose(_BLANK_LINE.sub("<br>", text))))
+    # Editors save bare text with its line ends, and leave it to the CMS to add the tags.
+    markup = (_BLANK_LINE if text.lstrip().startswith("<") else _LINE_END).sub("<br>", text)
+    return "\n\n".join(block.text for block in fragment_blocks(parse_prose(markup)))

@@ -60,7 +60,11 @@ def main_content(page: Flattened) -> list[Block]:
     for node, span in page.spans:
         size = sizes[span.stop] - sizes[span.start]
         # Themes also name the wrapper of everything after the furniture in it: `sidebar-layout`.
-        wrapper = size * 2 > whole and (size >= whole or size > _SUBSTANTIAL_CHARACTERS)
+        wrapper = size * 2 > whole and (
+            size >= whole
+            or size > _SUBSTANTIAL_CHARACTERS
+            or (len(span) > 1 and page.blocks[span[0]].level == 1)
+        )
         if span and not wrapper and _named_as_furniture(node, page.blocks[span[0]]):
             kept[span.start : span.stop] = [False] * len(span)
     return list(_without_link_lists(compress(page.blocks, kept)))

@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 from urllib.parse import quote, urljoin
 
 from csm_search.documents import Problem
 from csm_search.formats.generators import hugo, jekyll, mkdocs, others
 from csm_search.formats.generators.site import MACHINERY, BrokenSettingsError, Files, Site
 from csm_search.formats.names import MAX_PAGE_BYTES, format_of
+from csm_search.formats.refusals import LeftOutError
 from csm_search.formats.settings import Settings
 
 _BY_FOLDER_NAME = {"_drafts": "draft", "_layouts": MACHINERY, "_includes": MACHINERY}
@@ -58,6 +60,12 @@ class Place:
         return served if "://" in canonical else _joined(served, canonical)
 
 
+class _Owner(NamedTuple):
+    root: Path
+    site: Site
+    path: PurePosixPath
+
+
 class Sites:
     """Finds the sites that files belong to. It reads their settings once, so make a new one for each pass."""
 
@@ -75,48 +83,52 @@ class Sites:
 
     def place(self, path: str, top: str, base_url: str = "", base_folder: str = "") -> Place:
         """`top` is the outermost folder or file that the user named, and `base_folder` is at `base_url`."""
+        file = Path(path)
         try:
-            return self._place(
-                Path(path), Path(top), base_url and base_url.rstrip("/") + "/", Path(base_folder)
-            )
+            owners = self._owners(file, Path(top))
+            if owners:
+                root, site, within = max(owners, key=lambda owner: len(owner.site.content.parts))
+                folders = within.parts[:-1]
+            else:
+                root = Path(base_folder if base_url else file.anchor)
+                site, within = Site(root), _below(file, root) or PurePosixPath(file.name)
+                folders = (_below(file, Path(top)) or PurePosixPath()).parts[:-1]
+            inherited = Settings({"section": folders[0].lstrip("_")} if folders else {})
+            inherited |= site.inherited(within, self._files)
+        except LeftOutError as reason:
+            return Place(str(reason))
         except BrokenSettingsError as error:
-            if error.args[0] not in self.problems:
-                self.problems.append(error.args[0])
+            if error.problem not in self.problems:
+                self.problems.append(error.problem)
             return Place("in a site whose settings cannot be read")
+        base = _base(site, root, base_url.rstrip("/") + "/", Path(base_folder)) if base_url else ("", "")
+        facts = pickle.dumps((type(site).__name__, inherited, base, base_url and str(within)))
+        digest = hashlib.sha256(facts + self._digest(site.config)).hexdigest()[:8]
+        unpacked = within.with_suffix("") if path.endswith(".gz") else within
+        return Place("", digest, site, unpacked, inherited, base)
 
-    def _place(self, file: Path, top: Path, base_url: str, base_folder: Path) -> Place:
-        if reason := next(filter(None, map(_BY_FOLDER_NAME.get, file.parts)), ""):
-            return Place(reason)
+    def _owners(self, file: Path, top: Path) -> list[_Owner]:
+        """The sites that have the file among their sources. Raises `LeftOutError` if it is not published."""
+        for name in sorted(_BY_FOLDER_NAME.keys() & file.parts):
+            raise LeftOutError(_BY_FOLDER_NAME[name])
         is_page = format_of(file.name) in MAX_PAGE_BYTES
         # A file of records that is asked for by name is data, wherever it lies.
         around = self._around(file.parent) if is_page or file != top else []
         owners = [
-            (root, site, path)
+            _Owner(root, site, path)
             for root, site in around
             if (path := _below(file, site.content)) is not None and site.owns(path)
         ]
         for root, _ in around:
-            folder = file.parts[len(root.parts)]
-            strayed = (is_page and _below(root, top) is not None) or folder in _PROJECT_FOLDERS
-            # An inner site that the outer one does not publish, such as a theme's example, is no exception.
-            if strayed and not any(_below(root, owner) is not None for owner, _, _ in owners):
-                return Place("not part of the site")
+            # A folder beside the content, such as the built site, is read when it is the one named.
+            passed = is_page and root.is_relative_to(top)
+            owned = any(root.is_relative_to(owner.root) for owner in owners)
+            if not owned and (passed or file.parts[len(root.parts)] in _PROJECT_FOLDERS):
+                raise LeftOutError("not part of the site")
         for _, site, path in owners:
             if reason := site.refusal(path, self._files):
-                return Place(reason)
-        if owners:
-            root, site, path = max(owners, key=lambda owner: len(owner[1].content.parts))
-            section = path.parts[:-1]
-        else:
-            site = Site(root := base_folder if base_url else Path(file.anchor))
-            path = PurePosixPath(file.relative_to(root))
-            section = (_below(file, top) or PurePosixPath()).parts[:-1]
-        inherited = Settings({"section": section[0].lstrip("_")} if section else {})
-        inherited |= site.inherited(path, self._files)
-        base = _base(site, root, base_url, base_folder) if base_url else ("", "")
-        facts = pickle.dumps((type(site).__name__, inherited, base, str(path) if base_url else ""))
-        digest = hashlib.sha256(facts + self._digest(site.config)).hexdigest()[:8]
-        return Place("", digest, site, PurePosixPath(str(path).removesuffix(".gz")), inherited, base)
+                raise LeftOutError(reason)
+        return owners
 
     def _find(self, folder: Path) -> list[tuple[Path, Site]]:
         """The sites in this folder and those above it, each with the folder of its settings."""

@@ -7,7 +7,7 @@ _MARKS = (
     (r"%-?\s*comment\b[^{}]*%\}", r"\{%-?\s*endcomment\s*-?%\}"),
     (r"%-?\s*if false\s*-?%\}", r"\{%-?\s*(?:endif|else)\s*-?%\}"),
     (r"\{[<%]\s*comment\s*[>%]\}\}", r"\{\{[<%]\s*/\s*comment\s*[>%]\}\}"),
-    (r"\{?-? ?/\*", r"\*/ ?-?\}\}?"),
+    (r"\{?-? ?/\*", r"\*/ ?-?\}{0,2}"),
     (r"#-?\s", r"#\}"),
 )
 # A mark in code is only mentioned. One with no end matches up to \Z, so that the rest is scanned once.

@@ -45,8 +45,8 @@ SITES = {
         "content/bundle/price.txt": "x",
     },
     "hugo's languages": {
-        "config/_default/hugo.yaml": "disableLanguages: [fr]",
-        "config/_default/languages.yaml": "en: {contentDir: text/en}\nfr: {contentDir: text/fr}",
+        "config/_default/hugo.yaml": "disableLanguages: [pt-br]",
+        "config/_default/languages.yaml": "en: {contentDir: text/en}\npt-BR: {contentDir: text/fr}",
         "text/en/public.md": page(),
         "text/fr/a.md": page(),
     },

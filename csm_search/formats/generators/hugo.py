@@ -1,15 +1,16 @@
 """Hugo, and Zola, which lays a site out in the same way."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from csm_search.documents import Problem
 from csm_search.formats.generators.site import (
     DATED_NAME,
     EXCLUDED,
+    WHOLE,
     BrokenSettingsError,
     Files,
     Site,
@@ -40,16 +41,24 @@ def find(folder: Path, files: Files) -> list[Site]:
     if "templates" in names or "compilesass" in config or "buildsearchindex" in config:
         return [Zola(folder / "content", config), static]
     mounts = [mount for mount in config.tables("module.mounts") if mount.text("target").startswith("content")]
-    languages = config.table("languages")
-    own = {language: languages.table(language).text("contentdir") for language in languages}
-    sites = [Hugo(folder / name, config, language=language) for language, name in own.items() if name]
-    sites += [Hugo(folder / mount.text("source"), config, mount=mount) for mount in mounts]
-    usual = [] if mounts else [Hugo(folder / (config.text("contentdir") or "content"), config)]
-    return [
-        *sites,
-        *(site for site in usual if all(site.content != other.content for other in sites)),
-        static,
+    own = {language: options.text("contentdir") for language, options in _languages(config).items()}
+    sites: list[Site] = [
+        Hugo(folder / name, config, language=language) for language, name in own.items() if name
     ]
+    sites += [Hugo(folder / mount.text("source"), config, mount=mount) for mount in mounts]
+    usual = config.text("contentdir") or "content"
+    if not mounts and usual not in own.values():
+        sites.append(Hugo(folder / usual, config))
+    return [*sites, static]
+
+
+def _languages(config: Settings) -> dict[str, Settings]:
+    table = config.get("languages")
+    return (
+        {name.lower(): Settings.of(options) for name, options in table.items()}
+        if isinstance(table, dict)
+        else {}
+    )
 
 
 def _config(folder: Path, files: Files) -> Settings:
@@ -58,56 +67,53 @@ def _config(folder: Path, files: Files) -> Settings:
         config |= files.settings(environment, *_CONFIGS)
         for part in ("cascade", "frontmatter", "languages", "module", "permalinks"):
             if found := files.settings(environment, *(f"{part}.{syntax}" for syntax in _SYNTAXES)):
-                config |= Settings.of({part: found.get(part, found)})
+                config |= Settings.of({part: found.get(part, found.get(WHOLE))})
     return config
 
 
 @dataclass(frozen=True)
 class Hugo(Site):
     language: str = ""
-    mount: Settings | None = None
+    mount: Settings = field(default_factory=Settings)
 
     def refusal(self, path: PurePosixPath, files: Files) -> str:
-        if self._ignored(path) or self._language(path) in map(key, self.config.texts("disablelanguages")):
-            return EXCLUDED
-        if self.config.table("languages").table(self._language(path)).flag("disabled"):
-            return EXCLUDED
-        if format_of(path.name) in _PAGE_KINDS and _kind(path) in self.config.texts("disablekinds"):
+        language, is_page = self._language(path), format_of(path.name) in _PAGE_KINDS
+        if (
+            self._ignored(path)
+            or language in map(str.lower, self.config.texts("disablelanguages"))
+            or self._options(language).flag("disabled")
+            or (is_page and _kind(path) in self.config.texts("disablekinds"))
+        ):
             return EXCLUDED
         bundles = [folder for folder in path.parents if self._pages(folder, "index", files)]
-        if not bundles or (bundles[-1] == path.parent and _name(path) == "index"):
-            return ""
-        # The files beside an index.md are its resources: pages among them get no address of their own.
-        return "not rendered" if format_of(path.name) in _PAGE_KINDS else ""
+        # The files around an index.md are its resources: pages among them get no address of their own.
+        resource = bundles and (bundles[-1] != path.parent or _name(path) != "index")
+        return "not rendered" if resource and is_page else ""
 
     def _ignored(self, path: PurePosixPath) -> bool:
-        mount = self.mount or Settings()
-        globs = mount.texts("files") + mount.texts("includefiles")
+        globs = self.mount.texts("files") + self.mount.texts("includefiles")
         wanted = [glob for glob in globs if not glob.startswith("! ")]
-        unwanted = mount.texts("excludefiles") + [glob[2:] for glob in globs if glob.startswith("! ")]
+        unwanted = self.mount.texts("excludefiles") + [glob[2:] for glob in globs if glob.startswith("! ")]
         if path.name.startswith("#") or matches(path, unwanted) or (wanted and not matches(path, wanted)):
             return True
         try:
             return any(re.search(rule, str(self.content / path)) for rule in self.config.texts("ignorefiles"))
         except re.error as error:
-            raise BrokenSettingsError(
-                Problem(str(self.content), f"ignoreFiles cannot be read: {error}")
-            ) from error
+            raise BrokenSettingsError(self.content, f"ignoreFiles cannot be read: {error}") from error
 
     def inherited(self, path: PurePosixPath, files: Files) -> Settings:
         found = Settings()
         sections = self._above(path, "_index", files)
-        for above in (self.config, self.config.table("languages").table(self._language(path)), *sections):
+        for above in (self.config, self._options(self._language(path)), *sections):
             # Of one page's cascades the first that matches wins, and a nearer section wins over those above.
             for cascade in reversed(above.tables("cascade")):
                 if self._targets(cascade.table("target"), path):
                     found |= cascade
         if any("slug" in section for section in sections):
             found[_UNKNOWN_ADDRESS] = "true"  # Only newer versions of Hugo heed a section's slug.
-        if ":filename" in self.config.table("frontmatter").texts("date"):
-            found |= (
-                {"date": dated[1], "slug": dated[2]} if (dated := DATED_NAME.match(_page(path).name)) else {}
-            )
+        dated = DATED_NAME.match(_page(path).name)
+        if dated and ":filename" in self.config.table("frontmatter").texts("date"):
+            found |= {"date": dated[1], "slug": dated[2]}
         if format_of(path.name) not in _PAGE_KINDS:
             for bundle in self._above(path, "index", files):
                 found |= {name: value for name, value in bundle.items() if name not in ("title", "headless")}
@@ -136,35 +142,44 @@ class Hugo(Site):
             return False
         return "path" not in target or matches(str(_page(path)).lower(), [target.text("path").lower()])
 
+    @cached_property
+    def _default_language(self) -> str:
+        return self.config.text("defaultcontentlanguage").lower() or "en"
+
+    @cached_property
+    def _languages(self) -> dict[str, Settings]:
+        return {self._default_language: Settings()} | _languages(self.config)
+
+    def _options(self, language: str) -> Settings:
+        return self._languages.get(language, Settings())
+
     def _language(self, path: PurePosixPath) -> str:
-        named = key(PurePosixPath(path.stem).suffix[1:])
-        default = key(self.config.text("defaultcontentlanguage") or "en")
-        return named if named in {default, *self.config.table("languages")} else self.language or default
+        named = path.stem.partition(".")[2].rpartition(".")[2].lower()
+        return named if named in self._languages else self.language or self._default_language
 
     def address(self, path: PurePosixPath, page: Settings | None) -> str | None:
         settings, config, language = page or Settings(), self.config, self._language(path)
-        elsewhere = self.mount and self.mount.text("target").strip("/") != "content"
-        unusual = config.keys() & {"uglyurls", "removepathaccents"} or isinstance(
-            config.get("permalinks"), list
-        )
         if (
-            elsewhere
-            or unusual
-            or _UNKNOWN_ADDRESS in settings
-            or config.table("languages").table(language).keys() & {"baseurl", "permalinks"}
+            _UNKNOWN_ADDRESS in settings
+            or self.mount.text("target").strip("/") not in ("", "content")
+            or config.flag("uglyurls")
+            or config.flag("removepathaccents")
+            or isinstance(config.get("permalinks"), list)
+            or self._options(language).keys() & {"baseurl", "permalinks"}
         ):
             return None
+        at_root = language == self._default_language and not config.flag("defaultcontentlanguageinsubdir")
+        home = "" if at_root else f"{language}/"
         if format_of(path.name) not in _PAGE_KINDS:
-            return self._home(language) + str(path)
-        if key(PurePosixPath(path.stem).suffix[1:]) == language:
-            path = path.with_stem(PurePosixPath(path.stem).stem)
-        address = self._permalink(path, settings) or as_folder(
-            path, settings.text("slug"), ("index", "_index")
-        )
+            return home + str(path)
+        if path.stem.lower().endswith(f".{language}"):
+            path = path.with_stem(path.stem.rpartition(".")[0])
+        usual = as_folder(path, settings.text("slug"), ("index", "_index"))
+        address = self._permalink(path, settings) or usual
         if ":" in address:
             return None
         address = re.sub(r"[^\w./#+~@-]", "", re.sub(r"-?\s+-?", "-", address))
-        return self._home(language) + (address if config.flag("disablepathtolower") else address.lower())
+        return home + (address if config.flag("disablepathtolower") else address.lower())
 
     def _permalink(self, path: PurePosixPath, page: Settings) -> str:
         """By the section's pattern, if it has one. A `:name` that cannot be filled stays."""
@@ -177,17 +192,6 @@ class Hugo(Site):
         values |= dict.fromkeys(("filename", "contentbasename"), name)
         values |= dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug or name)
         return pattern and (filled(pattern.rstrip("/") + "/", values, moment_of(page)) or pattern)
-
-    def _home(self, language: str) -> str:
-        default = key(self.config.text("defaultcontentlanguage") or "en")
-        if language == default and not self.config.flag("defaultcontentlanguageinsubdir"):
-            return ""
-        written = self.config.get("languages")
-        return (
-            next((name.lower() for name in written if key(name) == language), language) + "/"
-            if isinstance(written, dict)
-            else language + "/"
-        )
 
     def declared(self, page: Settings) -> str:
         url = page.text("url")

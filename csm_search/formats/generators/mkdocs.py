@@ -1,11 +1,9 @@
 """MkDocs, with the blog and .meta.yml files of its Material theme."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from pathspec import GitIgnoreSpec
-
-from csm_search.documents import Problem
 from csm_search.formats.anchors import python_markdown_anchors
 from csm_search.formats.generators.site import (
     EXCLUDED,
@@ -38,27 +36,21 @@ def find(folder: Path, files: Files) -> list[Site]:
 
 class MkDocs(Site):
     def refusal(self, path: PurePosixPath, files: Files) -> str:
-        excluded, drafts = self._specs
+        excluded, drafts = self._matchers
         shadowed = path.name == "README.md" and "index.md" in files.names(self.content / path.parent)
-        if (
-            shadowed
-            or excluded.match_file(path)
-            or matches(path, self._entry("plugins", "exclude").texts("glob"))
-        ):
+        if shadowed or excluded(path) or matches(path, self._entry("plugins", "exclude").texts("glob")):
             return EXCLUDED
-        return "draft" if drafts.match_file(path) else ""
+        return "draft" if drafts(path) else ""
 
     @cached_property
-    def _specs(self) -> tuple[GitIgnoreSpec, GitIgnoreSpec]:
-        excluded, drafts = (
-            "\n".join(self.config.texts(name)).split("\n") for name in ("excludedocs", "draftdocs")
-        )
+    def _matchers(self) -> list[Callable[[PurePosixPath], bool]]:
+        from pathspec import GitIgnoreSpec
+
+        lists = (["/templates/", *self.config.texts("excludedocs")], self.config.texts("draftdocs"))
         try:
-            return GitIgnoreSpec.from_lines(["/templates/", *excluded]), GitIgnoreSpec.from_lines(drafts)
+            return [GitIgnoreSpec.from_lines("\n".join(texts).split("\n")).match_file for texts in lists]
         except ValueError as error:
-            raise BrokenSettingsError(
-                Problem(str(self.content), f"exclude_docs or draft_docs: {error}")
-            ) from error
+            raise BrokenSettingsError(self.content, f"exclude_docs or draft_docs: {error}") from error
 
     def inherited(self, path: PurePosixPath, files: Files) -> Settings:
         found = Settings()

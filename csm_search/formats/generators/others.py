@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from csm_search.formats.generators.site import EXCLUDED, MACHINERY, Files, Site, matches
+from csm_search.formats.generators.site import EXCLUDED, MACHINERY, WHOLE, Files, Site, matches
 from csm_search.formats.names import format_of
 from csm_search.formats.settings import Settings
 
@@ -14,13 +14,13 @@ _NUMBER_PREFIX = re.compile(r"(?<![^/])\d+\s*[-_.]+\s*(?=[^-_.\s\d])")
 
 def find(folder: Path, files: Files) -> list[Site]:
     names = files.names(folder)
-    if "conf.py" in names and (files.starting(folder, "index.") or files.starting(folder, "contents.")):
+    if "conf.py" in names and names & {"index.rst", "index.md", "index.txt", "contents.rst", "contents.txt"}:
         return [Sphinx(folder, files.settings(folder, "conf.py"))]
     if "pelicanconf.py" in names:
         config = files.settings(folder, "pelicanconf.py")
         return [Pelican(folder / config.text("path"), config)]
     if config := files.settings(folder, *files.starting(folder, "docusaurus.config.")):
-        route = _DOCS_ROUTE.search(config.text("code"))
+        route = _DOCS_ROUTE.search(config.text(WHOLE))
         docs = Docusaurus(folder / "docs", config, f"{route[1]}/".lstrip("/") if route else "docs/")
         return [
             docs,

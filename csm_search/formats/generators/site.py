@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from zoneinfo import ZoneInfo
 
+from csm_search.documents import Problem
 from csm_search.formats.anchors import github_anchors
 from csm_search.formats.dates import readings
 from csm_search.formats.decoding import decode, read_bytes
@@ -22,12 +23,17 @@ from csm_search.formats.refusals import UnreadableError
 from csm_search.formats.settings import Settings, parse, texts
 
 EXCLUDED = "excluded by the site's settings"
+WHOLE = "whole file"
+"""Under this name, the settings of a file hold it as written."""
 MACHINERY = "site machinery"
 DATED_NAME = re.compile(r"(\d{4}-\d\d?-\d\d?)-(.*)")
 
 
 class BrokenSettingsError(Exception):
-    """Its argument is the `Problem`. What the settings would leave out cannot be known."""
+    """What the settings would leave out cannot be known."""
+
+    def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
+        self.problem = Problem(str(path), cause, line)
 
 
 class Files:
@@ -59,7 +65,7 @@ class Files:
             except OSError as error:
                 self.read[path] = UnreadableError(error.strerror or str(error))
         if isinstance(found := self.read[path], UnreadableError):
-            raise BrokenSettingsError(found.problem(str(path)))
+            raise BrokenSettingsError(path, str(found), found.line)
         return found
 
 
@@ -163,9 +169,10 @@ def _settings(path: Path) -> Settings:
     if syntax == "py":
         return Settings.of(_constants(text))
     if syntax in ("js", "mjs", "cjs", "ts"):
-        return Settings(code=text)
+        return Settings({WHOLE: text})
     if syntax in ("toml", "json", "yaml", "yml"):
-        return Settings.of(parse(text, syntax, "the settings file"))
+        whole = parse(text, syntax, "the settings file")
+        return Settings(Settings.of(whole) | {WHOLE: whole})
     return split_front_matter(text, "markdown")[0] or Settings()
 
 
