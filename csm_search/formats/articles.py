@@ -61,7 +61,7 @@ def articles(
         try:
             written = texts(find(record.whole, date_field)) if date_field else None
             day = read_date(written[0], pattern) if written else None
-        except ValueError as error:
+        except InputError as error:
             day, undated = None, undated + 1
             first_undated = first_undated or Problem(source, str(error), record.line)
         try:

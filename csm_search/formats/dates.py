@@ -5,6 +5,8 @@ import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
+from csm_search.errors import InputError
+
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
 _ERA_YEAR = re.compile(rf"({'|'.join(_ERAS)})\s*(\d+|元)")
 _JAPANESE_UNITS = str.maketrans({"年": "-", "月": "-", "日": " ", "時": "h", "分": "m", "秒": "s"})
@@ -50,18 +52,18 @@ def _from_japanese(text: str) -> str:
 
 
 def read_date(written: str, pattern: str = "") -> date:
-    """The day, by a `strptime` pattern if one is given. Raises `ValueError` with the cause."""
-    if pattern:
-        # The pattern is there to give the order of day and month, so a time may follow.
-        for text in (written.strip(), written.strip().partition(" ")[0]):
-            with suppress(ValueError, re.error):
-                return datetime.strptime(text, pattern).date()
-        raise ValueError(f"the date {written[:40]!r} does not fit the pattern {pattern!r}")
+    """The day, by a `strptime` pattern if one is given and fits."""
+    # A pattern is there to give the order of day and month, so a time may follow.
+    for text in (written.strip(), written.strip().partition(" ")[0]) if pattern else ():
+        with suppress(ValueError, re.error):
+            return datetime.strptime(text, pattern).date()
+    if pattern and _YEAR_LAST.match(written.strip()):
+        raise InputError(f"the date {written[:40]!r} does not fit the pattern {pattern!r}")
     days = sorted({moment.date() for moment in readings(written)})
     if not days:
-        raise ValueError(f"{written[:40]!r} is not a date such as 2024-03-05")
+        raise InputError(f"{written[:40]!r} is not a date such as 2024-03-05")
     if len(days) > 1:
-        raise ValueError(
+        raise InputError(
             f"the date {written[:40]!r} may be {' or '.join(map(str, days))}. "
             "Give the order after the field's name, as in --date-field date:%d/%m/%Y"
         )

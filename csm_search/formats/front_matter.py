@@ -21,7 +21,9 @@ _SETTING = re.compile(r"""^[ "']*[\w-]+["']?[ \t]*[:：]""", re.MULTILINE)
 _TIGHT_SETTING = re.compile(r"^([\w-]+)[ \t]*(?:：[ \u3000]*|:\u3000+|:(?=\S))", re.MULTILINE)
 _JSON = re.compile(r'\s*+\{\s*"')
 # Hexo may leave out the opening line, of YAML and of JSON.
-_UNOPENED = re.compile(r"\s*+([\w-]+:.*\n(?:(?:[\w-]+:.*|[ #].*|- .*|)\n)*+)-{3,}[ \t]*(?:\n|\Z)")
+_UNOPENED = re.compile(
+    r"\s*+([\w-]+:.*\n(?:(?:[\w-]+:.*|[ #].*|- .*|(?=\n+[\w-]+[:-]))\n)*+)-{3,}[ \t]*(?:\n|\Z)"
+)
 _UNOPENED_JSON = re.compile(r'(?:;;;\n)?((?:[ \t]*["\]}].*\n)++);;;')
 # `Key: value` for Pelican and MkDocs, `.. key: value` for Nikola, and `:key: value` in reStructuredText.
 _LINE = re.compile(
@@ -38,7 +40,7 @@ def split_front_matter(text: str, kind: str) -> tuple[Settings | None, str]:
     start, commented = 0, Settings()
     while comment := _COMMENT.match(text, start):
         start, inside = comment.end(), "".join(comment.groups(""))
-        commented |= (_fenced(inside) or _lines(inside) or (Settings(), 0))[0]
+        commented |= _in_comment(inside)
     rest = text[start:]
     if found := _fenced(rest) or (kind != "text" and _json(rest)) or _unopened(rest):
         return Settings(commented | found[0]), rest[found[1] :]
@@ -46,9 +48,18 @@ def split_front_matter(text: str, kind: str) -> tuple[Settings | None, str]:
         raise UnreadableError("the front matter has no closing line", 1)
     top = title.end() if kind == "rst" and (title := _UNDERLINED.match(rest)) else 0
     if found := _lines(rest[top:]):
-        # In plain text such lines may be all there is to read.
-        return Settings(commented | found[0]), rest if kind == "text" else rest[:top] + rest[top + found[1] :]
+        # Such lines may be meant for readers too, and in plain text may be all there is to read.
+        hidden = kind == "rst" or (kind != "text" and found[0].keys() & {"title", "status", "draft"})
+        return Settings(commented | found[0]), rest[:top] + rest[top + found[1] :] if hidden else rest
     return commented or None, text
+
+
+def _in_comment(comment: str) -> Settings:
+    """Nikola's settings. Of any other comment, such as a licence, only what would keep the page out."""
+    settings = (_fenced(comment) or _lines(comment) or (Settings(), 0))[0]
+    if comment.lstrip().startswith((".. ", "---")):
+        return settings
+    return Settings({name: settings[name] for name in sorted(settings.keys() & MARKERS)})
 
 
 def _fenced(text: str) -> tuple[Settings, int] | None:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from dataclasses import replace
+from datetime import date
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
 from urllib.parse import unquote
@@ -90,9 +90,8 @@ def read_page(file: BinaryIO, kind: str, name: str, options: ReadOptions, place:
         if place.left_out:
             raise LeftOutError(place.left_out)
         data = read_bytes(file, MAX_PAGE_BYTES[kind])
-        own, text = (
-            (None, "") if kind == "pdf" else split_front_matter(decode(data, html=kind == "html"), kind)
-        )
+        text = "" if kind == "pdf" else decode(data, html=kind == "html")
+        own, text = split_front_matter(text, kind)
         settings = Settings(place.inherited | (own or {}))
         _refuse_withheld(settings)
         start, end = lifetime(settings, place.site.zone)
@@ -107,11 +106,9 @@ def read_page(file: BinaryIO, kind: str, name: str, options: ReadOptions, place:
         if not (page.blocks or page.title):
             raise LeftOutError("without text")
         url = place.url(None if own is None else settings, page.url)
-        whole = _described(
-            Document(name, "", page.title, url),
-            Settings(place.inherited | page.metadata | (own or {})),
-            options,
-        )
+        about = Settings(place.inherited | page.metadata | (own or {}))
+        fields = keywords(about, (*USUAL_FIELDS, *options.field))
+        whole = Document(name, "", page.title, url, (), fields, _day(about, options))
         return Reading(list(sections(page, whole)), until=None if end == math.inf else end)
     except LeftOutError as reason:
         return Reading([], str(reason))
@@ -126,15 +123,11 @@ def _refuse_withheld(settings: Settings) -> None:
         raise LeftOutError(reason)
 
 
-def _described(document: Document, settings: Settings, options: ReadOptions) -> Document:
+def _day(settings: Settings, options: ReadOptions) -> date | None:
     name, _, pattern = options.date_field.partition(":")
-    day = moment.date() if (moment := moment_of(settings)) else None
     if name and (written := settings.text(key(name))):
-        try:
-            day = read_date(written, pattern)
-        except ValueError as error:
-            raise UnreadableError(str(error)) from error
-    return replace(document, fields=keywords(settings, (*USUAL_FIELDS, *options.field)), date=day)
+        return read_date(written, pattern)
+    return moment.date() if (moment := moment_of(settings)) else None
 
 
 def _page(data: bytes, text: str, kind: str, title: str, options: ReadOptions, place: Place) -> Page:

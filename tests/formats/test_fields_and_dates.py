@@ -50,8 +50,10 @@ def test_a_doubtful_date_is_reported_once_and_costs_no_record(read, written, cau
 
 
 def test_a_pattern_gives_the_order(read):
-    (document,) = read("a.csv", "id,text,day\n1,a,05/03/2024 9:00", date_field="day:%d/%m/%Y")
-    assert document.date == DAY
+    table = "id,text,day\n1,a,05/03/2024 9:00\n2,b,2024-03-05\n3,c,03/25/2024"
+    *documents, problem = read("a.csv", table, date_field="day:%d/%m/%Y")
+    assert [document.date for document in documents] == [DAY, DAY, None]
+    assert "does not fit" in problem.cause
 
 
 def test_a_record_has_only_the_fields_that_are_asked_for(read):

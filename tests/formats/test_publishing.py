@@ -61,6 +61,7 @@ def test_front_matter_decides_whether_a_page_is_read(site, name, settings, reaso
         ("a.md", '{"draft": true}'),
         ("a.md", "<!-- licence -->\n<!-- more -->\n---\ndraft: true\n---"),
         ("a.md", "title: Tea\ntags:\n- hot\npublished: false\n---"),
+        ("a.md", "title: Tea\n\npublished: false\n\n---"),
         ("a.md", '"title": "Tea",\n"published": false\n;;;'),
         ("a.md", "Title: Tea\nSummary: One line\n    and another.\nStatus: draft\n"),
         ("a.md", "Title: Tea\nSummary: One line\nand another, not indented.\nStatus: draft\n"),
@@ -79,6 +80,8 @@ def test_front_matter_is_found_however_it_is_written(site, name, top):
 
 def test_prose_that_opens_with_a_colon_is_kept(read):
     assert read("a.md", "Note: tea is hot.\n\npot")[0].text == "Note: tea is hot.\n\npot"
+    assert "Agenda" in read("a.md", "Date: 2001-01-01\n\n# Agenda\n\n- tea\n\n---\npot")[0].text
+    assert read("a.html", "<!--\nTitle: Theme\n--><h1>Tea</h1>pot")[0].title == "Tea"
     assert "jammed" in read("a.txt", "Status: open\nFault: jammed")[0].text
 
 
