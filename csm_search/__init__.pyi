@@ -26,12 +26,15 @@ from .relations.query import MAX_QUERY_CHARACTERS as MAX_QUERY_CHARACTERS
 from .relations.related import RelatedTerm as RelatedTerm
 from .relations.terms import Term as Term
 from .relations.why import Passage as Passage
+from .relations.why import Sentences as Sentences
 from .relations.why import Why as Why
 from .retrieval.expansion import ExpansionTerm as ExpansionTerm
 from .retrieval.search import Hit as Hit
 from .retrieval.settings import SearchSettings as SearchSettings
+from .scope import Filter as Filter
 from .serialization import to_json as to_json
 from .store.checker import Checked as Checked
+from .store.stats import Repeated as Repeated
 from .store.stats import Stats as Stats
-from .text.tokens import Token as Token
-from .text.tokens import analyze as analyze
+from .text.analysis import Token as Token
+from .text.analysis import analyze as analyze

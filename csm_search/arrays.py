@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Numbers = NDArray[np.integer[Any]]
+Numbers = NDArray[Any]
+"""Whole numbers of any width."""
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
 
 
 def firsts(ordered: NDArray[Any]) -> NDArray[np.bool_]:
@@ -22,6 +25,13 @@ def run_sizes(starts: Numbers, end: int) -> NDArray[np.intp]:
     sizes[:-1], sizes[-1:] = starts[1:], end
     sizes -= starts
     return sizes
+
+
+def tally(values: Numbers) -> tuple[Numbers, Numbers]:
+    """The distinct values, ascending, and how often each comes."""
+    ordered = np.sort(values)
+    starts = firsts(ordered).nonzero()[0]
+    return ordered.take(starts), run_sizes(starts, len(ordered))
 
 
 def grouped(values: Numbers) -> tuple[Numbers, Numbers]:
@@ -50,3 +60,10 @@ def ranges(starts: Numbers, sizes: Numbers) -> Numbers:
     numbers: Numbers = (starts + sizes - sizes.cumsum()).repeat(sizes)
     numbers += np.arange(len(numbers))
     return numbers
+
+
+def mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """A hash of each value, so that sums of them seldom collide."""
+    values = values * np.uint64(0x9E3779B97F4A7C15)
+    values ^= values >> np.uint64(29)
+    return values * np.uint64(0xBF58476D1CE4E5B9)

@@ -47,6 +47,13 @@ class Document:
         object.__setattr__(self, "date", checked_date(self.date, f"the date of document {self.id!r}"))
 
 
+def checked_strings(values: Iterable[str], what: str) -> list[str]:
+    given = list(values)
+    if isinstance(values, str) or not all(isinstance(value, str) for value in given):
+        raise InputError(f"{what} must be a list of strings")
+    return given
+
+
 def checked_fields(fields: object, what: str) -> dict[str, str | list[str]]:
     """A copy of some `Fields`, in order of name. `what` names them in an error."""
     if not isinstance(fields, Mapping):

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
-from csm_search.documents import Changes, Document, Problem, Source, SourceState
+from csm_search.documents import Changes, Document, Problem, Source, SourceState, checked_strings
 from csm_search.errors import CsmError, InputError
 from csm_search.ingest import rebuilding
 from csm_search.ingest.loading import Loader
@@ -21,11 +21,12 @@ from csm_search.relations.related import Direction, Language, RelatedSettings, R
 from csm_search.relations.similarity import similarity
 from csm_search.relations.terms import Term, terms
 from csm_search.relations.why import Why, why
+from csm_search.scope import EVERYTHING, Filter
 from csm_search.store import rules, sources
 from csm_search.store.checker import Checked, check
 from csm_search.store.directory import Directory
-from csm_search.store.snapshot import Snapshot
-from csm_search.store.stats import Stats, stats
+from csm_search.store.snapshot import PLAIN_COUNTS, Snapshot
+from csm_search.store.stats import Stats, field_values, stats
 from csm_search.store.transaction import Transaction
 from csm_search.store.writer import Writer
 from csm_search.text.term_list import term_list
@@ -48,6 +49,7 @@ class Index:
     def __init__(self, path: str | os.PathLike[str], create: bool = False) -> None:
         self.path = Path(path)
         self._open: Directory | None = Directory(self.path, rebuilding.upgrade)
+        self._scope = EVERYTHING
         if create:
             self._directory.create(rebuilding.initialise)
         self._directory.size()  # upgrades an old index, and refuses a truncated or foreign one
@@ -62,13 +64,21 @@ class Index:
         self.close()
 
     def __len__(self) -> int:
-        return self.read(lambda snapshot: snapshot.totals.documents)
+        return self.read(lambda snapshot: snapshot.sizes.documents)
 
     def __bool__(self) -> bool:
         return True
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Path]]:
-        return type(self), (self._directory.path,)
+    def __reduce__(self) -> tuple[type[Self], tuple[Path], dict[str, object]]:
+        return type(self), (self._directory.path,), {"_scope": self._scope}
+
+    def within(self, *, ids: Iterable[str] | None = None, **scope: Unpack[Filter]) -> Self:
+        """The same index, for queries that see only some of its documents. No query can widen that."""
+        if ids is None and not scope:
+            return self
+        view = object.__new__(type(self))
+        vars(view).update(vars(self), _scope=self._scope.narrowed(ids=ids, **scope))
+        return view
 
     @property
     def _directory(self) -> Directory:
@@ -78,7 +88,7 @@ class Index:
 
     def read(self, action: Callable[[Snapshot], Result]) -> Result:
         """Run an action on one snapshot. For the library's own parts: `Snapshot` is not public."""
-        return self._directory.read(lambda txn: action(Snapshot(txn)))
+        return self._directory.read(lambda txn: action(Snapshot(txn, self._scope)))
 
     def writing(self) -> AbstractContextManager[None]:
         """Keep other writers waiting over several calls. Every write takes this turn by itself."""
@@ -108,7 +118,7 @@ class Index:
 
     def remove(self, ids: Iterable[str]) -> Changes:
         """Remove documents. Unknown ids are passed over."""
-        given = _strings(ids, "ids")
+        given = checked_strings(ids, "ids")
 
         def remove(txn: Transaction) -> Changes:
             writer = Writer(txn)
@@ -119,7 +129,7 @@ class Index:
         return self._write(remove)
 
     def document(self, document_id: str) -> Document | None:
-        _strings([document_id], "ids")
+        checked_strings([document_id], "ids")
         return self.read(lambda s: None if (number := s.number(document_id)) is None else s.document(number))
 
     def ids(self, source: str | None = None) -> list[str]:
@@ -129,9 +139,14 @@ class Index:
             numbers = (
                 snapshot.documents().tolist() if source is None else sources.documents(snapshot.txn, source)
             )
-            return sorted(snapshot.head(number).id for number in numbers)
+            in_scope = snapshot.in_scope
+            return sorted(snapshot.head(n).id for n in numbers if in_scope is None or in_scope[n])
 
         return self.read(ids)
+
+    def fields(self, limit: int = 10) -> dict[str, dict[str, int]]:
+        """Each field's commonest values, with their numbers of documents."""
+        return self.read(lambda snapshot: field_values(snapshot, limit))
 
     def sources(self) -> dict[str, SourceState]:
         return self.read(
@@ -151,22 +166,28 @@ class Index:
 
     def set_term_list(self, entries: Iterable[str]) -> None:
         """Make these whole terms wherever they occur. A changed list rebuilds the index."""
-        listed = tuple(sorted({entry.strip() for entry in _strings(entries, "entries")} - {""}))
+        listed = tuple(sorted({entry.strip() for entry in checked_strings(entries, "entries")} - {""}))
         term_list(listed)
         with self.writing():
             if listed != self.term_list():
                 rebuilding.rebuild(self._directory, listed)
 
+    def set_plain_counts(self, plain: bool) -> None:
+        """Count repeated text in every document, as the paper does. A change rebuilds the index."""
+        with self.writing():
+            if plain != self.read(Snapshot.has_plain_counts):
+                rebuilding.rebuild(self._directory, values={PLAIN_COUNTS: plain or None})
+
     # Upkeep
 
     def stats(self) -> Stats:
         size = self._directory.size()
-        return self.read(lambda snapshot: stats(snapshot, size))
+        return self._directory.read(lambda txn: stats(Snapshot(txn), size))
 
     def check(self) -> Checked:
         """Verify every page and table, and recompute every count."""
         damage = self._directory.damage()
-        return Checked(0, tuple(damage)) if damage else self.read(check)
+        return Checked(0, tuple(damage)) if damage else self._directory.read(lambda txn: check(Snapshot(txn)))
 
     def backup(self, path: str | os.PathLike[str]) -> Stats:
         """Copy the last commit to a new index folder, even while another process writes."""
@@ -200,19 +221,31 @@ class Index:
         min_documents: int | None = None,
         language: Language | None = None,
         direction: Direction | None = None,
+        min_confidence: float | None = None,
+        **scope: Unpack[Filter],
     ) -> tuple[RelatedTerm, ...]:
         """The terms most related to a word, a compound or several words, best first."""
-        settings = RelatedSettings(limit, weighted, raw, min_documents, language, direction)
-        named = None if candidates is None else _strings(candidates, "candidates")
-        return self.read(lambda snapshot: related(snapshot, query, settings, named))
+        settings = RelatedSettings(limit, weighted, raw, min_documents, language, direction, min_confidence)
+        named = None if candidates is None else checked_strings(candidates, "candidates")
+        return self.within(**scope).read(lambda snapshot: related(snapshot, query, settings, named))
 
-    def similarity(self, first: str, second: str, weighted: Weighting = True) -> float:
+    def similarity(
+        self, first: str, second: str, weighted: Weighting = True, **scope: Unpack[Filter]
+    ) -> float:
         """The paper's S(F, T): how far the first includes the second."""
-        return self.read(lambda snapshot: similarity(snapshot, first, second, weighted))
+        return self.within(**scope).read(lambda snapshot: similarity(snapshot, first, second, weighted))
 
-    def why(self, first: str, second: str, *, passages: int = 3, weighted: Weighting = True) -> Why:
+    def why(
+        self,
+        first: str,
+        second: str,
+        *,
+        passages: int = 3,
+        weighted: Weighting = True,
+        **scope: Unpack[Filter],
+    ) -> Why:
         """Both directions' CSM, the four document counts, and passages where the two meet."""
-        return self.read(lambda snapshot: why(snapshot, first, second, passages, weighted))
+        return self.within(**scope).read(lambda snapshot: why(snapshot, first, second, passages, weighted))
 
     def pairs(
         self,
@@ -222,16 +255,21 @@ class Index:
         weighted: Weighting = True,
         raw: bool = False,
         min_documents: int | None = None,
+        **scope: Unpack[Filter],
     ) -> tuple[Pair, ...]:
         """The corpus's strongest pairs, or the strongest among the given terms."""
         from csm_search.relations.pairs import pairs
 
-        listed = None if terms is None else _strings(terms, "terms")
-        return self.read(lambda snapshot: pairs(snapshot, limit, listed, weighted, raw, min_documents))
+        listed = None if terms is None else checked_strings(terms, "terms")
+        return self.within(**scope).read(
+            lambda snapshot: pairs(snapshot, limit, listed, weighted, raw, min_documents)
+        )
 
-    def terms(self, min_documents: int = 1, *, raw: bool = False) -> tuple[Term, ...]:
+    def terms(
+        self, min_documents: int = 1, *, raw: bool = False, **scope: Unpack[Filter]
+    ) -> tuple[Term, ...]:
         """The whole terms in key order; with `raw`, every candidate."""
-        return self.read(lambda snapshot: terms(snapshot, min_documents, raw))
+        return self.within(**scope).read(lambda snapshot: terms(snapshot, min_documents, raw))
 
     def term_key(self, text: str) -> str:
         """The key of a text taken as one term. Two spellings are one term if their keys are equal."""
@@ -266,33 +304,41 @@ class Index:
         with self.writing():
             return describe(self._directory, descriptions, source)
 
-    def classify(self, first: str, second: str, *, model: str = "default") -> Classification:
+    def classify(
+        self, first: str, second: str, *, model: str = "default", **scope: Unpack[Filter]
+    ) -> Classification:
         """Whether the first is broader than the second, narrower, related or unrelated."""
         from csm_search.hierarchy.classifying import classify
 
-        return self.read(lambda snapshot: classify(snapshot, first, second, model))
+        return self.within(**scope).read(lambda snapshot: classify(snapshot, first, second, model))
 
-    def broader(self, term: str, limit: int = 10, *, model: str = "default") -> tuple[HierarchyTerm, ...]:
+    def broader(
+        self, term: str, limit: int = 10, *, model: str = "default", **scope: Unpack[Filter]
+    ) -> tuple[HierarchyTerm, ...]:
         from csm_search.hierarchy.queries import broader
 
-        return self.read(lambda snapshot: broader(snapshot, term, limit, model))
+        return self.within(**scope).read(lambda snapshot: broader(snapshot, term, limit, model))
 
-    def narrower(self, term: str, limit: int = 10, *, model: str = "default") -> tuple[HierarchyTerm, ...]:
+    def narrower(
+        self, term: str, limit: int = 10, *, model: str = "default", **scope: Unpack[Filter]
+    ) -> tuple[HierarchyTerm, ...]:
         from csm_search.hierarchy.queries import narrower
 
-        return self.read(lambda snapshot: narrower(snapshot, term, limit, model))
+        return self.within(**scope).read(lambda snapshot: narrower(snapshot, term, limit, model))
 
-    def tree(self, term: str, *, depth: int = 2, limit: int = 5, model: str = "default") -> Tree:
+    def tree(
+        self, term: str, *, depth: int = 2, limit: int = 5, model: str = "default", **scope: Unpack[Filter]
+    ) -> Tree:
         """The terms above and below one, without cycles."""
         from csm_search.hierarchy.queries import tree
 
-        return self.read(lambda snapshot: tree(snapshot, term, depth, limit, model))
+        return self.within(**scope).read(lambda snapshot: tree(snapshot, term, depth, limit, model))
 
-    def headwords(self) -> tuple[str, ...]:
+    def headwords(self, **scope: Unpack[Filter]) -> tuple[str, ...]:
         """One spelling of each described headword that is not blocked, sorted."""
         from csm_search.hierarchy.queries import headwords
 
-        return self.read(headwords)
+        return self.within(**scope).read(headwords)
 
     def train(self, pairs: Iterable[tuple[str, str, str]], *, model: str = "default") -> Trained:
         """Fit a model to (first, second, relation) pairs, and keep it in the index."""
@@ -316,6 +362,7 @@ class Index:
         settings: SearchSettings | str = "default",
         *,
         feedback: Mapping[str, float] | None = None,
+        **scope: Unpack[Filter],
     ) -> tuple[ExpansionTerm, ...]:
         """Weighted terms to add to a query, each with where it came from. A string names a preset.
 
@@ -323,7 +370,7 @@ class Index:
         """
         from csm_search.retrieval.expansion import expand
 
-        return self.read(lambda snapshot: expand(snapshot, query, settings, feedback))
+        return self.within(**scope).read(lambda snapshot: expand(snapshot, query, settings, feedback))
 
     def search(
         self,
@@ -333,16 +380,12 @@ class Index:
         expand: bool | Iterable[ExpansionTerm] = False,
         snippets: bool = False,
         settings: SearchSettings | str = "default",
+        **scope: Unpack[Filter],
     ) -> tuple[Hit, ...]:
         """The best documents by BM25, for the query as typed or expanded."""
         from csm_search.retrieval.search import search
 
         terms = list(expand) if isinstance(expand, Iterable) else bool(expand)
-        return self.read(lambda snapshot: search(snapshot, query, limit, terms, snippets, settings))
-
-
-def _strings(values: Iterable[str], name: str) -> list[str]:
-    given = list(values)
-    if isinstance(values, str) or not all(isinstance(value, str) for value in given):
-        raise InputError(f"{name} must be a list of strings")
-    return given
+        return self.within(**scope).read(
+            lambda snapshot: search(snapshot, query, limit, terms, snippets, settings)
+        )

@@ -13,13 +13,12 @@ from csm_search.errors import InputError
 from csm_search.hierarchy.harvest import harvest
 from csm_search.parallel import ordered_map
 from csm_search.store import records, sources
-from csm_search.store.batch import Batch, NewDocument, SourceEnd
+from csm_search.store.batch import Analysed, Batch, NewDocument, SourceEnd, analyse
 from csm_search.store.descriptions import Description
 from csm_search.store.postings import MAX_SEGMENT_DOCUMENTS
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.transaction import Transaction
 from csm_search.store.writer import Writer
-from csm_search.text.counting import TermCounts, count_terms
 
 Result = TypeVar("Result")
 
@@ -39,14 +38,13 @@ class Store(Protocol):
 class _Analysis:
     bodies: list[bytes]
     descriptions: list[list[Description]]
-    counts: TermCounts
+    counts: Analysed
 
 
 def _analyse(listed: tuple[str, ...], contents: list[bytes]) -> _Analysis:
     """The part that runs on any core or machine."""
     documents = [records.deserialise("-", content) for content in contents]
-    # The title goes last: a term's first spelling is kept, and titles are often in capitals.
-    counts = count_terms((f"{document.text}\n\n{document.title}" for document in documents), listed)
+    counts = analyse(documents, listed)
     descriptions = [harvest(document, listed) for document in documents]
     return _Analysis(records.compress(contents), descriptions, counts)
 
@@ -176,7 +174,7 @@ class Loader:
 
 def _state(txn: Transaction) -> tuple[tuple[str, ...], int]:
     snapshot = Snapshot(txn)
-    return snapshot.term_list(), snapshot.totals.documents
+    return snapshot.term_list(), snapshot.sizes.documents
 
 
 def _stored(document_id: str, txn: Transaction) -> tuple[bytes, str] | None:

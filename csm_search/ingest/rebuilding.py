@@ -3,7 +3,7 @@
 import logging
 import os
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
@@ -22,7 +22,6 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.store.tables import Table
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
-from csm_search.text import ANALYZER_VERSION
 from csm_search.text.english import STEMMER_VERSION
 
 Progress = Callable[[int, int], None]
@@ -31,7 +30,7 @@ _OLD_FORMATS = {1: format_1.read}
 
 
 def initialise(txn: Transaction) -> None:
-    Totals(ANALYZER_VERSION, STEMMER_VERSION).save(txn)
+    Totals(STEMMER_VERSION).save(txn)
 
 
 def upgrade(directory: Directory) -> None:
@@ -63,13 +62,14 @@ def rebuild(
     listed: tuple[str, ...] | None = None,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    values: Mapping[str, object] | None = None,
 ) -> None:
-    """`listed` replaces the term list. Readers use the old file until the new one is whole."""
+    """`listed` replaces the term list, and `values` named values. Readers use the old file until the new one is whole."""
 
     def fill(new: Environment) -> None:
         with _read(directory) as old:
             terms = old.term_list if listed is None else listed
-            new.write(partial(_start, old, terms))
+            new.write(partial(_start, old, {"terms": terms or None, **(values or {})}))
             Loader(new).load(_sources(old, progress), executor)
             for key, pairs in old.glossaries:
                 analysed = _analysed(pairs, terms)
@@ -80,10 +80,11 @@ def rebuild(
     directory.replace(fill)
 
 
-def _start(old: Contents, listed: tuple[str, ...], txn: Transaction) -> None:
+def _start(old: Contents, values: Mapping[str, object], txn: Transaction) -> None:
     txn.put_many(Table.NAME_VALUE, old.values.items())
     initialise(txn)
-    txn.set_value("terms", listed or None)
+    for name, value in values.items():
+        txn.set_value(name, value)
 
 
 def _sources(old: Contents, progress: Progress | None) -> Iterator[Source]:
@@ -99,7 +100,7 @@ def _sources(old: Contents, progress: Progress | None) -> Iterator[Source]:
 
 def _finish(old: Contents, txn: Transaction) -> list[str]:
     """Restore the sources' states and the rules, and say which rules no longer mean anything."""
-    if (found := Snapshot(txn).totals.documents) != old.documents:
+    if (found := Snapshot(txn).sizes.documents) != old.documents:
         raise IndexFormatError(
             f"the index is damaged: its sources list {found:,} of {old.documents:,} documents. "
             "Restore a backup, or add the documents to a new index"

@@ -3,13 +3,12 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csm_search.arrays import Numbers
+from csm_search.arrays import Floats, Numbers
 from csm_search.errors import InputError
+from csm_search.store.counts import Counts
 from csm_search.store.snapshot import Snapshot
 
-Floats = NDArray[np.float64]
 Weighting = bool | tuple[float, float]
 """True for the corpus's own weights, False for the binary measure, or fixed weights such as (0.84, 0.95)."""
 
@@ -23,9 +22,9 @@ class Weights(NamedTuple):
     def of(self, frequencies: Numbers) -> Floats:
         return np.array([0.0, self.once, self.twice, 1.0]).take(frequencies, mode="clip")
 
-    def moments(self, counts: Numbers) -> tuple[Floats, Floats]:
-        """The sum of a term's entries and of their squares, from its rows of `Snapshot.counts`."""
-        return self.sums(*counts.T[:3].astype(np.float64, order="C"))
+    def moments(self, counts: Counts) -> tuple[Floats, Floats]:
+        """The sum of each term's entries, and of their squares."""
+        return self.sums(counts.once, counts.twice, counts.more)
 
     def sums(self, once: Any, twice: Any, more: Any) -> tuple[Any, Any]:
         """`moments` from the documents with the term once, twice and more often: numbers or arrays."""
@@ -37,7 +36,7 @@ class Weights(NamedTuple):
 
 def weights_for(snapshot: Snapshot, weighted: Weighting) -> Weights:
     if isinstance(weighted, bool):
-        return Weights(*snapshot.totals.weights) if weighted else Weights(1.0, 1.0)
+        return Weights(*snapshot.weights) if weighted else Weights(1.0, 1.0)
     if not isinstance(weighted, tuple | list) or len(weighted) != 2 or not all(0 <= w <= 1 for w in weighted):
         raise InputError(f"weighted is True, False, or two numbers from 0 to 1, not {weighted!r}")
     return Weights(*weighted)
@@ -53,3 +52,11 @@ def csm(documents: int, overlap: Any, f_sum: Any, t_sum: Any, t_squares: Any) ->
     # Rounding leaves a constant vector a spread near zero, not zero.
     spread = np.where(spread > 1e-12 * scale, spread, np.inf)
     return np.asarray((documents * overlap - f_sum * t_sum) / np.sqrt(spread))
+
+
+def correlation(size: int, overlap: Any, f_sum: Any, f_squares: Any, t_sum: Any, t_squares: Any) -> Floats:
+    """S(f, t) over f's own spread, which makes it the same both ways round: from -1 to 1."""
+    spread = size * f_squares - f_sum * f_sum
+    return np.asarray(
+        csm(size, overlap, f_sum, t_sum, t_squares) / np.sqrt(np.where(spread > 0, spread, np.inf))
+    )

@@ -1,13 +1,16 @@
 """Pins and blocks: the owner's last word on what is shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from csm_search.errors import InputError
-from csm_search.relations.query import term_key
+from csm_search.relations.query import Query, term_key
 from csm_search.store import rules
+from csm_search.store.cache import remembered
 from csm_search.store.rules import Action, StoredRule
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.transaction import Transaction
+from csm_search.text.words import key_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,22 +49,32 @@ def withdraw(txn: Transaction, rule: StoredRule) -> bool:
 
 def listed_rules(snapshot: Snapshot) -> tuple[Rule, ...]:
     once = (rule for rule in rules.every(snapshot.txn) if not rule.other_key or rule.key < rule.other_key)
-    return tuple(Rule(rule.action, rule.term, rule.other or None) for rule in once)
+    ordered = sorted(once, key=lambda rule: (rule.key, rule.other_key))
+    return tuple(Rule(rule.action, rule.term, rule.other or None) for rule in ordered)
+
+
+def curation_for(snapshot: Snapshot, query: Query) -> "Curation":
+    """The rules on the query as one term, and on each of its terms."""
+    return Curation(
+        snapshot, [query.key, *(key_of(query.words[part.start : part.end]) for part in query.parts)]
+    )
+
+
+@remembered()
+def _blocked_everywhere(snapshot: Snapshot) -> tuple[bool, frozenset[str]]:
+    """Whether there is any rule, and the keys that are never shown."""
+    every = list(rules.every(snapshot.txn))
+    return bool(every), frozenset(rule.key for rule in every if not rule.other_key)
 
 
 class Curation:
-    """The rules as they bear on one query, given the keys of its terms. Its text, as one term, counts too."""
+    """The rules as they bear on one query, given the keys of its terms."""
 
     __slots__ = ("_blocked", "_everywhere", "pinned")
 
-    def __init__(self, snapshot: Snapshot, keys: list[str], text: str = "") -> None:
+    def __init__(self, snapshot: Snapshot, keys: Sequence[str]) -> None:
         txn = snapshot.txn
-        if "rules" not in txn.memo:
-            every = list(rules.every(txn))
-            txn.memo["rules"] = bool(every), frozenset(rule.key for rule in every if not rule.other_key)
-        any_rules, self._everywhere = txn.memo["rules"]
-        if any_rules and text:
-            keys = [term_key(snapshot, text), *keys]
+        any_rules, self._everywhere = _blocked_everywhere(snapshot)
         mine = (
             [rule for key in keys for rule in rules.of_term(txn, key) if rule.other_key] if any_rules else []
         )

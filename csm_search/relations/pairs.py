@@ -7,17 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from csm_search.arrays import Numbers
-from csm_search.errors import InputError
-from csm_search.relations.cleaning import is_piece
-from csm_search.relations.csm import Floats, Weighting, Weights, csm, weights_for
+from csm_search.arrays import Floats, Numbers
+from csm_search.limits import check_count
+from csm_search.relations.csm import Weighting, Weights, csm, weights_for
 from csm_search.relations.curation import Curation, listed_rules
-from csm_search.relations.query import pattern, term_key, topic_keys
-from csm_search.relations.related import default_minimum
+from csm_search.relations.query import default_minimum, pattern, read, term_key
 from csm_search.relations.similarity import compare
 from csm_search.relations.terms import candidate_terms
-from csm_search.store.columns import FREE, frequency
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import is_piece
 
 Measure = Callable[[int, Floats, Floats, Floats, Floats], Floats]
 """From n, a, F, T and T2 to a score, as `csm`. F is the term whose vector varies more."""
@@ -52,10 +50,10 @@ def pairs(
     raw: bool,
     minimum: int | None,
 ) -> tuple[Pair, ...]:
-    if limit < 0 or (minimum is not None and minimum < 1):
-        raise InputError("limit must be 0 or more, and min_documents 1 or more")
+    check_count("limit", limit)
+    check_count("min_documents", 1 if minimum is None else minimum, least=1)
     weights = weights_for(snapshot, weighted)
-    minimum = minimum or default_minimum(snapshot.totals.documents)
+    minimum = minimum or default_minimum(snapshot.sizes.documents)
     keys = None if listed is None else {term_key(snapshot, text) for text in listed}
     terms = candidate_terms(snapshot, minimum, raw, keys)
     pins = [] if raw else list(_pinned(snapshot, weights, keys))[:limit]
@@ -64,7 +62,7 @@ def pairs(
         curation = Curation(snapshot, [first])
         if raw or curation.blocks(second):
             return not curation.blocks(second)
-        return not (second in curation.pinned or is_piece(first, second) or is_piece(second, first))
+        return not (second in curation.pinned or overlap_in_form(snapshot, first, second))
 
     best = best_pairs(snapshot, terms, limit - len(pins), weights, minimum, accept=accept)
     label = snapshot.label
@@ -74,6 +72,12 @@ def pairs(
     )
 
 
+def overlap_in_form(snapshot: Snapshot, first: str, second: str) -> bool:
+    """Whether one of two terms is a piece of the other, so that they always occur together."""
+    short, long = sorted((first, second), key=len)
+    return short in long and is_piece(short, snapshot.label(long))
+
+
 def _pinned(snapshot: Snapshot, weights: Weights, keys: set[str] | None) -> Iterator[Pair]:
     curation = Curation(snapshot, [])
     for rule in listed_rules(snapshot):
@@ -81,7 +85,8 @@ def _pinned(snapshot: Snapshot, weights: Weights, keys: set[str] | None) -> Iter
             both = [term_key(snapshot, text) for text in (rule.term, rule.other)]
             if not any(map(curation.blocks, both)) and (keys is None or keys.issuperset(both)):
                 one, other = (
-                    pattern(snapshot, topic_keys(snapshot, text)) for text in (rule.term, rule.other)
+                    pattern(snapshot, read(snapshot, text, as_term=True).keys)
+                    for text in (rule.term, rule.other)
                 )
                 forward, backward, shared = compare(snapshot, one, other, weights)
                 names = (rule.term, rule.other) if forward >= backward else (rule.other, rule.term)
@@ -102,13 +107,15 @@ def best_pairs(
     Terms are taken in the order of the highest CSM that they could reach, each against all before it, until
     none could enter the list. Another measure has no such bound, so all its pairs are scored.
     """
-    size = snapshot.totals.documents
+    size = snapshot.sizes.documents
     counts = snapshot.counts(terms)
     sums, squares = weights.moments(counts)
     spread = size * squares - sums * sums
-    usable = (frequency(counts) < size) & (spread > 0)
+    usable = (counts.documents < size) & (spread > 0)
     above_mean = np.maximum(size * np.array([*weights, 1.0]) - sums[:, None], 0)
-    bound = (above_mean * counts[:, :FREE]).sum(axis=1) / np.sqrt(np.where(usable, spread, 1))
+    bound = (above_mean * np.column_stack((counts.once, counts.twice, counts.more))).sum(axis=1) / np.sqrt(
+        np.where(usable, spread, 1)
+    )
     order = np.flatnonzero(usable)[np.argsort(-bound[usable], kind="stable")]
     terms = terms[order]
     sums, squares, spread, bound = (array[order] for array in (sums, squares, spread, bound))
@@ -124,7 +131,7 @@ def best_pairs(
     ):
         chunk = terms[start : start + max(1, min(_TERMS_AT_ONCE, _PAIRS_AT_ONCE // (start + 1)))]
         keys += snapshot.keys(chunk)
-        block = _vectors(snapshot, chunk, weights, unit)
+        block = _vectors(snapshot, keys[start:], weights, unit)
         matrix = sparse.vstack((matrix, block), format="csr")
         products = (block @ matrix.T).tocoo()
         earlier = products.col < products.row + start
@@ -150,11 +157,11 @@ def best_pairs(
     return best
 
 
-def _vectors(snapshot: Snapshot, terms: Numbers, weights: Weights, unit: int) -> Any:
-    documents, frequencies = zip(*map(snapshot.postings, terms.tolist()), strict=True)
+def _vectors(snapshot: Snapshot, keys: list[str], weights: Weights, unit: int) -> Any:
+    documents, frequencies = zip(*(pattern(snapshot, [key]) for key in keys), strict=True)
     entries = np.rint(weights.of(np.concatenate(frequencies)) * unit).astype(np.int64)
     bounds = np.cumsum([0, *map(len, documents)], dtype=np.int32)
-    shape = len(terms), snapshot.totals.next_document
+    shape = len(keys), snapshot.totals.next_document
     return sparse.csr_array((entries, np.concatenate(documents).astype(np.int32), bounds), shape=shape)
 
 

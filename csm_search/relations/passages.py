@@ -1,19 +1,22 @@
-"""Find terms in a stored text, to quote the place."""
+"""Find keys in a stored text, to quote the place."""
 
 from collections.abc import Collection
 
+from csm_search.text.analysis import Analysis
 from csm_search.text.term_list import TermList
-from csm_search.text.tokens import locate
+from csm_search.text.words import PART, STEM, key_of
 
 
 def places(text: str, keys: Collection[str]) -> list[tuple[int, int, str]]:
-    """The start, end and key of each occurrence of these terms, in order."""
-    wanted, located = TermList(keys), locate(text)
-    words = [word for word, _, _ in located]
+    """The start, end and key of each occurrence of these keys, in order."""
+    wanted, analysis = TermList(keys), Analysis(text)
     found = []
-    for first, (word, start, end) in enumerate(located):
-        if word.key in keys and word.key != word.stem:
-            found.append((start, end, word.key))
-        if word.stem in wanted.prefixes:
-            found += [(start, located[last][2], key) for last, key in wanted.matches(words, first)]
+    for start, word in enumerate(analysis.words):
+        for key in (STEM + word.stem, STEM + word.key, *(PART + part for part in word.parts)):
+            if key in wanted.keys:
+                found.append((*analysis.offsets[start], key))
+                break
+        if word.key in wanted.prefixes:
+            for end in wanted.ends(analysis.words, start):
+                found.append((*analysis.place(start, end), key_of(analysis.words[start:end])))
     return found

@@ -1,33 +1,57 @@
-"""From a query's text to its terms, and to its vector over the documents."""
+"""A query, read once: its words, its terms, and their pattern over the documents."""
 
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from csm_search.arrays import Numbers
 from csm_search.errors import InputError
 from csm_search.store.snapshot import Snapshot
+from csm_search.text import identity, japanese
+from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS, Tag, tags
 from csm_search.text.tokens import words
-from csm_search.text.words import Role, Word, key_of, runs, trimmed
+from csm_search.text.words import STEM, Word, label_of
 
 MAX_QUERY_CHARACTERS = 10_000
 _MAX_TERM_WORDS = 24
+_SELDOM_NOUNS = tags("VERB PARTICIPLE ADJECTIVE ADVERB QUANTITY")
+
+
+class Part(NamedTuple):
+    """Some of a query's words, read as one key of the index."""
+
+    key: str
+    start: int
+    end: int
 
 
 class Pattern(NamedTuple):
-    """The documents that hold all of a query's terms, and the least of their frequencies in each."""
+    """The documents whose own text holds all of some terms, and the least of their frequencies, up to 3."""
 
-    documents: NDArray[np.intp]
-    frequencies: NDArray[np.uint16]
-
-
-def query_words(text: str) -> list[Word]:
-    return words(_checked(text))
+    documents: Numbers
+    frequencies: Numbers
 
 
-def _checked(text: str) -> str:
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    key: str
+    """Of the whole text as one term, whether or not the index holds it."""
+    words: Sequence[Word]
+    parts: Sequence[Part]
+    """What it is about, from left to right: its terms, without the words that only wrap them."""
+
+    @property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys(part.key for part in self.parts))
+
+    def as_typed(self, part: Part) -> str:
+        return label_of(self.words[part.start : part.end])
+
+
+def checked(text: str) -> str:
     if not isinstance(text, str):
         raise InputError(f"a query must be a string, not {type(text).__name__}")
     if len(text) > MAX_QUERY_CHARACTERS:
@@ -36,64 +60,99 @@ def _checked(text: str) -> str:
 
 
 def term_key(snapshot: Snapshot, text: str) -> str:
-    """The key of a text taken as one term, whether or not the index holds it. Empty if it has no word.
-
-    Punctuation at its ends counts only if the term list has it so: Yahoo!
-    """
-    whole, bare = _keys(_checked(text))
-    return whole if whole != bare and whole in snapshot.listed_keys() else bare
+    """The key of a text taken as one term, whether or not the index holds it. Empty if it has no word."""
+    return identity.term_key(checked(text), snapshot.listed())
 
 
-@lru_cache(maxsize=20_000)
-def _keys(text: str) -> tuple[str, str]:
+def default_minimum(documents: int) -> int:
+    """The shared documents below which a pair is taken for an accident."""
+    return 1 if documents < 100 else 2 if documents < 2000 else 3
+
+
+def read(snapshot: Snapshot, text: str, *, as_term: bool = False) -> Query:
+    """A compound so rare that it says less than its words together do is read as those, unless `as_term`."""
+    text = checked(text)
     found = words(text)
-    return key_of(found), key_of(trimmed(found))
+    parts = _topic(found, list(_parts(snapshot, found, _MAX_TERM_WORDS)))
+    if not as_term and any(part.end - part.start > 1 for part in parts):
+        held = len(pattern(snapshot, [part.key for part in parts]).documents)
+        if 0 < held <= default_minimum(snapshot.sizes.documents):
+            apart = _topic(found, list(_parts(snapshot, found, 1)))
+            parts = apart if len(pattern(snapshot, [part.key for part in apart]).documents) > held else parts
+    return Query(text, term_key(snapshot, text), found, parts)
 
 
-def query_keys(snapshot: Snapshot, text: str, *, compounds: bool = True) -> list[str]:
-    """The keys of a query's terms: from left to right, the longest that the index holds, or one word."""
-    found = query_words(text)
-    keys = []
+def _parts(snapshot: Snapshot, found: Sequence[Word], most_words: int) -> Iterator[Part]:
+    """From left to right, the longest term that the index holds, or else one word."""
     start = 0
     while start < len(found):
-        word = found[start]
-        best, end = word.key, start + 1
-        for last, key, surface in islice(runs(found, start), _MAX_TERM_WORDS if compounds else 1):
-            if last == start and len(found) > 1 and word.key != key:
-                continue
-            # Out of context MeCab may cut or tag a name differently, and then only its surface matches.
-            for option in (key,) if key == surface or word.latin else (key, surface):
-                if found[last].stem and snapshot.term(option) is not None:
-                    best, end = option, last + 1
-                    break
-        if best:
-            keys.append(best)
-        start = end
-    return list(dict.fromkeys(keys))
+        part = max(compounds(snapshot, found, start, most_words), key=lambda part: part.end, default=None)
+        if part is None and (key := _word_key(snapshot, found[start])):
+            part = Part(key, start, start + 1)
+        if part:
+            yield part
+        start = part.end if part else start + 1
 
 
-def topic_keys(snapshot: Snapshot, text: str) -> list[str]:
-    """`query_keys`, without the verbs and adjectives that only wrap a query's nouns: 印刷したい."""
-    keys = query_keys(snapshot, text)
-    if len(keys) == 1:
-        return keys
-    wrapping = {word.key for word in query_words(text) if word.role is Role.PREDICATE}
-    return [key for key in keys if key not in wrapping] or keys
+def compounds(snapshot: Snapshot, found: Sequence[Word], start: int, most_words: int) -> Iterator[Part]:
+    """The terms of two words or more that begin at a word, and that the index holds."""
+    first, listed = found[start], snapshot.listed().keys
+    key, surface, is_plain = first.key, first.surface, first.tag not in STOP_WORDS and first.tag not in MARKS
+    for end in range(start + 2, min(start + most_words, len(found)) + 1 if key else 0):
+        word = found[end - 1]
+        key, surface = key + word.key, surface + word.surface
+        is_plain = is_plain and word.tag is not Tag.SPACE
+        # Spaces leave no trace in a key, but "set up" is no setup.
+        ends_well = word.key and not (word.spaced and word.tag in STOP_WORDS and len(word.key) > 1)
+        if ((is_plain and ends_well) or (word.key and key in listed)) and snapshot.term(key) is not None:
+            yield Part(key, start, end)
+            continue
+        # By itself a word may be cut where it is not in a sentence.
+        is_whole_run = end == len(found) or found[end].tag in (Tag.SPACE, Tag.END)
+        if is_whole_run and not word.latin and snapshot.term(whole := japanese.key_of(surface)) is not None:
+            yield Part(whole, start, end)
 
 
-def pattern(snapshot: Snapshot, keys: list[str]) -> Pattern:
-    """The element-wise minimum of the terms' vectors. Empty if any is unknown."""
-    terms = [term for key in keys if (term := snapshot.term(key)) is not None]
-    if not terms or len(terms) < len(keys):
-        return Pattern(np.empty(0, np.intp), np.empty(0, np.uint16))
-    result = Pattern(*snapshot.postings(terms[0]))
-    for term in terms[1:]:
-        documents, mine, theirs = meet(result, Pattern(*snapshot.postings(term)))
-        result = Pattern(documents, np.minimum(mine, theirs))
+def _word_key(snapshot: Snapshot, word: Word) -> str:
+    """The word as a term if the corpus uses it as one, and else its stem."""
+    if word.tag in MARKS:
+        return ""
+    stem = STEM + word.stem
+    if word.tag in JAPANESE_NOUNS:
+        return stem if snapshot.term(word.key) is None and snapshot.term(stem) is not None else word.key
+    if snapshot.term(word.key) is None:
+        return stem
+    if word.tag in _SELDOM_NOUNS or not word.latin:
+        as_noun, in_all = snapshot.holding([word.key, stem])
+        return word.key if 3 * as_noun >= in_all else stem
+    return word.key
+
+
+def _topic(found: Sequence[Word], parts: list[Part]) -> list[Part]:
+    """Without stop words, nor the verbs that wrap Japanese nouns (印刷したい), if more remains."""
+    for wrapping in (STOP_WORDS - {Tag.SHOUTED}, {Tag.PREDICATE}):
+        parts = [
+            part for part in parts if part.end - part.start > 1 or found[part.start].tag not in wrapping
+        ] or parts
+    return parts
+
+
+def pattern(snapshot: Snapshot, keys: Sequence[str]) -> Pattern:
+    """The element-wise minimum of the keys' vectors. Empty if any is unknown."""
+    result = Pattern(np.empty(0, np.intp), np.empty(0, np.uint16))
+    for place, key in enumerate(keys):
+        postings = snapshot.postings(key)
+        own = postings.own.nonzero()[0]
+        vector = Pattern(postings.documents.take(own), postings.own.take(own))
+        if place:
+            documents, mine, theirs = meet(result, vector)
+            vector = Pattern(documents, np.minimum(mine, theirs))
+        if not len((result := vector).documents):
+            break
     return result
 
 
-def meet(first: Pattern, second: Pattern) -> tuple[NDArray[np.intp], NDArray[np.uint16], NDArray[np.uint16]]:
+def meet(first: Pattern, second: Pattern) -> tuple[Numbers, Numbers, Numbers]:
     """The documents in both patterns, and the frequencies of each there."""
     documents, i, j = np.intersect1d(
         first.documents, second.documents, assume_unique=True, return_indices=True

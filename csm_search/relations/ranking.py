@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from csm_search.arrays import Numbers
-from csm_search.relations.csm import Floats
+from csm_search.arrays import Floats, Numbers
 from csm_search.store.snapshot import Snapshot
 
 

@@ -1,37 +1,44 @@
 """The terms most related to a query."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Literal
 
+from csm_search.arrays import Floats
 from csm_search.errors import InputError
-from csm_search.relations.cleaning import Entry, Scored, clean, is_piece
-from csm_search.relations.csm import Weighting, Weights, csm, weights_for
-from csm_search.relations.curation import Curation
-from csm_search.relations.overlap import overlap
-from csm_search.relations.query import Pattern, pattern, query_keys, term_key, topic_keys
+from csm_search.limits import check_count, check_share
+from csm_search.relations.choosing import SAME_THING_SHARE, Candidate, choose
+from csm_search.relations.confidence import FREE_SHARE, MIN_CONFIDENCE, confidence, stands_free
+from csm_search.relations.csm import Weighting, weights_for
+from csm_search.relations.curation import curation_for
+from csm_search.relations.evidence import InDocuments, in_documents, sentences_of
+from csm_search.relations.query import default_minimum, pattern, read, term_key
 from csm_search.relations.ranking import ranked
-from csm_search.relations.similarity import compare, moments
-from csm_search.store.columns import frequency
+from csm_search.relations.similarity import compare
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import is_piece
 from csm_search.text.japanese import HAS_LETTER
+from csm_search.text.words import STEM
 
 Language = Literal["en", "ja"]
 Direction = Literal["specific", "general"]
 
-# Lists up to this length are beginnings of one and the same list.
-_USUAL_LIMIT = 10
+HANDFUL = 40
+"""With fewer documents nothing can be certain, and a list shows its best guesses."""
+_FIRST_STRETCH = 50
 
 
 @dataclass(frozen=True, slots=True)
 class RelatedTerm:
     term: str
     score: float
+    """The paper's CSM over documents."""
     documents: int
     """How many documents it shares with the query."""
     pinned: bool = False
+    confidence: float = 1.0
+    """From 0 to 1. It orders the list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +49,18 @@ class RelatedSettings:
     min_documents: int | None = None
     language: Language | None = None
     direction: Direction | None = None
+    min_confidence: float | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.limit, int) or self.limit < 0:
-            raise InputError(f"limit must be 0 or more, not {self.limit!r}")
-        if self.min_documents is not None and self.min_documents < 1:
-            raise InputError(f"min_documents must be 1 or more, not {self.min_documents}")
+        check_count("limit", self.limit)
+        if self.min_documents is not None:
+            check_count("min_documents", self.min_documents, least=1)
+        if self.min_confidence is not None:
+            check_share("min_confidence", self.min_confidence)
         if self.language not in (None, "en", "ja"):
             raise InputError(f"language must be 'en' or 'ja', not {self.language!r}")
         if self.direction not in (None, "specific", "general"):
             raise InputError(f"direction must be 'specific' or 'general', not {self.direction!r}")
-
-
-def default_minimum(documents: int) -> int:
-    """The shared documents below which a pair is taken for an accident."""
-    return 1 if documents < 100 else 2 if documents < 2000 else 3
 
 
 def language_of(key: str) -> Language:
@@ -66,103 +70,90 @@ def language_of(key: str) -> Language:
 def related(
     snapshot: Snapshot, query: str, settings: RelatedSettings, candidates: Iterable[str] | None = None
 ) -> tuple[RelatedTerm, ...]:
-    return _Query(snapshot, query, settings).answer(candidates)
+    return _Request(snapshot, query, settings).answer(candidates)
 
 
-class _Query:
+class _Request:
     def __init__(self, snapshot: Snapshot, text: str, settings: RelatedSettings) -> None:
         self.snapshot, self.settings = snapshot, settings
-        self.weights: Weights = weights_for(snapshot, settings.weighted)
-        self.keys = topic_keys(snapshot, text)
-        self.pattern = pattern(snapshot, self.keys)
-        usual = default_minimum(snapshot.totals.documents)
-        if not settings.raw and 0 < len(self.pattern.documents) <= usual:
-            # A compound this rare says less than its words together do.
-            apart = pattern(snapshot, query_keys(snapshot, text, compounds=False))
-            self.pattern = max(self.pattern, apart, key=lambda option: len(option.documents))
+        self.weights = weights_for(snapshot, settings.weighted)
+        self.query = read(snapshot, text, as_term=settings.raw)
+        self.pattern = pattern(snapshot, self.query.keys)
+        usual = default_minimum(snapshot.sizes.documents)
         self.minimum = settings.min_documents or min(usual, max(2, len(self.pattern.documents)))
-        self.curation = Curation(snapshot, self.keys, text)
-        self.translating = settings.language is not None and settings.language != language_of(
-            "".join(self.keys)
-        )
+        self.curation = curation_for(snapshot, self.query)
+        self.pinned = {} if settings.raw else self.curation.pinned
+        self.translating = settings.language not in (None, language_of("".join(self.query.keys)))
         self.general = settings.direction == "general" or (settings.direction is None and self.translating)
 
     def answer(self, candidates: Iterable[str] | None) -> tuple[RelatedTerm, ...]:
-        pinned = {} if self.settings.raw else self.curation.pinned
         named = None if candidates is None else {term_key(self.snapshot, text): text for text in candidates}
         pins = [
             self._score(text, pinned=True)
-            for key, text in pinned.items()
+            for key, text in self.pinned.items()
             if self._in_language(key) and (named is None or key in named)
         ]
         pins.sort(key=lambda pin: -pin.score)
-
-        def wanted(key: str) -> bool:
-            if key in pinned or self.curation.blocks(key) or self._is_query(key):
-                return False
-            return self._in_language(key)
-
         rest: Iterable[RelatedTerm] = ()
-        if 0 < len(self.pattern.documents) < self.snapshot.totals.documents:
-            rest = self._best(wanted) if named is None else self._among(named, wanted)
+        if 0 < len(self.pattern.documents) < self.snapshot.sizes.documents:
+            rest = self._best() if named is None else self._among(named)
         return tuple(islice(chain(pins, rest), self.settings.limit))
 
-    def _is_query(self, key: str) -> bool:
-        """Whether a term is one of the query's, or only those run together: 余白設定 for 余白の設定."""
-        if key in self.keys:
-            return True
-        if len(self.keys) == 1 or not all(part in key for part in self.keys):
-            return False
-        for part in self.keys:
-            key = key.replace(part, "", 1)
-        return key.split() in ([], ["の"], ["of"])
+    def _wanted(self, key: str) -> bool:
+        if key.startswith(STEM):
+            key = term_key(self.snapshot, self.snapshot.label(key))
+        is_own = key in self.pinned or key in self.query.keys
+        return not is_own and not self.curation.blocks(key) and self._in_language(key)
 
     def _in_language(self, key: str) -> bool:
-        return self.settings.language is None or self.settings.language == language_of(key)
+        return self.settings.language in (None, language_of(key))
 
     def _score(self, text: str, pinned: bool = False) -> RelatedTerm:
-        other: Pattern = pattern(self.snapshot, topic_keys(self.snapshot, text))
+        other = pattern(self.snapshot, read(self.snapshot, text, as_term=True).keys)
         forward, backward, shared = compare(self.snapshot, self.pattern, other, self.weights)
-        everywhere = len(other.documents) == self.snapshot.totals.documents and not pinned
+        everywhere = len(other.documents) == self.snapshot.sizes.documents and not pinned
         return RelatedTerm(text, backward if self.general else forward, 0 if everywhere else shared, pinned)
 
-    def _among(self, named: dict[str, str], wanted: Callable[[str], bool]) -> list[RelatedTerm]:
-        raw, asked = self.settings.raw, "\n".join(self.keys)
-        keys = [key for key in sorted(named) if key and wanted(key) and (raw or not is_piece(key, asked))]
+    def _among(self, named: dict[str, str]) -> list[RelatedTerm]:
+        raw, text = self.settings.raw, self.query.text
+        keys = [
+            key for key in sorted(named) if key and self._wanted(key) and (raw or not is_piece(key, text))
+        ]
         scored = (self._score(named[key]) for key in keys)
         kept = [term for term in scored if term.documents >= self.minimum and (raw or term.score > 0)]
         return sorted(kept, key=lambda term: -term.score)
 
-    def _best(self, wanted: Callable[[str], bool]) -> list[RelatedTerm]:
+    def _best(self) -> Iterator[RelatedTerm]:
         snapshot, settings = self.snapshot, self.settings
+        # A translation may be a verb or an adjective.
+        stems = self.translating and settings.language == "en"
+        met = in_documents(snapshot, self.pattern, self.weights, self.minimum, stems)
+        scores = met.backward if self.general else met.forward
+        sentences = sentences_of(snapshot, self.query.keys, self.pattern.documents)
+        sure = confidence(snapshot, len(self.pattern.documents), met, sentences)
         if settings.raw:
-            terms, scores, shared, *_ = self._scored(self.minimum)
-            ranking = chain.from_iterable(ranked(snapshot, terms, scores, settings.limit + len(self.keys)))
-            entries = (Entry(loss, key, shared.item(place)) for loss, key, place in ranking if wanted(key))
-            best = list(islice(entries, settings.limit))
+            ranking = chain.from_iterable(ranked(snapshot, met.terms, scores, settings.limit + 8))
+            found = ((snapshot.label(key), place, place) for _, key, place in ranking if self._wanted(key))
         else:
-            size = max(settings.limit, _USUAL_LIMIT)
-            # A common query meets many terms by accident, so ask for more, as long as that fills the list.
-            ample = settings.min_documents or max(self.minimum, math.isqrt(len(self.pattern.documents)) // 2)
-            best = clean(snapshot, self._scored(ample), self.keys, wanted, size, self.translating)
-            if len(best) < size and ample > self.minimum:
-                best = clean(snapshot, self._scored(self.minimum), self.keys, wanted, size, self.translating)
-        return [
-            RelatedTerm(snapshot.label(key), -loss, shared) for loss, key, shared in best[: settings.limit]
-        ]
+            by_score = self.general or self.translating
+            stretches = self._stretches(met, scores if by_score else sure, scores, sure)
+            share = 1.0 if self.translating else SAME_THING_SHARE
+            chosen = choose(snapshot, self.query, stretches, self._wanted, settings.limit, share)
+            found = ((term.label, term.candidate.place, term.ranked_as.place) for term in chosen)
+        for label, place, rank in found:
+            yield RelatedTerm(label, scores.item(place), met.shared.item(place), False, sure.item(rank))
 
-    def _scored(self, minimum: int) -> Scored:
-        snapshot, weights, size = self.snapshot, self.weights, self.snapshot.totals.documents
-        documents, frequencies = self.pattern
-        terms, product, shared, free = overlap(snapshot, documents, weights.of(frequencies), weights, minimum)
-        counts = snapshot.counts(terms)
-        (f_sum, f_squares), (t_sum, t_squares) = moments(self.pattern, weights), weights.moments(counts)
-        if self.general:
-            scores = csm(size, product, t_sum, f_sum, f_squares)
-        else:
-            scores = csm(size, product, f_sum, t_sum, t_squares)
-        scored = Scored(terms, scores, shared, free, counts)
-        if max(snapshot.totals.ceilings) < size:
-            return scored
-        somewhere_absent = frequency(counts) < size
-        return Scored._make(array[somewhere_absent] for array in scored)
+    def _stretches(
+        self, met: InDocuments, order: Floats, scores: Floats, sure: Floats
+    ) -> Iterator[list[Candidate]]:
+        least = self.settings.min_confidence
+        if least is None:
+            least = 0 if self.snapshot.sizes.documents < HANDFUL or self.translating else MIN_CONFIDENCE
+        whole = (stands_free(met.counts) & (met.free >= FREE_SHARE * met.shared)) | self.translating
+        places = ((scores > 1e-9) & (sure >= least) & (whole | (met.counts.free == 0))).nonzero()[0]
+        for stretch in ranked(
+            self.snapshot, met.terms.take(places), order.take(places), _FIRST_STRETCH, places
+        ):
+            yield [
+                Candidate(key, place, met.shared.item(place), whole.item(place)) for _, key, place in stretch
+            ]

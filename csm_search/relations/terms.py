@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from csm_search.arrays import Numbers
-from csm_search.relations.cleaning import is_name, stands_free
+from csm_search.relations.choosing import is_showable
+from csm_search.relations.confidence import stands_free
 from csm_search.relations.curation import Curation
-from csm_search.store.columns import frequency
 from csm_search.store.snapshot import Snapshot
-from csm_search.store.vocabulary import is_candidate
+from csm_search.store.vocabulary import is_term
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,7 @@ class Term:
     term: str
     key: str
     documents: int
+    """Those whose own text holds it."""
     spellings: tuple[str, ...]
     """Most used first. Each document counts for the first spelling in it."""
 
@@ -27,16 +28,15 @@ def candidate_terms(
 ) -> Numbers:
     """The unblocked candidates: those with the given keys, else the whole terms, or with `raw` all."""
     if keys is None:
-        counts = snapshot.all_counts()
-        enough = frequency(counts) >= max(min_documents, 1)
-        numbers = np.flatnonzero(enough if raw else enough & stands_free(counts))
+        numbers, counts = snapshot.frequent(min_documents)
+        numbers = numbers[(counts.documents >= max(min_documents, 1)) & (raw | stands_free(counts))]
     else:
         numbers = np.array([term for key in keys if (term := snapshot.term(key)) is not None], np.intp)
     blocks = Curation(snapshot, []).blocks
     any_form = raw or keys is not None
     return numbers[
         [
-            is_candidate(key) and not blocks(key) and (any_form or is_name(snapshot, key))
+            is_term(key) and not blocks(key) and (any_form or is_showable(snapshot, key))
             for key in snapshot.keys(numbers)
         ]
     ]
@@ -44,7 +44,7 @@ def candidate_terms(
 
 def terms(snapshot: Snapshot, min_documents: int, raw: bool) -> tuple[Term, ...]:
     numbers = candidate_terms(snapshot, min_documents, raw)
-    sizes = frequency(snapshot.counts(numbers)).tolist()
+    sizes = snapshot.counts(numbers).documents.tolist()
     spelt = (
         (key, size, snapshot.spellings(key)) for key, size in zip(snapshot.keys(numbers), sizes, strict=True)
     )

@@ -2,15 +2,15 @@
 
 import heapq
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from csm_search.errors import InputError
+from csm_search.limits import check_count
 from csm_search.relations.csm import Weighting, weights_for
-from csm_search.relations.curation import Curation
+from csm_search.relations.curation import curation_for
+from csm_search.relations.evidence import sentence_correlation, sentences_of
 from csm_search.relations.passages import places
-from csm_search.relations.query import meet, pattern, term_key, topic_keys
+from csm_search.relations.query import meet, pattern, read
 from csm_search.relations.similarity import compare
 from csm_search.store.rules import Action
 from csm_search.store.snapshot import Snapshot
@@ -31,6 +31,17 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
+class Sentences:
+    """The same pair over sentences, in place of documents."""
+
+    correlation: float
+    both: int
+    only_first: int
+    only_second: int
+    neither: int
+
+
+@dataclass(frozen=True, slots=True)
 class Why:
     first: str
     second: str
@@ -43,44 +54,50 @@ class Why:
     neither: int
     rule: Action | None
     passages: tuple[Passage, ...]
+    sentences: Sentences
 
 
 def why(snapshot: Snapshot, first: str, second: str, passages: int, weighted: Weighting) -> Why:
-    if passages < 0:
-        raise InputError(f"passages must be 0 or more, not {passages}")
-    keys, other_keys = topic_keys(snapshot, first), topic_keys(snapshot, second)
-    one, other = pattern(snapshot, keys), pattern(snapshot, other_keys)
+    check_count("passages", passages)
+    query, term = read(snapshot, first), read(snapshot, second, as_term=True)
+    one, other = pattern(snapshot, query.keys), pattern(snapshot, term.keys)
     forward, backward, both = compare(snapshot, one, other, weights_for(snapshot, weighted))
-    only_first, only_second = len(one.documents) - both, len(other.documents) - both
-    neither = snapshot.totals.documents - both - only_first - only_second
+    in_documents = _four_counts(snapshot.sizes.documents, both, len(one.documents), len(other.documents))
 
-    key, other_key = (term_key(snapshot, text) for text in (first, second))
-    curation = Curation(snapshot, [key])
-    blocked = curation.blocks(key) or curation.blocks(other_key)
-    rule: Action | None = "block" if blocked else "pin" if other_key in curation.pinned else None
+    curation = curation_for(snapshot, query)
+    blocked = curation.blocks(query.key) or curation.blocks(term.key)
+    rule: Action | None = "block" if blocked else "pin" if term.key in curation.pinned else None
 
     # Short documents that use both terms often are the likeliest to be about them.
     documents, mine, theirs = meet(one, other)
-    density = np.minimum(mine, theirs) / np.sqrt(snapshot.lengths(documents) + 50)
+    density = np.minimum(mine, theirs) / np.sqrt(snapshot.sizes_of(documents).words + 50)
     floor = np.sort(density)[::-1][:passages].min(initial=np.inf)
     best = [
         (-density[i], snapshot.head(int(documents[i])).id, int(documents[i]))
         for i in np.flatnonzero(density >= floor)
     ]
-    quoted = (_passage(snapshot, number, keys, other_keys) for *_, number in heapq.nsmallest(passages, best))
-    return Why(first, second, forward, backward, both, only_first, only_second, neither, rule, tuple(quoted))
+    quoted = (
+        _passage(snapshot, number, {*query.keys, *term.keys})
+        for *_, number in heapq.nsmallest(passages, best)
+    )
+
+    own = [sentences_of(snapshot, q.keys, p.documents) for q, p in ((query, one), (term, other))]
+    together = len(np.intersect1d(own[0].names, own[1].names))
+    near = sentence_correlation(snapshot, np.array(together), own[0].size, np.array(own[1].size))
+    in_sentences = _four_counts(snapshot.sizes.sentences, together, own[0].size, own[1].size)
+    sentences = Sentences(float(near) + 0.0, *in_sentences)
+    return Why(first, second, forward, backward, *in_documents, rule, tuple(quoted), sentences)
 
 
-def _passage(snapshot: Snapshot, number: int, keys: list[str], other_keys: list[str]) -> Passage:
-    """The place where the terms come closest. If that is far apart, what lies between is left out."""
+def _four_counts(size: int, both: int, first: int, second: int) -> tuple[int, int, int, int]:
+    return both, first - both, second - both, size - first - second + both
+
+
+def _passage(snapshot: Snapshot, number: int, keys: set[str]) -> Passage:
+    """The place where all the terms come closest. What lies far between them is left out."""
     document = snapshot.document(number)
     text = f"{document.text[:_MAX_SEARCHED_CHARACTERS]}\n\n{document.title}"
-    found = places(text, {*keys, *other_keys})
-    meetings = [(a, b) for a, b in pairwise(found) if (a[2] in keys) != (b[2] in keys)]
-    apart = [(a, b) for a, b in meetings if b[0] >= a[1]] or meetings
-    spans = [span[:2] for span in min(apart, key=lambda m: m[1][0] - m[0][1], default=found[:1])]
-    if len(spans) == 2 and spans[1][0] < spans[0][1]:
-        spans = [(spans[0][0], max(spans[0][1], spans[1][1]))]
+    spans = _closest(places(text, keys))
     done = max(0, spans[0][0] - _CONTEXT) if spans else 0
     quote = "…" * (done > 0)
     marks = []
@@ -94,3 +111,20 @@ def _passage(snapshot: Snapshot, number: int, keys: list[str], other_keys: list[
     tail = text[done : body_end if done <= body_end else None]
     quote += tail[:_CONTEXT] + "…" * (len(tail) > _CONTEXT)
     return Passage(document.id, document.title, document.url, quote.replace("\n", " "), tuple(marks))
+
+
+def _closest(found: list[tuple[int, int, str]]) -> list[tuple[int, int]]:
+    """One occurrence of each key, as near together as they come, and if possible not inside one another."""
+    latest: dict[str, tuple[int, int]] = {}
+    options, size = [], len({key for _, _, key in found})
+    for start, end, key in found:
+        latest[key] = start, end
+        if len(latest) == size:
+            spans: list[tuple[int, int]] = []
+            for low, high in sorted(latest.values()):
+                if spans and low < spans[-1][1]:
+                    spans[-1] = spans[-1][0], max(spans[-1][1], high)
+                else:
+                    spans.append((low, high))
+            options.append((-len(spans), spans[-1][1] - spans[0][0], spans))
+    return min(options)[2] if options else []

@@ -1,16 +1,20 @@
 """Analysed documents on their way to a commit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from csm_search.arrays import Numbers
+from csm_search.documents import Document
+from csm_search.store import fields, records
 from csm_search.store.descriptions import Description
 from csm_search.store.records import Head
-from csm_search.text.counting import TermCounts
-from csm_search.text.strings import Strings
+from csm_search.store.strings import Strings
+from csm_search.text.counting import Mentions, Postings, Sentences, count_terms
+from csm_search.text.term_list import term_list
 
 
 @dataclass(slots=True)
@@ -32,56 +36,78 @@ class SourceEnd:
     ids: set[str]
 
 
+class Analysed(NamedTuple):
+    """`Counted`, with the documents' fields and dates, in a form that is quick to send and to merge."""
+
+    keys: Strings
+    """Of each form, ascending."""
+    spellings: bytes
+    """A line for each form. It is empty if it equals the key, or is never shown."""
+    postings: Postings
+    mentions: Mentions
+    sentences: Sentences
+    lengths: Numbers
+    days: Numbers
+    """Each document's date as an ordinal, or 0."""
+
+
+def analyse(documents: Sequence[Document], listed: tuple[str, ...]) -> Analysed:
+    keys, spellings, postings, mentions, sentences, lengths = count_terms(
+        [(d.text, d.title) for d in documents], term_list(listed)
+    )
+    values = [
+        (at, *pair) for at, d in enumerate(documents) if d.fields for pair in fields.keys(d.fields).items()
+    ]
+    if values:
+        holders, value_keys, value_spellings = zip(*values, strict=True)
+        forms = np.arange(len(values)) + len(keys)
+        more = np.array(holders), forms, np.ones(len(values)), np.zeros(len(values))
+        postings = Postings._make(
+            np.append(old, new).astype(old.dtype) for old, new in zip(postings, more, strict=True)
+        )
+        keys, spellings = [*keys, *value_keys], [*spellings, *value_spellings]
+    strings = Strings.of(keys)
+    order = strings.order()
+    places = np.empty(len(order), np.uint32)
+    places[order] = np.arange(len(order))
+    lines = np.array(["" if a == b else a for a, b in zip(spellings, keys, strict=True)], object).take(order)
+    days = np.array([document.date.toordinal() if document.date else 0 for document in documents], np.intp)
+    return Analysed(
+        strings.take(order),
+        "\n".join([*lines.tolist(), ""]).encode(),
+        postings._replace(form=places.take(postings.form)),
+        mentions,
+        sentences,
+        lengths,
+        days,
+    )
+
+
+@dataclass
 class Batch:
     """Everything for one commit."""
 
-    def __init__(self) -> None:
-        self.documents: list[NewDocument] = []
-        self.ends: list[SourceEnd] = []
-        self.postings = 0
-        self.bytes = 0
-        self._keys: list[Strings] = []
-        self._spellings: list[bytes] = []
-        self._arrays: list[tuple[NDArray[Any], ...]] = []
+    documents: list[NewDocument] = field(default_factory=list)
+    parts: list[Analysed] = field(default_factory=list)
+    ends: list[SourceEnd] = field(default_factory=list)
+    postings: int = 0
+    bytes: int = 0
 
-    def add(self, documents: list[NewDocument], counts: TermCounts) -> None:
-        row, form = counts.text + len(self.documents), counts.form + len(self._spellings)
-        self._arrays.append((row, form, counts.frequency, counts.free, counts.lengths))
-        self._keys.append(counts.keys)
-        self._spellings += counts.spellings.splitlines()
+    def add(self, documents: list[NewDocument], analysed: Analysed) -> None:
         self.documents += documents
-        self.postings += len(row)
-        self.bytes += (
-            counts.keys.size() + len(counts.spellings) + sum(len(document.body) for document in documents)
-        )
+        self.parts.append(analysed)
+        self.postings += len(analysed.postings.form)
+        self.bytes += analysed.keys.size() + len(analysed.spellings) + sum(len(new.body) for new in documents)
 
-    def merged(self) -> "Merged":
-        """Of documents with one id, only the last counts."""
-        row, form, frequency, free, lengths = map(np.concatenate, zip(*self._arrays, strict=True))
-        # The parts make way for the wholes, since a commit is the peak of a build's memory.
-        self._arrays, self._keys = [(row, form, frequency, free, lengths)], [Strings.concatenate(self._keys)]
-        last = sorted({document.head.id: place for place, document in enumerate(self.documents)}.values())
-        if len(last) < len(self.documents):
-            kept = np.isin(row, last)
-            row, form, frequency, free = (
-                np.searchsorted(last, row[kept]),
-                form[kept],
-                frequency[kept],
-                free[kept],
-            )
-        keys, spellings = self._keys[0], np.fromiter(self._spellings, object)
-        documents = [self.documents[at] for at in last]
-        return Merged(documents, lengths[last], keys, spellings, row, form, frequency, free)
-
-
-class Merged(NamedTuple):
-    documents: list[NewDocument]
-    lengths: Numbers
-    keys: Strings
-    """Of each form, like `spellings`. Forms may repeat."""
-    spellings: NDArray[np.object_]
-    row: Numbers
-    """Of each posting, like the fields that follow: its place in `documents`."""
-    form: Numbers
-    frequency: Numbers
-    free: NDArray[np.bool_]
+    def latest(self, listed: tuple[str, ...]) -> tuple[list[NewDocument], list[Analysed]]:
+        """Of documents with one id, only the last counts. That is rare enough to analyse its part again."""
+        last = {new.head.id: new for new in self.documents}
+        documents, parts, given = [], [], iter(self.documents)
+        for part in self.parts:
+            if kept := [new for new in islice(given, len(part.days)) if last[new.head.id] is new]:
+                documents += kept
+                is_whole = len(kept) == len(part.days)
+                parts.append(
+                    part if is_whole else analyse([records.opened(n.head, n.body) for n in kept], listed)
+                )
+        return documents, parts

@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from csm_search.arrays import Numbers
-from csm_search.store.codecs import number_key, number_keys
+from csm_search.store.codecs import number_keys
+from csm_search.store.counts import Counts
 from csm_search.store.tables import Table
+from csm_search.store.totals import Sizes
 from csm_search.store.transaction import Transaction
 
 _PAGE_BYTES = 4080  # with LMDB's header, one page of the file
@@ -46,15 +48,6 @@ class Column:
             rows[later] = self.get(txn, numbers.take(later))
         return rows
 
-    def rows(self, txn: Transaction, numbers: list[int]) -> list[list[int]]:
-        """`get` for a handful of rows that are not all zero, without numpy's cost for each call."""
-        found = []
-        for number in numbers:
-            page, place = divmod(number, self._rows)
-            values = txn.require(self.table, number_key(page)).cast("I")
-            found.append(values[place * self.width : (place + 1) * self.width].tolist())
-        return found
-
     def all(self, txn: Transaction, size: int) -> NDArray[np.uint32]:
         """Rows 0 to `size`."""
         return self._load(txn, np.arange(0, size, self._rows))[1][:size]
@@ -66,7 +59,7 @@ class Column:
         keys, rows, places = self._load(txn, numbers)
         before = rows.take(places, axis=0)
         rows[places] = before + change
-        pages = rows.reshape(len(keys), _PAGE_BYTES // 4)
+        pages = rows.reshape(len(keys), self._rows * self.width)
         txn.put_many(self.table, zip(keys, pages, strict=True))
         if change.min(initial=0) < 0:
             for page in np.flatnonzero(~pages.any(axis=1)).tolist():
@@ -80,16 +73,12 @@ class Column:
         wanted = np.bincount(page_of)
         pages = wanted.nonzero()[0]
         keys = number_keys(pages)
-        joined = bytearray().join([page or bytes(_PAGE_BYTES) for page in txn.get_many(self.table, keys)])
+        zeros = bytes(4 * per_page * self.width)
+        joined = bytearray().join([page or zeros for page in txn.get_many(self.table, keys)])
         wanted[pages] = (pages - np.arange(len(pages))) * per_page
         return keys, np.frombuffer(joined, np.uint32).reshape(-1, self.width), numbers - wanted.take(page_of)
 
 
-TERM_COUNTS = Column(Table.TERM_COUNTS, 4)
-ONCE, TWICE, MORE, FREE = range(4)
-DOCUMENT_LENGTHS = Column(Table.DOCUMENT_LENGTHS, 1)
-
-
-def frequency(counts: Numbers) -> Numbers:
-    """The documents of each row of `TERM_COUNTS`."""
-    return counts[:, ONCE] + counts[:, TWICE] + counts[:, MORE]
+TERM_COUNTS = Column(Table.TERM_COUNTS, len(Counts._fields))
+DOCUMENT_SIZES = Column(Table.DOCUMENT_SIZES, len(Sizes._fields) + 1)
+"""`Sizes`, and then the date as an ordinal. All are 0 once the document is removed."""

@@ -117,6 +117,11 @@ def put_documents(txn: Transaction, given: Sequence[tuple[int, Sequence[Descript
     _acquire(txn, [new for _, found in given for new in found])
 
 
+def of_document(txn: Transaction, document: int) -> list[Description]:
+    """What `put_documents` was given for a document."""
+    return list(map(encode, entries(txn, b"".join(owned(txn, _DOCUMENT + number_key(document))))))
+
+
 def delete_documents(txn: Transaction, documents: Sequence[int]) -> None:
     """Delete the descriptions of removed documents."""
     keys = [_DOCUMENT + number_key(number) for number in documents]

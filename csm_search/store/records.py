@@ -50,6 +50,10 @@ def compress(contents: list[bytes]) -> list[bytes]:
     return list(map(zstandard.ZstdCompressor(level=1, write_checksum=True).compress, contents))
 
 
+def opened(head: Head, body: bytes) -> Document:
+    return deserialise(head.id, zstandard.decompress(body))
+
+
 def _entry(value: Bytes) -> Entry:
     return Entry(int.from_bytes(value[:4]), bytes(value[4:20]), bytes(value[20:]))
 
@@ -63,9 +67,13 @@ def head(txn: Transaction, number: int) -> Head:
     return Head(*unpack(txn.require(Table.DOCUMENT_HEAD, number_key(number))))
 
 
+def body(txn: Transaction, number: int) -> bytes:
+    return bytes(txn.require(Table.DOCUMENT_BODY, number_key(number)))
+
+
 def content(txn: Transaction, number: int) -> bytes:
     try:
-        return zstandard.decompress(txn.require(Table.DOCUMENT_BODY, number_key(number)))
+        return zstandard.decompress(body(txn, number))
     except zstandard.ZstdError as error:
         raise IndexFormatError(
             f"the text of {head(txn, number).id!r} is damaged. Remove it and add it again"

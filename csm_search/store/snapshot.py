@@ -1,71 +1,132 @@
-"""What queries read: one commit of the index."""
+"""What queries read: one commit of the index, whole or under a filter."""
 
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csm_search.arrays import Numbers
+from csm_search.arrays import Mask, Numbers
 from csm_search.documents import Document
-from csm_search.store import postings, records, vocabulary
-from csm_search.store.columns import DOCUMENT_LENGTHS, TERM_COUNTS, frequency
-from csm_search.store.totals import Totals
+from csm_search.scope import EVERYTHING, Scope
+from csm_search.store import postings, records, rows, vocabulary
+from csm_search.store.cache import Memo, shared_memo
+from csm_search.store.columns import DOCUMENT_SIZES, TERM_COUNTS
+from csm_search.store.counts import Counts
+from csm_search.store.postings import NOWHERE, Postings
+from csm_search.store.rows import Entries, Row
+from csm_search.store.selection import Selection
+from csm_search.store.totals import Sizes, Totals
 from csm_search.store.transaction import Transaction
-from csm_search.text.term_list import term_list
+from csm_search.text.term_list import TermList, term_list
+
+PLAIN_COUNTS = "plain counts"
 
 
 class Snapshot:
-    """Terms and documents are numbers here. The numbers depend on history: never break a tie by them.
+    """Under a scope, every answer is that of the documents in it.
 
+    Terms and documents are numbers here. The numbers depend on history: never break a tie by them.
     What the methods return is copied, and stays valid after the snapshot.
     """
 
-    __slots__ = ("totals", "txn")
+    __slots__ = ("_selection", "memo", "sizes", "totals", "txn")
 
-    def __init__(self, txn: Transaction) -> None:
+    def __init__(self, txn: Transaction, scope: Scope = EVERYTHING) -> None:
         self.txn = txn
-        self.totals: Totals = txn.memo.get("totals") or txn.memo.setdefault("totals", Totals.load(txn))
+        self.totals: Totals = txn.memo.get(Totals) or txn.memo.setdefault(Totals, Totals.load(txn))
+        self.memo: Memo = txn.memo
+        """What `remembered` functions keep."""
+        self._selection: Selection | None = None
+        if scope is not EVERYTHING and scope != EVERYTHING:
+            self.memo = shared_memo(txn.memo, scope)
+            if Selection not in self.memo:
+                self.memo[Selection] = Selection(txn, self.totals, scope)
+            self._selection = self.memo[Selection]
+        self.sizes: Sizes = self._selection.sizes if self._selection else self.totals.sizes
+        """`sizes.documents` is the formulas' n."""
+
+    @property
+    def in_scope(self) -> Mask | None:
+        """Whether each document number is. None if there is no filter."""
+        return self._selection.mask if self._selection else None
+
+    @property
+    def weights(self) -> tuple[float, float]:
+        """The CSM weights of a term that a document holds once, and twice."""
+        return (self._selection.counted(self.txn).shares if self._selection else self.totals.shares).weights
+
+    # Terms
 
     def term(self, key: str) -> int | None:
-        """The number of a term that some live document holds."""
+        """The number of a key that some document holds."""
+        if self._selection and not len(self.postings(key).documents):
+            return None
         return vocabulary.number_of(self.txn, key)
 
     def keys(self, terms: Numbers) -> list[str]:
         return vocabulary.keys_of(self.txn, terms)
 
     def label(self, key: str) -> str:
-        """How the corpus spells a term that it holds."""
+        """How the corpus spells a key that it holds."""
         return self.spellings(key)[0]
 
     def spellings(self, key: str) -> list[str]:
-        return vocabulary.spellings_of(self.txn, key)
+        return vocabulary.spellings_of(self.txn, key, lambda numbers: self._table(numbers)[:, :4].sum(axis=1))
 
-    def counts(self, terms: Numbers) -> NDArray[np.uint32]:
-        """For each term, the documents with it once, twice and more often, and those where it stands free."""
+    def counts(self, terms: Numbers) -> Counts:
+        return Counts.of(self._table(terms))
+
+    def _table(self, terms: Numbers) -> Numbers:
+        if self._selection:
+            return self._selection.counted(self.txn).look_up(terms)
         return TERM_COUNTS.look_up(self.txn, terms, self.totals.next_term)
 
     def holding(self, keys: Iterable[str]) -> list[int]:
-        """How many documents hold each key."""
-        terms = [self.term(key) for key in keys]
-        held = np.array([term for term in terms if term is not None], np.intp)
-        counts = iter(frequency(self.counts(held)).tolist() if len(held) else ())
-        return [0 if term is None else next(counts) for term in terms]
+        """How many documents hold each key, in their own text or not."""
+        terms = [vocabulary.number_of(self.txn, key) or 0 for key in keys]
+        return list(self.counts(np.array(terms, np.intp)).holders.tolist())
 
-    def all_counts(self) -> NDArray[np.uint32]:
-        """`counts` for every number, search-only terms and spellings among them."""
-        return TERM_COUNTS.all(self.txn, self.totals.next_term)
+    def frequent(self, min_documents: int) -> tuple[Numbers, Counts]:
+        """The numbers that so many documents hold, search's keys and spellings among them."""
+        if self._selection:
+            terms, table, _ = self._selection.counted(self.txn)
+        else:
+            terms, table = np.arange(self.totals.next_term), TERM_COUNTS.all(self.txn, self.totals.next_term)
+        enough = table[:, :4].sum(axis=1) >= max(min_documents, 1)
+        return terms[enough], Counts.of(table[enough])
 
-    def postings(self, term: int) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
-        """The documents that hold a term, ascending, and its frequency in each."""
-        return postings.read(self.txn, self.totals, term)
+    def postings(self, key: str) -> Postings:
+        if (term := vocabulary.number_of(self.txn, key)) is None:
+            return NOWHERE
+        found = postings.read(self.txn, self.totals, term)
+        return found.select(self._selection.mask.take(found.documents)) if self._selection else found
 
-    def lengths(self, documents: Numbers) -> NDArray[np.uint32]:
-        """The indexed words, compounds apart, in each of these live documents."""
-        return DOCUMENT_LENGTHS.get(self.txn, documents)[:, 0] - np.uint32(1)
+    # Documents
 
-    def documents(self) -> NDArray[np.intp]:
-        """The live documents, ascending."""
-        return np.flatnonzero(DOCUMENT_LENGTHS.all(self.txn, self.totals.next_document))
+    def documents(self) -> Numbers:
+        """Ascending."""
+        if self._selection:
+            return self._selection.mask.nonzero()[0]
+        return np.flatnonzero(DOCUMENT_SIZES.all(self.txn, self.totals.next_document)[:, 0])
+
+    def terms_in(self, documents: Numbers) -> Entries:
+        return rows.read(self.txn, documents, Row.TERMS)
+
+    def stems_in(self, documents: Numbers) -> Entries:
+        """The keys that are no terms. Those that are `free` are the stems of content words in an alphabet."""
+        return rows.read(self.txn, documents, Row.OTHERS)
+
+    def sentences_in(self, documents: Numbers) -> Entries:
+        """The terms of each sentence that counts, with a 0 after each sentence."""
+        return rows.read(self.txn, documents, Row.SENTENCES)
+
+    def digests_in(self, documents: Numbers) -> Entries:
+        """Equal sentences have equal `values`. Those that are set aside are among them."""
+        return rows.read(self.txn, documents, Row.DIGESTS)
+
+    def sizes_of(self, documents: Numbers) -> Sizes:
+        """With an array in each field."""
+        table = DOCUMENT_SIZES.look_up(self.txn, documents, self.totals.next_document)
+        return Sizes._make(table.T[:-1].astype(np.int64))
 
     def head(self, document: int) -> records.Head:
         return records.head(self.txn, document)
@@ -75,19 +136,18 @@ class Snapshot:
 
     def number(self, document_id: str) -> int | None:
         entry = records.find(self.txn, document_id)
-        return None if entry is None else entry.number
+        return entry.number if entry and (not self._selection or self._selection.mask[entry.number]) else None
 
-    def listed_keys(self) -> set[str]:
-        """The keys of the user's term list."""
-        memo = self.txn.memo
-        if "listed" not in memo:
-            memo["listed"] = term_list(self.term_list()).keys
-        keys: set[str] = memo["listed"]
-        return keys
+    # Settings
 
     def term_list(self) -> tuple[str, ...]:
+        return tuple(self.txn.value("terms") or ())
+
+    def listed(self) -> TermList:
         memo = self.txn.memo
-        if "terms" not in memo:
-            memo["terms"] = tuple(self.txn.value("terms") or ())
-        listed: tuple[str, ...] = memo["terms"]
-        return listed
+        found: TermList = memo.get(TermList) or memo.setdefault(TermList, term_list(self.term_list()))
+        return found
+
+    def has_plain_counts(self) -> bool:
+        """Whether repeated text counts in every document, as in the paper."""
+        return bool(self.txn.value(PLAIN_COUNTS))

@@ -12,13 +12,14 @@ class Table(StrEnum):
     SPELLING_NUMBER = auto()  # a term's key, NUL, another spelling -> a number of its own
     TERM_KEYS = auto()  # page -> a line for each number: its key in one of those two, or nothing
     UNUSED_TERMS = auto()  # term numbers to use again -> nothing
-    TERM_COUNTS = auto()  # page -> for each term: documents with it once, twice, more often, and free
+    TERM_COUNTS = auto()  # page -> `Counts` for each term
     BLOCK_POSTINGS = auto()  # segment and the block's last term -> the posting lists of a run of terms
     ID_DOCUMENT = auto()  # document id -> its number, content digest and source
     DOCUMENT_HEAD = auto()  # document number -> id, title and url
     DOCUMENT_BODY = auto()  # document number -> the whole document, compressed
-    DOCUMENT_LENGTHS = auto()  # page -> for each document: its words plus one, or 0 once it is removed
-    DOCUMENT_TERMS = auto()  # document number and part -> some of its terms, grouped by frequency
+    DOCUMENT_SIZES = auto()  # page -> `Sizes` and a date for each document
+    DOCUMENT_ROWS = auto()  # document number and `Row` -> its terms, sentences, other keys or digests
+    SENTENCE_HOLDERS = auto()  # a sentence's digest and the rank of a document that has it -> its number
     SOURCE_STATE = auto()  # hash of a source's name -> name, fingerprint and document counts
     SOURCE_DOCUMENTS = auto()  # that hash and a document number -> nothing
     TERM_RULES = auto()  # a term's key -> its pins and blocks

@@ -5,6 +5,7 @@ a number and so a document count. The first spelling's count is what those leave
 usual term, which has one spelling, costs nothing more.
 """
 
+from collections.abc import Callable
 from itertools import islice, pairwise
 
 import numpy as np
@@ -12,12 +13,11 @@ from numpy.typing import NDArray
 
 from csm_search.arrays import Numbers, firsts
 from csm_search.store.codecs import MAX_KEY_BYTES, number_keys
-from csm_search.store.columns import MORE, ONCE, TERM_COUNTS
+from csm_search.store.strings import Strings
 from csm_search.store.tables import Table
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
-from csm_search.text.strings import Strings
-from csm_search.text.words import SEARCH_ONLY
+from csm_search.text.words import STEM
 
 Objects = NDArray[np.object_]
 
@@ -25,15 +25,22 @@ SPELT = b"\0"
 _KEYS_PER_PAGE = 16
 
 
-def is_candidate(key: str) -> bool:
-    """Whether a numbered entry is a candidate for related terms: neither search-only nor a spelling."""
-    return key[0] != SEARCH_ONLY and "\0" not in key
+def is_term(key: str) -> bool:
+    """Whether a numbered entry is a term, and neither a key for search nor a spelling."""
+    return key[0] != STEM and "\0" not in key
 
 
 def number_of(txn: Transaction, key: str) -> int | None:
     raw = key.encode()
     entry = txn.get(Table.KEY_TERM, raw) if 0 < len(raw) <= MAX_KEY_BYTES else None
     return None if entry is None else int.from_bytes(entry[:4])
+
+
+def starting_with(txn: Transaction, start: str) -> dict[str, int]:
+    """The keys that start so, in order, and their numbers."""
+    raw = start.encode()
+    entries = txn.items(Table.KEY_TERM, raw) if len(raw) <= MAX_KEY_BYTES else ()
+    return {key.decode(): int.from_bytes(entry[:4]) for key, entry in entries}
 
 
 def keys_of(txn: Transaction, terms: Numbers) -> list[str]:
@@ -45,8 +52,11 @@ def keys_of(txn: Transaction, terms: Numbers) -> list[str]:
     ]
 
 
-def spellings_of(txn: Transaction, key: str) -> list[str]:
-    """A term's spellings in live documents, most used first. Ties go by code point, to lower case."""
+def spellings_of(txn: Transaction, key: str, holders: Callable[[Numbers], Numbers]) -> list[str]:
+    """A term's spellings, most used first. Ties go by code point, to lower case.
+
+    `holders` says how many documents hold each of some numbers.
+    """
     raw = key.encode()
     entry = txn.require(Table.KEY_TERM, raw)
     first = str(entry[4:], "utf-8") or key
@@ -54,11 +64,9 @@ def spellings_of(txn: Transaction, key: str) -> list[str]:
     if near is None or near[0][: len(prefix)] != prefix:
         return [first]
     others = list(txn.items(Table.SPELLING_NUMBER, prefix))
-    numbers = [int.from_bytes(entry[:4]), *(int.from_bytes(number) for _, number in others)]
-    rows = TERM_COUNTS.rows(txn, numbers)
-    counts = [row[ONCE] for row in rows[1:]]
-    spellings = [name[len(raw) + 1 :].decode() for name, _ in others]
-    counted = [(sum(rows[0][: MORE + 1]) - sum(counts), first), *zip(counts, spellings, strict=True)]
+    total, *counts = holders(np.frombuffer(b"".join([entry[:4], *(n for _, n in others)]), ">u4")).tolist()
+    spellings = [name[len(prefix) :].decode() for name, _ in others]
+    counted = [(total - sum(counts), first), *zip(counts, spellings, strict=True)]
     return [spelling for count, spelling in sorted(counted, reverse=True) if count]
 
 

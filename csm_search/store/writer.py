@@ -6,14 +6,20 @@ from collections.abc import Iterable
 import numpy as np
 
 from csm_search.arrays import Numbers
-from csm_search.store import descriptions, postings, records, rows, sources, vocabulary
-from csm_search.store.batch import Batch, Merged, NewDocument, SourceEnd
-from csm_search.store.columns import DOCUMENT_LENGTHS, TERM_COUNTS, frequency
-from csm_search.store.rows import Entries
+from csm_search.store import counts, descriptions, postings, records, rows, sources, vocabulary
+from csm_search.store.batch import Analysed, Batch, NewDocument, SourceEnd, analyse
+from csm_search.store.columns import DOCUMENT_SIZES, TERM_COUNTS
+from csm_search.store.layout import Forms, lay_out
+from csm_search.store.repeats import Repeats
+from csm_search.store.rows import Entries, Row
+from csm_search.store.snapshot import Snapshot
 from csm_search.store.sources import SourceRecord, source_key
-from csm_search.store.totals import Totals
+from csm_search.store.strings import Strings
+from csm_search.store.totals import Sizes, Totals
 from csm_search.store.transaction import Transaction
-from csm_search.text.words import SEARCH_ONLY
+from csm_search.text.words import STEM
+
+_DOCUMENTS_AT_ONCE = 2_000
 
 
 class Writer:
@@ -22,6 +28,7 @@ class Writer:
     def __init__(self, txn: Transaction) -> None:
         self._txn = txn
         self._totals = Totals.load(txn)
+        self._repeats = None if Snapshot(txn).has_plain_counts() else Repeats(txn)
         self._sources: dict[bytes, SourceRecord] = {}
         self._emptied: list[Numbers] = []
         self.tally: Counter[str] = Counter()
@@ -29,10 +36,11 @@ class Writer:
     def write(self, batch: Batch) -> None:
         """Add a batch's documents in place of any with the same ids, and settle the sources that ended."""
         if batch.documents:
-            if self._totals.documents:
-                self._remove({document.head.id for document in batch.documents})
-            merged = batch.merged()
-            self._add_terms(self._add_records(merged.documents, merged.lengths), merged)
+            if self._totals.sizes.documents:
+                self._remove([document.head.id for document in batch.documents])
+            self._add(*batch.latest(Snapshot(self._txn).term_list()))
+            for name in {new.source for new in batch.documents}:
+                self._source(source_key(name)).fingerprint = ""
         gone = [document_id for end in batch.ends for document_id in self._settle(end)]
         self.tally["removed"] += len(self._remove(gone))
 
@@ -43,6 +51,9 @@ class Writer:
             self._sources[entry.source].fingerprint = ""
 
     def finish(self, *, merge_fully: bool = False) -> None:
+        outdated = self._repeats.outdated() if self._repeats else []
+        for start in range(0, len(outdated), _DOCUMENTS_AT_ONCE):
+            self._count_again(outdated[start : start + _DOCUMENTS_AT_ONCE])
         if self._emptied:
             # Only now, since a replaced document brings most of its terms back.
             terms = np.unique(np.concatenate(self._emptied))
@@ -71,80 +82,105 @@ class Writer:
         self.tally["gone"] += record.gone
         return []
 
-    def _add_records(self, documents: list[NewDocument], lengths: Numbers) -> Numbers:
-        """Store the documents themselves, and return their numbers."""
-        txn, totals = self._txn, self._totals
-        numbers = np.arange(len(lengths)) + totals.next_document
-        entries = [
-            records.Entry(number, new.digest, source_key(new.source))
-            for number, new in enumerate(documents, totals.next_document)
+    def _count_again(self, numbers: list[int]) -> None:
+        """Replace documents with themselves."""
+        txn = self._txn
+        documents = [records.document(txn, number) for number in numbers]
+        kept = [(records.body(txn, number), descriptions.of_document(txn, number)) for number in numbers]
+        entries = self._remove([document.id for document in documents])
+        again = [
+            NewDocument(records.head_of(document), self._sources[entry.source].name, entry.digest, *stored)
+            for document, entry, stored in zip(documents, entries, kept, strict=True)
         ]
+        self._add(again, [analyse(documents, Snapshot(txn).term_list())])
+
+    def _add(self, documents: list[NewDocument], parts: list[Analysed]) -> None:
+        txn, totals = self._txn, self._totals
+        numbers = self._add_records(documents)
+        firsts = np.cumsum([0, *(len(part.days) for part in parts[:-1])])
+        digests = np.concatenate([part.sentences.digest for part in parts])
+        counted = np.ones(len(digests), np.bool_)
+        if self._repeats:
+            holders = np.concatenate([p.sentences.document + at for p, at in zip(parts, firsts, strict=True)])
+            counted = self._repeats.add(digests, holders, [new.head.id for new in documents], numbers)
+        by_part = np.split(counted, np.cumsum([len(part.sentences.digest) for part in parts[:-1]], dtype=int))
+        laid = list(map(lay_out, parts, self._enter(parts), by_part))
+
+        term, document, entry = zip(*(part.postings for part in laid), strict=True)
+        document = tuple(
+            places + np.uint32(numbers[at])
+            for places, at in zip(document, firsts, strict=True)
+            if len(places)
+        )
+        if document:
+            postings.append(txn, totals, *map(np.concatenate, (term, document, entry)))
+        stored = {
+            row: Entries._make(map(np.concatenate, zip(*(part.rows[row] for part in laid), strict=True)))
+            for row in Row
+        }
+        rows.append(txn, numbers, stored)
+        self._count(numbers, stored, np.concatenate([part.sizes for part in laid]), +1)
+
+    def _add_records(self, documents: list[NewDocument]) -> Numbers:
+        """Store the documents themselves, and return their numbers."""
+        txn, first = self._txn, self._totals.next_document
+        self._totals.next_document += len(documents)
+        numbered = list(enumerate(documents, first))
+        entries = [records.Entry(number, new.digest, source_key(new.source)) for number, new in numbered]
         records.append(txn, entries, [new.head for new in documents], [new.body for new in documents])
         for name, added in Counter(new.source for new in documents).items():
-            record = self._source(source_key(name), name)
-            record.documents += added
-            record.fingerprint = ""
-        described = zip(numbers.tolist(), documents, strict=True)
-        descriptions.put_documents(txn, [(n, new.descriptions) for n, new in described if new.descriptions])
-        DOCUMENT_LENGTHS.add(txn, numbers, lengths[:, None] + 1)
-        totals.next_document += len(numbers)
-        totals.documents += len(numbers)
-        totals.words += int(lengths.sum())
-        return numbers
+            self._source(source_key(name), name).documents += added
+        descriptions.put_documents(txn, [(n, new.descriptions) for n, new in numbered if new.descriptions])
+        return np.arange(len(documents)) + first
 
-    def _add_terms(self, numbers: Numbers, merged: Merged) -> None:
-        txn, totals = self._txn, self._totals
-        *_, keys, spellings, row, form, frequencies, free = merged
-        uses = np.bincount(form, minlength=len(spellings))
-        terms, spelt = vocabulary.enter(txn, totals, keys, spellings, uses)
-        if not uses.all():
-            self._emptied += [terms[uses == 0], spelt[(uses == 0) & (spelt > 0)]]
-        term = terms[form]
-        postings.append(txn, totals, term, row + np.uint32(numbers[0]), frequencies)
-
-        group = np.where(free, np.uint8(rows.STANDING_FREE), np.uint8(rows.BOUND))
-        group[keys.start_with(SEARCH_ONLY)[form]] = rows.FOR_SEARCH
-        group += np.minimum(frequencies, 3) - 1
-        respelt = (spelt > 0)[form].nonzero()[0]
-        entered = Entries(
-            np.concatenate((row, row[respelt])),
-            np.concatenate((group, np.full(len(respelt), rows.SPELLINGS, np.uint8))),
-            np.concatenate((term, spelt[form[respelt]])),
+    def _enter(self, parts: list[Analysed]) -> list[Forms]:
+        """Put the parts' forms into the vocabulary."""
+        keys = Strings.concatenate([part.keys for part in parts])
+        spellings = np.array([line for part in parts for line in part.spellings.splitlines()], object)
+        uses = [np.bincount(part.postings.form, minlength=len(part.keys.codes)) for part in parts]
+        terms, spelt = vocabulary.enter(self._txn, self._totals, keys, spellings, np.concatenate(uses))
+        bounds = np.cumsum(list(map(len, uses[:-1])), dtype=int)
+        return list(
+            map(Forms, *(np.split(column, bounds) for column in (terms, spelt, ~keys.start_with(STEM))))
         )
-        rows.append(txn, numbers, entered)
-        self._count(entered, +1)
 
     def _remove(self, ids: Iterable[str]) -> list[records.Entry]:
-        txn, totals = self._txn, self._totals
-        removed = []
+        txn = self._txn
+        removed = {}
         for document_id in ids:
             if (entry := records.find(txn, document_id)) is not None:
                 records.delete(txn, document_id, entry)
                 self._source(entry.source).documents -= 1
-                removed.append(entry)
-        if not removed:
-            return []
-        every = sorted(entry.number for entry in removed)
-        descriptions.delete_documents(txn, every)
-        for start in range(0, len(every), 10_000):
-            numbers = np.array(every[start : start + 10_000])
-            lengths = DOCUMENT_LENGTHS.get(txn, numbers).astype(np.int64)
-            DOCUMENT_LENGTHS.add(txn, numbers, -lengths)
-            totals.documents -= len(numbers)
-            totals.words -= int(lengths.sum()) - len(numbers)
-            entries = rows.read(txn, numbers)
+                removed[document_id] = entry
+        every = list(removed)
+        for start in range(0, len(every), _DOCUMENTS_AT_ONCE):
+            some = every[start : start + _DOCUMENTS_AT_ONCE]
+            numbers = np.array([removed[document_id].number for document_id in some])
+            descriptions.delete_documents(txn, numbers.tolist())
+            stored = {row: rows.read(txn, numbers, row) for row in Row}
             rows.delete(txn, numbers)
-            posted = entries.row[entries.group != rows.SPELLINGS]
-            postings.forget(totals, numbers, np.bincount(posted, minlength=len(numbers)))
-            self._count(entries, -1)
-        return removed
+            if self._repeats:
+                digests, sizes = stored[Row.DIGESTS]
+                self._repeats.remove(digests, np.arange(len(some)).repeat(sizes), some)
+            sizes = DOCUMENT_SIZES.get(txn, numbers).astype(np.int64)
+            postings.forget(self._totals, numbers, sizes[:, Sizes._fields.index("postings")])
+            self._count(numbers, stored, sizes, -1)
+        return list(removed.values())
 
-    def _count(self, entries: Entries, sign: int) -> None:
-        """Count row entries in or out."""
-        terms, groups, change = entries.counts()
-        change *= sign
+    def _count(self, numbers: Numbers, stored: dict[Row, Entries], sizes: Numbers, sign: int) -> None:
+        """Count documents in or out."""
+        txn, totals = self._txn, self._totals
+        DOCUMENT_SIZES.add(txn, numbers, sign * sizes)
+        change = (sign * sizes.sum(axis=0)).tolist()
+        totals.sizes = Sizes._make(map(sum, zip(totals.sizes, change, strict=False)))
+        terms, table = counts.count(stored[Row.TERMS].values, stored[Row.SENTENCES].values)
+        before = self._add_counts(terms, sign * table)
+        totals.shares = totals.shares.plus(before, -1).plus(before + sign * table)
+        terms, table = counts.count(stored[Row.OTHERS].values)
+        self._add_counts(terms, sign * table)
+
+    def _add_counts(self, terms: Numbers, change: Numbers) -> Numbers:
         before = TERM_COUNTS.add(self._txn, terms, change)
-        after = before + change
-        self._totals.recount(terms, groups, before, after)
-        if sign < 0:
-            self._emptied.append(terms[frequency(after) == 0])
+        if change.min(initial=0) < 0:
+            self._emptied.append(terms[~(before + change).any(axis=1)])
+        return before

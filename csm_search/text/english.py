@@ -1,4 +1,4 @@
-"""Words in Latin and other alphabets, stemmed as English."""
+"""Words in Latin and other alphabets, read as English."""
 
 import re
 import threading
@@ -6,8 +6,9 @@ import unicodedata
 
 import Stemmer
 
-from csm_search.text.english_classes import BEFORE_VERBS, NOT_IN_TERMS, STOP_WORDS
-from csm_search.text.words import Role, Word, make_word
+from csm_search.text.lexicon import can_be_verb, lexicon, penn_tag, singular
+from csm_search.text.tags import STOP_WORDS, Tag
+from csm_search.text.words import Word
 
 _LETTERS = r"A-Za-zÀ-ÖØ-öø-\u024f\u0370-\u03ff\u0400-\u0481\u1e00-\u1fff\uac00-\ud7a3"
 _INNER = rf"[{_LETTERS}0-9_]"
@@ -25,74 +26,132 @@ _INITIALS = re.compile(r"(?:[a-z]\.)+[a-z]\.?")
 _BRITISH = re.compile(
     r"(?<=[a-z]{4}[dlmnrt])is(?=(?:e[ds]?|ers?|ing|ation(?:s|al)?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|able|ites?|al)?$)"
 )
-_QUANTITY = re.compile(r"[0-9]+(?:[a-z]+|ST|ND|RD|TH)")  # 3rd, 1980s, 10km
-_PARTICLES = frozenset(["da", "de", "der", "von"])  # join names, as "of" does
-_ACRONYMS = frozenset(["IT", "US", "WHO", "S", "T"])  # stop words, but for their case
-_VERBAL_ENDINGS = (
-    "cally",
-    "nally",
-    "ially",
-    "ually",
-    "rally",
-    "tally",
-    "ably",
-    "ibly",
-    "ify",
-    "ifies",
-    "ize",
-    "izes",
-)
-_NOUNS_IN_LY = ("ply", "bly", "mily", "poly", "maly", "fly", "ally", "elly", "olly", "lily")
+_QUANTITY = re.compile(r"[0-9]+(?:[a-z]+|ST|ND|RD|TH)")
+_PART_BREAK = re.compile(r"[._]+|(?<=[a-z0-9])(?=[A-Z][a-zA-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+_BY_PENN_TAG = {
+    penn: tag
+    for tag, penn_tags in {
+        Tag.DETERMINER: "DT PDT PRP$ WP$",
+        Tag.PRONOUN: "PRP EX",
+        Tag.RELATIVE: "WDT WP",
+        Tag.PREPOSITION: "IN WRB RP CC",
+        Tag.TO: "TO",
+        Tag.MODAL: "MD",
+        Tag.QUANTITY: "CD",
+        Tag.ADVERB: "RB RBR RBS UH",
+        Tag.VERB: "VB VBP VBZ",
+        Tag.PARTICIPLE: "VBD VBN",
+        Tag.ING: "VBG",
+        Tag.ADJECTIVE: "JJ JJR JJS",
+    }.items()
+    for penn in penn_tags.split()
+}
+# Closed classes that the Penn tags do not set apart.
+_BY_WORD = {
+    word: tag
+    for tag, words in {
+        Tag.OF: "of de da der von",
+        Tag.AND: "and",
+        Tag.RELATIVE: "that",
+        Tag.BE: "am is are was were be been being has have had having isn't aren't wasn't weren't hasn't",
+        Tag.MODAL: "do does did not cannot don't doesn't didn't",
+        Tag.DETERMINER: "other such same own many much few several more most",
+        Tag.PREPOSITION: "also only just very too so then here once again however thus up down e.g i.e etc",
+        Tag.PRONOUN: "i something anything nothing everything someone anyone everyone others "
+        "somebody anybody everybody nobody",
+        Tag.CALENDAR: "january february april june july september october november december jan feb apr jun "
+        "jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday today "
+        "yesterday tomorrow",
+    }.items()
+    for word in words.split()
+}
+_MONTHS_BY_CAPITAL = ("March", "May", "August")
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()
 
 
-def word(surface: str, spaced: bool) -> Word:
+def word(surface: str) -> Word:
     """The word for a surface that `STARTS_WORD`."""
     if surface.isdigit():
-        return make_word(surface, surface, surface, Role.DIGITS, spaced, True)
+        return Word(surface, surface, surface, surface, Tag.DIGITS, Tag.DIGITS, latin=True)
     spelling = surface[:-2] if surface.endswith(("'s", "'S")) else surface
+    folded = _folded(spelling)
+    tag, opening_tag = _tags(spelling, folded)
+    if spelling != surface and tag in (Tag.NOUN, Tag.NOUN_OR_VERB, Tag.NAME, Tag.ACRONYM):
+        tag = opening_tag = Tag.OWNER
+    # The S of AIDS is no plural.
+    is_name = spelling.isupper() and lexicon().get(spelling, "NNP" * (folded not in lexicon())) == "NNP"
+    key = folded if is_name or tag in STOP_WORDS else _singular(spelling, folded)
+    stem = folded if opening_tag in STOP_WORDS else _stem(folded)
+    return Word(
+        surface, spelling, _american(key), stem, tag, opening_tag, False, True, _parts(spelling, stem)
+    )
+
+
+def _folded(spelling: str) -> str:
+    """Without case, accents or the full stops of initials."""
     folded = spelling.casefold()
     if not folded.isascii():
         letters = unicodedata.normalize("NFD", folded)
         folded = unicodedata.normalize("NFC", "".join(c for c in letters if not unicodedata.combining(c)))
-    role = _role(spelling, folded)
+    return folded.replace(".", "") if _INITIALS.fullmatch(folded) else folded
+
+
+def _singular(spelling: str, folded: str) -> str:
+    if len(spelling) > 2 and spelling[-1] == "s" and spelling[:-1].isupper():  # APIs
+        return folded[:-1]
+    return folded if "." in folded else singular(folded)
+
+
+def _american(folded: str) -> str:
+    return _BRITISH.sub(lambda ending: "iz" if ending[0] == "is" else "or", folded)
+
+
+def _stem(folded: str) -> str:
     if "." in folded:
-        stem = folded.replace(".", "") if _INITIALS.fullmatch(folded) else folded
-    elif role < Role.PREDICATE:
-        stem = folded
-    else:
-        american = _BRITISH.sub(_american, folded) if "is" in folded or "our" in folded else folded
-        with _stemming:
-            stem = _stemmer.stemWord(american)
-    return make_word(surface, stem, spelling, role, spaced, True)
+        return folded
+    with _stemming:
+        return str(_stemmer.stemWord(_american(folded)))
 
 
-def _american(ending: re.Match[str]) -> str:
-    return "iz" if ending[0] == "is" else "or"
+def _parts(spelling: str, stem: str) -> tuple[str, ...]:
+    """The names between the dots, and the words in each."""
+    if len(parts := _PART_BREAK.split(spelling)) == 1 or _INITIALS.fullmatch(spelling.lower()):
+        return ()
+    return tuple(sorted({_stem(_folded(part)) for part in parts + spelling.split(".")} - {stem, ""}))
 
 
-def _role(spelling: str, folded: str) -> Role:
-    """A guess from the word alone. Corpus statistics correct it at query time."""
-    if folded == "of" or spelling in _PARTICLES:
-        return Role.OF
-    if folded in STOP_WORDS and spelling not in _ACRONYMS:
-        if folded == "and":
-            return Role.AND
-        return Role.BEFORE_VERB if folded in BEFORE_VERBS else Role.BREAK
+def _tags(spelling: str, folded: str) -> tuple[Tag, Tag]:
+    """The word's tag inside a sentence, and at the start of one."""
+    tag = _lower_case_tag(spelling.casefold() if spelling.casefold() in _BY_WORD else folded)
     if "://" in folded or not folded:
-        return Role.BREAK
-    if folded in NOT_IN_TERMS or (folded[0] <= "9" and _QUANTITY.fullmatch(spelling)):
-        return Role.VERBAL
-    if len(folded) > 6 and folded.endswith(_VERBAL_ENDINGS):
-        return Role.VERBAL
-    if len(folded) > 4 and not spelling.istitle():
-        if folded.endswith("ed") and not folded.endswith("eed"):
-            return Role.PARTICIPLE
-        if (
-            folded.endswith("ly")
-            and not folded.endswith(_NOUNS_IN_LY)
-            and (spelling.islower() or len(folded) > 6)
-        ):
-            return Role.VERBAL
-    return Role.CAPITAL if spelling[0].isupper() else Role.LOWER
+        tag = Tag.PREPOSITION
+    elif _QUANTITY.fullmatch(spelling):
+        tag = Tag.QUANTITY
+    elif spelling in _MONTHS_BY_CAPITAL:
+        tag = Tag.CALENDAR
+    elif len(spelling) == 1 and spelling != "I" and spelling.isascii():
+        tag = Tag.LETTER if spelling.isupper() else tag if spelling == "a" else Tag.ABBREVIATION
+        return tag, Tag.DETERMINER if spelling == "A" else tag
+    elif spelling + "." in lexicon() and spelling.istitle() and folded not in lexicon() and len(folded) < 5:
+        tag = Tag.ABBREVIATION
+    elif spelling.isupper() and spelling != "I" and tag is not Tag.CALENDAR:
+        tag = Tag.SHOUTED if tag in STOP_WORDS and "." not in spelling else Tag.ACRONYM
+    elif not spelling.islower() and tag not in STOP_WORDS and tag not in (Tag.CALENDAR, Tag.QUANTITY):
+        is_plain_word = spelling.istitle() and folded in lexicon()
+        return Tag.NAME, tag if is_plain_word else Tag.NAME
+    return tag, tag
+
+
+def _lower_case_tag(folded: str) -> Tag:
+    if folded in _BY_WORD:
+        return _BY_WORD[folded]
+    if "'" in folded and (bare := _lower_case_tag(folded.partition("'")[0])) in STOP_WORDS:
+        return bare
+    if not folded.isalpha() and folded not in lexicon():
+        return Tag.NOUN
+    tag = _BY_PENN_TAG.get(penn_tag(folded), Tag.NOUN)
+    if tag is Tag.PARTICIPLE and lexicon().get(folded + "s") == "NNS":  # set, cut
+        return Tag.VERB
+    return Tag.NOUN_OR_VERB if tag is Tag.NOUN and can_be_verb(singular(folded)) else tag

@@ -1,49 +1,62 @@
 """Japanese words, from MeCab and UniDic."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from csm_search.text.words import Role, Word, make_word
+from csm_search.text.tags import JAPANESE_NOUNS, Tag
+from csm_search.text.words import Word, mark
 
-LETTER = "[々〆ぁ-ゖゝゞァ-ヺーヽヾ\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+KATAKANA = "ァ-ヺーヽヾ"
+LETTER = f"[々〆ぁ-ゖゝゞ{KATAKANA}\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 HAS_LETTER = re.compile(LETTER)
+HIRAGANA = re.compile("[ぁ-ゖー]+")
 
 # MeCab crashes on long input and takes quadratic time on runs of one script, so it gets short pieces.
 _CHUNK = re.compile(r".{1,500}\Z|.{1,500}。|.{1,500}[、,.]|.{1,500}(?= )|.{1,250}", re.DOTALL)
-_KATAKANA = re.compile("[ァ-ヺー・]+")
-_HIRAGANA = re.compile("[ぁ-ゖー]+")
+_KATAKANA = re.compile(f"[{KATAKANA}]+")
+_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+# Older and variant forms of kanji, which live on in names, each before its usual form.
+_VARIANTS = (
+    "髙高﨑崎嵜崎𠮷吉濱浜濵浜邊辺邉辺齋斎齊斉澤沢廣広國国櫻桜眞真德徳惠恵榮栄藏蔵嶋島嶌島冨富峯峰瀧滝龍竜淺浅"
+    "條条實実壽寿萬万與与會会學学藝芸圓円關関驛駅縣県禮礼靜静黑黒黃黄靑青戶戸內内曾曽彌弥增増槇槙桒桑栁柳舘館渕淵"
+)
+_TO_USUAL = str.maketrans(_VARIANTS[::2], _VARIANTS[1::2])
 
 # The longest prefix of UniDic's part of speech decides.
-_ROLES = {
-    "名詞": Role.NOUN,
-    "名詞,固有名詞": Role.PROPER,
-    "名詞,固有名詞,人名": Role.PERSON,
-    "名詞,数詞": Role.NUMERAL,
-    "名詞,助動詞語幹": Role.BREAK,
-    "名詞,普通名詞,副詞可能": Role.ADVERBIAL,
-    "名詞,普通名詞,助数詞可能": Role.MEASURE,
-    "接頭辞": Role.PREFIX,
-    "接尾辞": Role.PREDICATE,
-    "接尾辞,名詞的": Role.SUFFIX,
-    "接尾辞,名詞的,助数詞": Role.COUNTER,
-    "接尾辞,名詞的,副詞可能": Role.LOOSE_SUFFIX,
-    "接尾辞,形状詞的": Role.LOOSE_SUFFIX,
-    "形状詞": Role.MODIFIER,
-    "形状詞,助動詞語幹": Role.BREAK,
-    "動詞": Role.PREDICATE,
-    "形容詞": Role.PREDICATE,
-    "副詞": Role.PREDICATE,
+_TAGS = {
+    "名詞": Tag.COMMON,
+    "名詞,固有名詞": Tag.PROPER,
+    "名詞,固有名詞,人名": Tag.PERSON,
+    "名詞,数詞": Tag.NUMERAL,
+    "名詞,助動詞語幹": Tag.PARTICLE,
+    "名詞,普通名詞,副詞可能": Tag.TIME,
+    "名詞,普通名詞,助数詞可能": Tag.MEASURE,
+    "接頭辞": Tag.PREFIX,
+    "接尾辞": Tag.PREDICATE,
+    "接尾辞,名詞的": Tag.SUFFIX,
+    "接尾辞,名詞的,助数詞": Tag.COUNTER,
+    "接尾辞,名詞的,副詞可能": Tag.LOOSE_SUFFIX,
+    "接尾辞,形状詞的": Tag.JOINING_SUFFIX,
+    "形状詞": Tag.QUALITY,
+    "形状詞,助動詞語幹": Tag.PARTICLE,
+    "動詞": Tag.PREDICATE,
+    "形容詞": Tag.PREDICATE,
+    "副詞": Tag.PREDICATE,
 }
-# Closed classes that UniDic's tags do not set apart, by lemma.
-_AUXILIARY_VERBS = frozenset(
-    ["為る", "有る", "居る", "成る", "出来る", "無い", "下さる", "致す", "因る", "つく", "於く"]
-)
-_DETERMINERS = frozenset("同今各当約計翌某")
-_FORMAL_NOUNS = frozenset(
-    ["事", "物", "者", "所", "為", "時", "訳", "筈", "方", "他", "内", "侭", "際", "積もり", "通り"]
-)
-_LOOSE_SUFFIXES = frozenset(["等", "達", "さん", "様", "君", "ちゃん", "共", "毎", "宛て", "頃", "内", "用"])
+# Closed classes that UniDic's tags do not set apart, by tag and lemma.
+_RETAGGED = {
+    (tag, lemma): better
+    for tag, better, lemmas in (
+        (Tag.PREDICATE, Tag.PARTICLE, "為る 有る 居る 成る 出来る 無い 下さる 致す 因る つく 於く"),
+        (Tag.PREFIX, Tag.PARTICLE, "同 今 各 当 約 計 翌 某 両"),
+        (Tag.SUFFIX, Tag.LOOSE_SUFFIX, "等 達 さん 様 君 ちゃん 氏 共 毎 宛て 頃 内"),
+        (Tag.COMMON, Tag.LOOSE_SUFFIX, "氏"),
+        (Tag.SUFFIX, Tag.JOINING_SUFFIX, "用"),
+    )
+    for lemma in lemmas.split()
+}
+_FORMAL_NOUNS = frozenset("事物者所為時訳筈方他内侭際") | {"積もり", "通り"}
 
 
 @cache
@@ -65,10 +78,29 @@ def tag(text: str) -> str:
     return "".join([parse(chunk)[:-3] for chunk in _CHUNK.findall(text)])
 
 
+def _as_noun(text: str) -> list[list[str]]:
+    """The fields of each token of a text, read where a noun would stand."""
+    return [line.split("\t") for line in tag(text + "を").split("\n")[:-2]]
+
+
+@lru_cache(maxsize=100_000)
+def tag_nouns(text: str) -> str:
+    """`tag` for a text that is nothing but nouns of two characters or more. Empty for any other."""
+    tokens = _as_noun(text)
+    are_nouns = all(len(surface) > 1 and kind.startswith(("名詞", "形状詞")) for surface, kind, _ in tokens)
+    is_whole = "".join(token[0] for token in tokens) == text
+    return "".join("\t".join(token) + "\n" for token in tokens) if are_nouns and is_whole else ""
+
+
+def tag_katakana(run: str) -> str:
+    """`tag` for a run of katakana, in any company. It is cut only if every piece is a word."""
+    return tag_nouns(run) or f"{run}\t名詞\t\n"
+
+
 def is_inside_word(before: str, after: str) -> bool:
     """Whether a dictionary word spans the place between two texts."""
     position = 0
-    for line in _tagger().parse(before + after).split("\n"):
+    for line in tag((before + after).replace("\n", "。")).split("\n"):
         surface, _, tags = line.partition("\t")
         position += len(surface)
         if position >= len(before):
@@ -76,40 +108,42 @@ def is_inside_word(before: str, after: str) -> bool:
     return False
 
 
-def word(surface: str, part_of_speech: str, lemma: str, spaced: bool) -> Word:
+def word(surface: str, part_of_speech: str, lemma: str) -> Word:
     """The word for one line of `tag`."""
-    spelling = surface.strip("・")
-    if not HAS_LETTER.search(spelling.strip("ー")):
-        return make_word(
-            surface, spelling, surface, Role.DOT if surface == "・" else Role.BREAK, spaced, False
-        )
-    while part_of_speech and part_of_speech not in _ROLES:
+    if not HAS_LETTER.search(surface.strip("ー")):
+        return mark(surface)
+    while part_of_speech and part_of_speech not in _TAGS:
         part_of_speech = part_of_speech.rpartition(",")[0]
-    role = _ROLES.get(part_of_speech, Role.NO if surface == "の" else Role.BREAK)
     lemma = lemma.partition("-")[0]
-    if (role is Role.PREDICATE and lemma in _AUXILIARY_VERBS) or (
-        role is Role.PREFIX and surface in _DETERMINERS
+    kind = _TAGS.get(part_of_speech, Tag.NO if surface == "の" else Tag.PARTICLE)
+    kind = _RETAGGED.get((kind, lemma), kind)
+    if (
+        kind in JAPANESE_NOUNS
+        and HIRAGANA.fullmatch(surface)
+        and (lemma in _FORMAL_NOUNS or len(surface) == 1)
     ):
-        role = Role.BREAK
-    elif role is Role.SUFFIX and lemma in _LOOSE_SUFFIXES:
-        role = Role.LOOSE_SUFFIX
-    elif role >= Role.NOUN and _HIRAGANA.fullmatch(surface) and (lemma in _FORMAL_NOUNS or len(surface) == 1):
-        role = Role.FORMAL
-    return make_word(surface, _stem(spelling, lemma, role), spelling, role, spaced, False)
+        kind = Tag.PARTICLE
+    elif kind in (Tag.COMMON, Tag.PROPER) and len(surface) == 1:
+        kind = Tag.CHARACTER
+    key = key_of(surface)
+    return Word(surface, surface, key, lemma if kind is Tag.PREDICATE and lemma else key, kind, kind)
 
 
-def _stem(surface: str, lemma: str, role: Role) -> str:
-    if role is Role.PREDICATE:
-        return lemma or surface
-    if _KATAKANA.fullmatch(surface):
-        if _KATAKANA.fullmatch(lemma):
-            return lemma.replace("・", "")
-        if not lemma:
-            # Without a lemma, the usual variation is a long word's final ー.
-            return (surface.removesuffix("ー") if len(surface) > 4 else surface).replace("・", "")
-    # A name's lemma is its reading, which other names share. A single character's depends on a guess at
-    # its reading, and a one-character lemma would merge a kana word with an unrelated kanji.
-    common = role in (Role.NOUN, Role.MODIFIER, Role.ADVERBIAL, Role.MEASURE)
-    if common and len(surface) > 1 and (len(lemma) > 1 or (lemma and not _HIRAGANA.fullmatch(surface))):
-        return lemma
-    return surface
+@lru_cache(maxsize=100_000)
+def key_of(surface: str) -> str:
+    """The key of a surface taken as one noun: the dictionary's form of it, or else its usual characters."""
+    surface = surface.translate(_TO_USUAL)
+    if len(surface) > 1 and len(tokens := _as_noun(surface)) == 1 and tokens[0][0] == surface:
+        kind, lemma = tokens[0][1], tokens[0][2].partition("-")[0].replace("・", "")
+        is_kana = bool(HIRAGANA.fullmatch(surface) or _KATAKANA.fullmatch(surface))
+        # A name's lemma is its reading, which other names share. A lemma of one character would join a word
+        # in kana with every reading of that kanji.
+        is_common = kind.startswith(("名詞,普通名詞", "形状詞")) and len(lemma) > is_kana
+        if is_common or (_KATAKANA.fullmatch(surface) and _KATAKANA.fullmatch(lemma)):
+            return _one_kana(lemma)
+    # Without a lemma, the usual variation is a long word's final ー.
+    return _one_kana(surface.removesuffix("ー") if len(surface) > 4 else surface)
+
+
+def _one_kana(text: str) -> str:
+    return text.translate(_TO_KATAKANA) if HIRAGANA.fullmatch(text) else text

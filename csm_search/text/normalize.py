@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from csm_search.text.japanese import HAS_LETTER, LETTER, is_inside_word
+from csm_search.text.japanese import HAS_LETTER, KATAKANA, LETTER, is_inside_word
 
 Edit = tuple[int, int, str]
 
@@ -15,24 +15,34 @@ _MARKS = r"\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f"
 _UNUSUAL = re.compile(rf"[^\n -~À-ÖØ-öø-ÿ、。々「-』ぁ-ゖァ-ー一-鿿][{_MARKS}]{{0,8}}")
 _MARK = re.compile(f"[{_MARKS}]")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
-_LOOKALIKES = {"’": "'", "‐": "-", "‑": "-", "×": "*", "÷": "/"}
-_LINE_BREAK = re.compile(rf"\n(?:(?<={LETTER}\n)(?={LETTER})|(?<=[A-Za-z]\n)(?=[a-z]))")
-_CONTEXT = 4
+# Each before what it stands for. Text from a PDF has radicals in place of the kanji that they look like.
+_PAIRS = "’'‐-‑-×*÷/⺟母⺠民⻁虎⻄西⻑長⻘青⻝食⻣骨⻤鬼⻨麦⻩黄⻫斉⻭歯⻯竜⻲亀⺒巳⻆角⼾戸⾭青⿈黄⿊黒"
+_LOOKALIKES = dict(zip(_PAIRS[::2], _PAIRS[1::2], strict=True))
+_LINE_BREAK = re.compile(rf"\n(?:(?<={LETTER}\n)(?={LETTER})|(?<=[A-Za-z0-9,]\n)(?=[a-z]))")
+# A drawn-out long vowel, and what looks just like the katakana that it stands among.
+_KANA_SLIP = re.compile(f"[ー〜~へべぺ](?:(?<=ー)ー+|(?<!ー)(?=[{KATAKANA}]{{2}}))")
+_KANA_MEANT = {"へ": "ヘ", "べ": "ベ", "ぺ": "ペ"}
+_JAPANESE_SPACE = re.compile(f" (?<={LETTER} )(?= *{LETTER})")
+_CONTEXT = 8
 
 
 class Normalized:
-    """A text in NFKC with hard wraps undone, and 。 for every other line break or control character."""
+    """A text in NFKC with hard wraps undone, and 。 for every other line break or control character.
+
+    A space between Japanese words is a full-width one, which MeCab gives as a token.
+    """
 
     __slots__ = ("_passes", "has_japanese", "text")
 
     def __init__(self, text: str) -> None:
         self._passes: list[list[Edit]] = []
-        for find_edits in (_character_edits, _wrap_edits):
+        for find_edits in (_character_edits, _kana_edits, _wrap_edits):
             if edits := list(find_edits(text)):
                 text = _apply(text, edits)
                 self._passes.append(edits)
         self.has_japanese = not text.isascii() and HAS_LETTER.search(text) is not None
-        self.text = text.replace("\n", "。")
+        text = _JAPANESE_SPACE.sub("\u3000", text) if self.has_japanese else text
+        self.text = text.replace("\n", "。").replace("- ", "– ")
 
     def original(self, spans: Iterable[tuple[int, int]]) -> Iterable[tuple[int, int]]:
         """Where the given spans of `text` stand in the original."""
@@ -66,6 +76,14 @@ def _plain(cluster: str) -> str:
     return _LOOKALIKES.get(cluster) or unicodedata.normalize("NFKC", cluster)
 
 
+def _kana_edits(text: str) -> Iterator[Edit]:
+    for match in () if text.isascii() else _KANA_SLIP.finditer(text):
+        (start, end), meant = match.span(), _KANA_MEANT.get(match[0], "ー")
+        before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+        if match[0][0] == "ー" or is_inside_word(before + meant, after):
+            yield start, end, meant
+
+
 def _wrap_edits(text: str) -> Iterator[Edit]:
     """A line break is a wrap if a dictionary word spans it, or an English sentence runs on."""
     for match in _LINE_BREAK.finditer(text):
@@ -73,8 +91,8 @@ def _wrap_edits(text: str) -> Iterator[Edit]:
         if text[at + 1].isascii():
             yield at, at + 1, " "
             continue
-        before = text[max(0, at - _CONTEXT * 2) : at].rpartition("\n")[2]
-        after = text[at + 1 : at + 1 + _CONTEXT * 2].partition("\n")[0]
+        before = text[max(0, at - _CONTEXT) : at].rpartition("\n")[2]
+        after = text[at + 1 : at + 1 + _CONTEXT].partition("\n")[0]
         if is_inside_word(before, after):
             yield at, at + 1, ""
 

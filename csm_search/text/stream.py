@@ -1,59 +1,135 @@
-"""The words of several texts, end to end, as arrays."""
+"""The tagged words, sentences and terms of some texts, end to end. Python handles only the distinct words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cached_property
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.arrays import Numbers
+from csm_search.arrays import Mask, Numbers, distinct, mixed, ranges
+from csm_search.text import grammar
 from csm_search.text.normalize import Normalized
+from csm_search.text.tagging import corrected
+from csm_search.text.tags import NOUNS, Tag
+from csm_search.text.term_list import TermList
 from csm_search.text.tokens import segment, word_of
-from csm_search.text.words import Word
-
-_END_OF_TEXT = "。"
 
 
-class Stream(NamedTuple):
-    tokens: Numbers
-    """For each token, its place in `words`."""
-    sizes: Numbers
-    """The tokens of each text. The last is a break."""
-    words: list[Word]
-    """The distinct words. The fields below have an item for each."""
-    keys: tuple[str, ...]
-    stems: tuple[str, ...]
-    spellings: tuple[str, ...]
-    in_phrases: list[str]
-    roles: NDArray[np.uint8]
-    spaced: NDArray[np.bool_]
-    latin: NDArray[np.bool_]
+class Spans(NamedTuple):
+    """Occurrences of terms, as ranges of a stream's tokens."""
+
+    start: Numbers
+    end: Numbers
+    free: Mask
+    """Whether it stands free, with nothing that belongs to it cut off at either end."""
 
 
-def read(texts: Iterable[str]) -> Stream:
-    """Cut texts into one stream."""
-    numbers: dict[str, int] = defaultdict(count(1).__next__, {_END_OF_TEXT: 0})
-    sizes = []
+class Stream:
+    """Each text ends in a token of its own, so what is found in one never depends on the others."""
 
-    def numbered(tokens: list[str]) -> Iterator[int]:
-        tokens.append(_END_OF_TEXT)
-        sizes.append(len(tokens))
-        return map(numbers.__getitem__, tokens)
+    def __init__(self, texts: Iterable[Normalized]) -> None:
+        numbers: dict[str, int] = defaultdict(count(1).__next__, {"。": 0})
+        cut = [[*map(numbers.__getitem__, tokens), 0] for tokens in segment(texts)]
+        self.words = list(map(word_of, numbers))
+        """The distinct words."""
+        self.sizes = np.array(list(map(len, cut)), np.intp)
+        self.tokens = np.fromiter(chain.from_iterable(cut), np.intp, self.sizes.sum())
+        """For each token, its place in `words`."""
+        self.tags = np.frombuffer(corrected(self._likeliest_tags()), np.uint8).copy()
+        self.tags[self.sizes.cumsum() - 1] = Tag.END
 
-    tokens = np.fromiter(chain.from_iterable(map(numbered, segment(map(Normalized, texts)))), np.intp)
-    words = list(map(word_of, numbers))
-    _, stems, spellings, roles, spaced, latin, keys = zip(*words, strict=True)
-    return Stream(
-        tokens,
-        np.array(sizes, np.intp),
-        words,
-        keys,
-        stems,
-        spellings,
-        [word.in_phrase for word in words],
-        np.frombuffer(bytes(roles), np.uint8),
-        np.frombuffer(bytes(spaced), np.bool_),
-        np.frombuffer(bytes(latin), np.bool_),
-    )
+    def each(self, values: Iterable[object], kind: type = np.intp) -> NDArray[Any]:
+        """From a value for each distinct word, one for each token."""
+        return np.fromiter(values, kind, len(self.words)).take(self.tokens)
+
+    def has(self, wanted: Iterable[Tag]) -> Mask:
+        """Which tokens have one of the tags."""
+        table = np.zeros(len(Tag) + 1, np.bool_)
+        table[list(wanted)] = True
+        return table.take(self.tags)
+
+    @cached_property
+    def sentence_ends(self) -> Numbers:
+        return (self.tags == Tag.END).nonzero()[0] + 1
+
+    @cached_property
+    def key_hashes(self) -> NDArray[np.uint64]:
+        """For each token, the same in any stream."""
+        return mixed(self.each((crc32(word.key.encode()) for word in self.words), np.uint64))
+
+    def numbered(self, start: Numbers, end: Numbers) -> Numbers:
+        """For each range of tokens, a number that only equal ranges share."""
+        codes, active = self.tokens.take(start), np.arange(len(start))
+        for step in count(1):
+            if not len(active := active[(end - start).take(active) > step]):
+                break
+            longer = codes.take(active) * len(self.words) + self.tokens.take(start.take(active) + step)
+            codes[active] = distinct(longer)[1] + codes.max() + 1
+        return codes
+
+    def _likeliest_tags(self) -> bytes:
+        tags = self.each((word.tag for word in self.words), np.uint8)
+        opening = (np.roll(tags, 1) == Tag.END).nonzero()[0]
+        # Before another name it is one too: New York.
+        opening = opening[tags.take(opening + 1, mode="clip") != Tag.NAME]
+        tags[opening] = np.array([word.opening_tag for word in self.words]).take(self.tokens.take(opening))
+        return tags.tobytes()
+
+    def terms(self, listed: TermList) -> Spans:
+        """Every noun, every compound, and every term of the user's list."""
+        tags = self.tags.tobytes()
+        start, end, free = _in_phrases(tags)
+        is_free_word = np.zeros(len(tags), np.bool_)
+        is_free_word[start[end - start == 1]] = True
+        nouns, longer = self.has(NOUNS).nonzero()[0], end - start > 1
+        linked = np.array([name.span() for name in grammar.LINKED_NAME.finditer(tags)], np.intp).reshape(
+            -1, 2
+        )
+        found = _together(
+            Spans(nouns, nouns + 1, is_free_word.take(nouns)),
+            Spans(start[longer], end[longer], free[longer]),
+            Spans(linked[:, 0], linked[:, 1], np.zeros(len(linked), np.bool_)),
+        )
+        return self._with_listed(found, listed) if listed.keys else found
+
+    def _with_listed(self, found: Spans, listed: TermList) -> Spans:
+        """What overlaps a listed term without containing it no longer stands free."""
+        words, text_ends = np.fromiter(self.words, object).take(self.tokens).tolist(), self.sizes.cumsum()
+        matches = [
+            (start, end)
+            for start in self.each(word.key in listed.prefixes for word in self.words).nonzero()[0].tolist()
+            for end in listed.ends(words, start)
+            if end < text_ends[text_ends.searchsorted(start, "right")]
+        ]
+        start, end = np.array(matches, np.intp).reshape(-1, 2).T
+        size = len(words) + 1
+        # Whether a listed term joins each token to the one before.
+        inside = np.cumsum(np.bincount(start + 1, minlength=size) - np.bincount(end, minlength=size)) > 0
+        others = ~np.isin(found.start * size + found.end, start * size + end)
+        free = found.free & ~inside[found.start] & ~inside[found.end]
+        return _together(
+            Spans(found.start[others], found.end[others], free[others]),
+            Spans(start, end, np.ones(len(start), np.bool_)),
+        )
+
+
+def _in_phrases(tags: bytes) -> Spans:
+    """Apply `grammar.terms_in` once to each distinct phrase, and repeat its answer wherever that stands."""
+    pieces = grammar.PHRASE.split(tags)
+    starts = np.fromiter(map(len, pieces), np.intp, len(pieces)).cumsum()[:-1:2]
+    numbers: dict[bytes, int] = defaultdict(count().__next__)
+    phrases = np.fromiter(map(numbers.__getitem__, pieces[1::2]), np.intp, len(starts))
+    answers = list(map(grammar.terms_in, numbers))
+    sizes = np.array(list(map(len, answers)), np.intp)
+    rows = np.array(list(chain.from_iterable(answers)), np.intp).reshape(-1, 3)
+    start, end, free = rows.take(ranges((sizes.cumsum() - sizes)[phrases], sizes[phrases]), axis=0).T
+    starts = starts.repeat(sizes[phrases])
+    return Spans(start + starts, end + starts, free > 0)
+
+
+def _together(*parts: Spans) -> Spans:
+    return Spans._make(map(np.concatenate, zip(*parts, strict=True)))

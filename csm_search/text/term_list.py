@@ -4,26 +4,30 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from csm_search.errors import InputError
+from csm_search.text.tags import Tag
 from csm_search.text.tokens import words
-from csm_search.text.words import Word, key_of, runs
-
-MAX_TERM_BYTES = 240
+from csm_search.text.words import MAX_TERM_BYTES, Word, key_of
 
 
 class TermList:
-    """Finds terms in a stream of words, by their keys."""
+    """Finds terms among words, by their keys."""
 
-    def __init__(self, keys: Iterable[str]) -> None:
-        self.keys = set(keys)
+    def __init__(self, keys: Iterable[str] = ()) -> None:
+        self.keys = frozenset(keys)
         self.prefixes = {key[:end] for key in self.keys for end in range(1, len(key) + 1)}
 
-    def matches(self, stream: Sequence[Word], start: int) -> Iterator[tuple[int, str]]:
-        """The last position and key of each term that begins at `start`."""
-        for last, key, spelling in runs(stream, start):
-            if key not in self.prefixes or len(spelling.encode()) > MAX_TERM_BYTES:
+    def ends(self, found: Sequence[Word], start: int) -> Iterator[int]:
+        """The end of each term that begins at `start`."""
+        key = ""
+        for end in range(start + 1, min(start + MAX_TERM_BYTES, len(found)) + 1):
+            word = found[end - 1]
+            if (key := key + word.key) not in self.prefixes or (word.tag is Tag.SPACE and end == start + 1):
                 return
-            if key in self.keys and stream[last].stem:
-                yield last, key
+            if word.key and key in self.keys:
+                yield end
+
+
+NO_LIST = TermList()
 
 
 @lru_cache(maxsize=4)

@@ -1,61 +1,27 @@
-"""Cut mixed Japanese and English text into tokens."""
+"""Cut mixed Japanese and English text into words."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from csm_search.text import english, japanese
 from csm_search.text.normalize import Normalized
-from csm_search.text.words import MAX_WORD_CHARACTERS, Role, Word, make_word
+from csm_search.text.tags import Tag
+from csm_search.text.words import MAX_WORD_CHARACTERS, Word, mark
 
-_LATIN_WORD = re.compile(f"({english.WORD})")
-# Stands for a Latin word while MeCab reads. MeCab takes it for a letter, and NFKC leaves none in a text.
+# MeCab would split C++ and Node.js, and cuts katakana by what follows. These are cut alike everywhere.
+# Only katakana that may be part of a native word, as in 消しゴム and サボる, are left to MeCab.
+_KATAKANA = f"[ァ-ヴ](?<![{japanese.KATAKANA}しきりみ].)[{japanese.KATAKANA}]++(?![るらりれろっいくた])"
+_FOREIGN = re.compile(f"({english.WORD}|{_KATAKANA}|・)")
+_SHORT_TEXT = 12
+# Stands for one of those while MeCab reads. MeCab takes it for a letter, and NFKC leaves none in a text.
 _PLACEHOLDER = "\u0149"
-
-
-class Token(NamedTuple):
-    """An indexed word of a text."""
-
-    key: str
-    """The normalised form by which it matches."""
-    label: str
-    """Its spelling, fit to show."""
-    start: int
-    end: int
-    candidate: bool
-    """Whether it can be a related term: a Japanese noun, or an English word other than a stop word."""
-
-
-def analyze(text: str) -> list[Token]:
-    """The content words of a text, in order, with offsets into it."""
-    return [
-        Token(key.removeprefix("~"), word.spelling, start, end, word.role >= Role.NOUN)
-        for word, start, end in locate(text)
-        if (key := word.key)
-    ]
+_MARKS = dict.fromkeys("。.!?", Tag.END) | {"\u3000": Tag.SPACE, "・": Tag.DOT, "-": Tag.HYPHEN}
 
 
 def words(text: str) -> list[Word]:
     """Every word of a text, particles and punctuation included."""
-    return _words(Normalized(text))
-
-
-def locate(text: str) -> list[tuple[Word, int, int]]:
-    """`words`, each with its start and end in the text."""
-    normalized = Normalized(text)
-    found = _words(normalized)
-    spans = []
-    end = 0
-    for word in found:
-        start = normalized.text.find(word.surface, end)
-        end = start + len(word.surface)
-        spans.append((start, end))
-    return [(word, *span) for word, span in zip(found, normalized.original(spans), strict=True)]
-
-
-def _words(normalized: Normalized) -> list[Word]:
-    return list(map(word_of, next(segment([normalized]))))
+    return list(map(word_of, next(segment([Normalized(text)]))))
 
 
 def segment(texts: Iterable[Normalized]) -> Iterator[list[str]]:
@@ -67,9 +33,16 @@ def segment(texts: Iterable[Normalized]) -> Iterator[list[str]]:
 
 def _tagged(text: str) -> str:
     """A line for each token."""
-    # MeCab would split C++ and Node.js, and a Latin word must come out the same in any company.
-    pieces = _LATIN_WORD.split(text)
-    pieces[::2] = japanese.tag(_PLACEHOLDER.join(pieces[::2])).split(_PLACEHOLDER)
+    # Alone, as in a query, だし would be two particles.
+    if len(text) <= _SHORT_TEXT and japanese.HIRAGANA.fullmatch(text) and (nouns := japanese.tag_nouns(text)):
+        return nouns
+    pieces = _FOREIGN.split(text)
+    first, *rest = japanese.tag(_PLACEHOLDER.join(pieces[::2])).split(_PLACEHOLDER)
+    # What MeCab says of a placeholder is dropped: the rest of its line.
+    pieces[::2] = first, *[lines[lines.find("\n") + 1 :] if lines[:1] == "\t" else lines for lines in rest]
+    pieces[1::2] = [
+        japanese.tag_katakana(run) if "ァ" <= run[0] <= "ヴ" else run + "\n" for run in pieces[1::2]
+    ]
     return "".join(pieces)
 
 
@@ -80,12 +53,14 @@ def word_of(token: str) -> Word:
     surface = written.lstrip(" ")
     spaced = surface != written
     if len(surface) > MAX_WORD_CHARACTERS:
-        return make_word(surface, "\ufffd", surface, Role.BREAK, spaced, False)
-    if english.STARTS_WORD.match(surface):
-        return english.word(surface, spaced)
-    if surface == "&":
-        return make_word(surface, "and", surface, Role.AND, spaced, True)
-    if surface == "-" and not spaced:
-        return make_word(surface, "", surface, Role.HYPHEN, False, True)
-    part_of_speech, _, lemma = tags.partition("\t")
-    return japanese.word(surface, part_of_speech, lemma, spaced)
+        word = mark(surface)._replace(key="\ufffd")
+    elif english.STARTS_WORD.match(surface):
+        word = english.word(surface)
+    elif surface == "&":
+        word = english.word("and")._replace(surface=surface, spelling=surface)
+    elif surface in _MARKS and not (surface == "-" and spaced):
+        word = mark(surface, _MARKS[surface])
+    else:
+        part_of_speech, _, lemma = tags.partition("\t")
+        word = japanese.word(surface, part_of_speech, lemma)
+    return word._replace(spaced=True) if spaced else word

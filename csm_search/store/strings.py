@@ -10,8 +10,6 @@ from csm_search.arrays import Numbers
 
 WIDTH = 32
 _HEAD = WIDTH - 4
-_CODE = f"S{WIDTH}"
-_MASKS = np.array([b"\xff" * size for size in range(_HEAD + 1)], _CODE)
 
 
 class Strings(NamedTuple):
@@ -22,13 +20,10 @@ class Strings(NamedTuple):
     long: list[bytes]
 
     @classmethod
-    def cut(cls, text: bytes, starts: Numbers, sizes: Numbers) -> "Strings":
-        """The strings at these places in a text."""
-        codes = np.ndarray((len(text) + 1,), _CODE, text + bytes(WIDTH), strides=(1,))[starts]
-        codes.view(np.uint64)[:] &= _MASKS.take(sizes, mode="clip").view(np.uint64)
-        at = (sizes > _HEAD).nonzero()[0]
-        spans = zip(starts[at].tolist(), sizes[at].tolist(), strict=True)
-        return cls._ranked(codes, at, [text[start : start + size] for start, size in spans])
+    def of(cls, strings: list[str]) -> "Strings":
+        encoded = list(map(str.encode, strings))
+        at = (np.fromiter(map(len, encoded), np.intp, len(encoded)) > _HEAD).nonzero()[0]
+        return cls._ranked(np.array(encoded, f"S{WIDTH}"), at, [encoded[place] for place in at.tolist()])
 
     @classmethod
     def concatenate(cls, parts: Sequence["Strings"]) -> "Strings":

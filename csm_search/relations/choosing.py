@@ -1,0 +1,94 @@
+"""From ranked candidates to a list: no piece of the query, nothing blocked, no two for one thing."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from csm_search.relations.query import Query
+from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import abbreviates, is_piece
+from csm_search.text.japanese import HIRAGANA
+
+# A term is a short form of a longer one that is in this share of the documents where it meets the query.
+SAME_THING_SHARE = 0.6
+
+
+class Candidate(NamedTuple):
+    key: str
+    place: int
+    """In the arrays that it was ranked by."""
+    shared: int
+    is_whole: bool
+    """If not, it shows only as the full form of another: 応仁の乱 for 応仁."""
+
+
+class Chosen(NamedTuple):
+    label: str
+    candidate: Candidate
+    ranked_as: Candidate
+    """The short form whose place it took, or itself."""
+
+
+def is_showable(snapshot: Snapshot, key: str) -> bool:
+    """A lone letter or kana names nothing, and a word that is mostly in hiragana is mostly a reading."""
+    is_reading = "ァ" <= key[0] <= "ヶ" and bool(HIRAGANA.fullmatch(snapshot.label(key)))
+    return not (is_reading or (len(key) == 1 and key < "\u3400")) or key in snapshot.listed().keys
+
+
+def choose(
+    snapshot: Snapshot,
+    query: Query,
+    stretches: Iterable[Sequence[Candidate]],
+    wanted: Callable[[str], bool],
+    limit: int,
+    same_share: float = SAME_THING_SHARE,
+) -> list[Chosen]:
+    """`stretches` is the ranking in parts. A fuller form is looked for within a term's own part."""
+    chosen: list[Chosen] = []
+    withheld: list[Chosen] = []
+    asked = "".join(query.keys)
+    for stretch in stretches:
+        for candidate in stretch:
+            if len(chosen) == limit:
+                return chosen
+            if not candidate.is_whole or candidate.key in query.keys or is_piece(candidate.key, query.text):
+                continue
+            full = _fullest(snapshot, candidate, stretch, same_share)
+            term = Chosen(snapshot.label(full.key), full, candidate)
+            if not (wanted(full.key) and wanted(candidate.key)):
+                withheld.append(term)  # so that it does not come up in pieces either
+            elif (
+                is_showable(snapshot, full.key)
+                and not _repeats_query(full.key, query, asked)
+                and not any(_is_piece(term, other) for other in withheld)
+                and not any(_is_same_thing(term, other) for other in chosen)
+            ):
+                chosen.append(term)
+    return chosen
+
+
+def _fullest(snapshot: Snapshot, short: Candidate, others: Sequence[Candidate], share: float) -> Candidate:
+    """豊臣秀吉 for 秀吉."""
+    key, least = short.key, max(share * short.shared, 2)
+    for other in others:
+        if key in other.key and other.shared >= least and other is not short:
+            # The noun after の is too common to decide.
+            may_stand = other.is_whole or other.key.startswith(key)
+            if may_stand and is_piece(key, snapshot.label(other.key)):
+                return _fullest(snapshot, other, others, share) if other.is_whole else other
+    return short
+
+
+def _repeats_query(key: str, query: Query, asked: str) -> bool:
+    """Whether a term is only the query's terms run together: 余白設定 for 余白の設定."""
+    return key == query.key or (len(query.keys) > 1 and sorted(key) == sorted(asked))
+
+
+def _is_piece(short: Chosen, long: Chosen) -> bool:
+    return short.candidate.key in long.candidate.key and is_piece(short.candidate.key, long.label)
+
+
+def _is_same_thing(new: Chosen, old: Chosen) -> bool:
+    # One character is part of many different things: 茶, 茶道具.
+    if _is_piece(new, old) or (len(old.label) > 1 and _is_piece(old, new)):
+        return True
+    return abbreviates(new.label, old.label) or abbreviates(old.label, new.label)

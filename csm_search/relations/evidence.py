@@ -1,0 +1,93 @@
+"""What the corpus says of the terms that meet a query, over documents and over sentences."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from csm_search.arrays import Floats, Mask, Numbers, ranges, tally
+from csm_search.relations.csm import Weights, correlation, csm
+from csm_search.relations.overlap import overlap
+from csm_search.relations.query import Pattern
+from csm_search.relations.similarity import moments
+from csm_search.store.counts import Counts
+from csm_search.store.snapshot import Snapshot
+from csm_search.text.words import STEM
+
+# With fewer sentences that hold all of a query's terms, those with any of them are taken.
+_ENOUGH_SENTENCES = 5
+
+
+class InDocuments(NamedTuple):
+    """An item for each term."""
+
+    terms: Numbers
+    counts: Counts
+    shared: Numbers
+    free: Numbers
+    """The shared documents in which it stands free."""
+    forward: Floats
+    """S(query, term)."""
+    backward: Floats
+
+
+def in_documents(
+    snapshot: Snapshot, query: Pattern, weights: Weights, minimum: int, stems: bool = False
+) -> InDocuments:
+    """The terms, or the stems, in `minimum` of the query's documents. None is in every document."""
+    size = snapshot.sizes.documents
+    met = overlap((snapshot.stems_in if stems else snapshot.terms_in)(query.documents), minimum)
+    product = met.sums(weights.of(query.frequencies).take(met.places) * weights.of(met.entries.frequency))
+    counts = snapshot.counts(met.terms)
+    (f_sum, f_squares), (t_sum, t_squares) = moments(query, weights), weights.moments(counts)
+    forward, backward = (
+        csm(size, product, f_sum, t_sum, t_squares),
+        csm(size, product, t_sum, f_sum, f_squares),
+    )
+    free = np.add.reduceat(met.entries.free, met.shared.cumsum() - met.shared, dtype=np.intp)
+    kept = (counts.documents < size).nonzero()[0]
+    return InDocuments(
+        met.terms.take(kept),
+        counts.take(kept),
+        *(column.take(kept) for column in (met.shared, free, forward, backward)),
+    )
+
+
+class QuerySentences(NamedTuple):
+    names: Numbers
+    """For each, a number that no other sentence of the snapshot has."""
+    terms: Numbers
+    """Of each in turn."""
+
+    @property
+    def size(self) -> int:
+        return len(self.names)
+
+    def shared(self, terms: Numbers) -> Numbers:
+        """How many hold each of some terms."""
+        found, times = tally(np.append(self.terms, 0))
+        places = found.searchsorted(terms, "right") - 1
+        return times.take(places) * (found.take(places) == terms)
+
+
+def sentences_of(snapshot: Snapshot, keys: Sequence[str], documents: Numbers) -> QuerySentences:
+    """The sentences of these documents that hold a query's terms. Verbs and adjectives are in none."""
+    values, lengths = snapshot.sentences_in(documents)
+    ends = (values == 0).nonzero()[0]
+    sizes = np.diff(ends, prepend=-1) - 1
+    terms = [snapshot.term(key) for key in keys if not key.startswith(STEM)]
+    held = np.zeros(len(ends), np.intp)
+    for term in filter(None, terms):
+        held[ends.searchsorted((values == term).nonzero()[0])] += 1
+    chosen: Mask = held >= max(len(terms), 1)
+    if np.count_nonzero(chosen) < _ENOUGH_SENTENCES:
+        chosen = held > 0
+    ends, sizes, bounds = ends[chosen], sizes[chosen], lengths.cumsum()
+    place = bounds.searchsorted(ends, "right")
+    names = documents.take(place) << 32 | bounds.take(place) - ends
+    return QuerySentences(names, values.take(ranges(ends - sizes, sizes)))
+
+
+def sentence_correlation(snapshot: Snapshot, shared: Numbers, query: int, term: Numbers) -> Floats:
+    """The binary CSM over sentences as a correlation, from those with both, the query and the term."""
+    return correlation(snapshot.sizes.sentences, shared, float(query), float(query), 1.0 * term, 1.0 * term)

@@ -1,0 +1,80 @@
+"""From analysed documents to their rows and postings, once it is known which of their sentences count."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from csm_search.arrays import Mask, Numbers, firsts
+from csm_search.store import postings, rows
+from csm_search.store.batch import Analysed
+from csm_search.store.rows import Entries, Row
+
+
+class Forms(NamedTuple):
+    """What the vocabulary says of each form."""
+
+    term: Numbers
+    spelling: Numbers
+    """The spelling's own number, or 0 for a term's first."""
+    is_term: Mask
+
+
+class LaidOut(NamedTuple):
+    rows: dict[Row, Entries]
+    postings: tuple[Numbers, Numbers, Numbers]
+    """The term, the document's place and the entry of each."""
+    sizes: Numbers
+    """A row of `Sizes` for each document, and then its date."""
+
+
+def lay_out(part: Analysed, forms: Forms, counted: Mask) -> LaidOut:
+    """`counted` says which sentences are not set aside."""
+    document, form, frequency, in_title = part.postings
+    size, term, is_term = len(part.days), forms.term.take(form), forms.is_term.take(form)
+    kept = counted.take(part.mentions.sentence).nonzero()[0]
+    posting, sentence, times, free, is_nested = (column.take(kept) for column in part.mentions)
+    own = np.minimum(np.bincount(posting, times, len(term)), 3).astype(np.uint8)
+    stands_free = np.zeros(len(term), np.bool_)
+    stands_free[posting[free]] = True
+    entries = rows.packed(term, own, stands_free, in_title & (own > 0))
+    respelt = forms.spelling.take(form).nonzero()[0]
+    spellings = forms.spelling.take(form.take(respelt)) << rows.FLAG_BITS
+
+    of_sentence, digest = part.sentences
+    in_sentences, sentences = _by_sentence(
+        sentence[~is_nested], term.take(posting[~is_nested]), of_sentence, size
+    )
+    rows_of = {
+        Row.TERMS: _by_document(document[is_term], entries[is_term], size),
+        Row.SENTENCES: in_sentences,
+        Row.OTHERS: _by_document(
+            np.append(document[~is_term], document.take(respelt)),
+            np.append(entries[~is_term], spellings),
+            size,
+        ),
+        Row.DIGESTS: Entries(digest[digest > 0], np.bincount(of_sentence[digest > 0], minlength=size)),
+    }
+    repeated = np.bincount(of_sentence[~counted], minlength=size)
+    posted = np.bincount(document, minlength=size)
+    words, title_words = part.lengths.sum(axis=1), part.lengths[:, 1]
+    mentions = in_sentences.sizes - sentences
+    sizes = np.ones(size, np.intp), words, title_words, sentences, mentions, repeated, posted
+    listed = term, document, postings.packed(frequency, own, in_title)
+    return LaidOut(rows_of, listed, np.column_stack((*sizes, part.days)))
+
+
+def _by_document(document: Numbers, values: Numbers, size: int) -> Entries:
+    both = document.astype(np.int64) << 32 | values
+    both.sort()
+    return Entries(both.astype(np.uint32), np.bincount(document, minlength=size))
+
+
+def _by_sentence(sentence: Numbers, term: Numbers, documents: Numbers, size: int) -> tuple[Entries, Numbers]:
+    """Each document's sentences that hold a term, and how many those are."""
+    both = sentence.astype(np.int64) << 32 | term
+    both.sort()
+    sentence = both >> 32
+    ends = np.roll(firsts(sentence), -1).nonzero()[0]
+    sentences = np.bincount(documents.take(sentence.take(ends)), minlength=size)
+    sizes = np.bincount(documents.take(sentence), minlength=size) + sentences
+    return Entries(np.insert(both.astype(np.uint32), ends + 1, 0), sizes), sentences

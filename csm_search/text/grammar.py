@@ -1,0 +1,99 @@
+"""What a term is, in each language, as patterns over a text's tags."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from csm_search.text.tags import JAPANESE_NOUNS, Tag, pattern, tags
+
+# English: up to two adjectives, then names, then nouns. Hyphens bind tightest.
+_PREFIXED = "(?: <NOUN NAME ACRONYM LETTER ABBREVIATION ADJECTIVE VERB PARTICIPLE ADVERB> <HYPHEN> ){0,3}"
+_ADJECTIVE = f"(?: {_PREFIXED} <ADJECTIVE> (?! <HYPHEN> ) )"
+_NAME = f"(?: <NAME ACRONYM LETTER> <HYPHEN> <DIGITS> | {_PREFIXED} <NAME ACRONYM> )"  # COVID-19, Wi-Fi
+_NOUN = f"(?: {_PREFIXED} <NOUN> )"
+_END_OF_NAME = "(?: <OF> <NAME>++ | <LETTER CALENDAR> (?! <DIGITS HYPHEN> ) )"  # Bank of Japan, Vitamin A
+_ENGLISH = (
+    f"{_ADJECTIVE}{{0,2}} (?: {_NAME}++ {_END_OF_NAME}? {_NOUN}*+ | {_NOUN}++ <LETTER>? ) <OWNER>? | <OWNER>"
+)
+
+# Japanese: a run of nouns with their prefixes and suffixes. A full name is a term apart from its title.
+_HEAD = "<COMMON CHARACTER PROPER PERSON MEASURE>"
+_LEAD = "(?: <PREFIX QUALITY> | <NUMERAL>{1,12}+ <COUNTER>? | <TIME> (?= <SUFFIX CHARACTER> ) )"  # 非, 第二次, 将来性
+_LATIN = f"(?: {_NAME} | {_NOUN} | <LETTER> )"
+_FULL_NAME = (
+    "(?: <PERSON>{2,4}+ | <PERSON> <DOT> <COMMON PROPER> | <PERSON COMMON PROPER> (?: <DOT> <PERSON> )++ )"
+    "(?! <SUFFIX CHARACTER PERSON DOT> )"  # or the dictionary has cut the name short: 長友|佑|都
+)
+_GOES_ON = (
+    f"(?! {_FULL_NAME} ) (?: (?: {_LEAD} | <JOINING_SUFFIX> ){{0,4}} (?: {_HEAD} | <SUFFIX> ) | {_LATIN} )"
+)
+_OPENING = (
+    f"(?: {_LATIN}{{1,3}} (?= {_HEAD} | <SUFFIX> ) | {_LEAD}{{0,4}} {_HEAD} | {_LEAD}{{1,4}} <SUFFIX> )"
+)
+_JAPANESE = f"{_FULL_NAME} | {_OPENING} (?: {_GOES_ON} )*+ <DIGITS>?"  # with digits it is a date: 平成3年
+
+_OPENERS = (
+    "NUMERAL PREFIX COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE "
+    "NOUN NAME ACRONYM OWNER LETTER ABBREVIATION ADJECTIVE VERB PARTICIPLE ADVERB"
+)
+PHRASE = pattern(f"( (?= <{_OPENERS}> ) (?: {_JAPANESE} | {_ENGLISH} ) )")
+"""A longest run of words that holds terms."""
+
+LINKED_NAME = pattern(
+    # 応仁の乱
+    "<PROPER> <SUFFIX>? <NO> <COMMON CHARACTER QUALITY MEASURE> (?! <COMMON CHARACTER PROPER SUFFIX> )"
+    # Food and Drug Administration
+    "| <NAME> (?<! <NAME>. ) <NAME>? <AND> <NAME>{1,2}+ (?! <NAME> )"
+)
+"""Most of these are no terms. They are indexed, never stand free, and show only where the corpus proves them."""
+
+_STARTS = tags(_OPENERS)
+_ENDS = tags("COMMON CHARACTER PROPER PERSON MEASURE SUFFIX NOUN NAME ACRONYM OWNER LETTER CALENDAR DIGITS")
+_ENGLISH_TAILS = pattern(
+    f"{_ADJECTIVE}*+ ( (?: {_NAME}+ {_END_OF_NAME}? (?! <HYPHEN> ) )? ) ( .*? ) ( <NOUN OWNER> )? $"
+)
+# The most words in a term: standing free, at one end of a longer phrase, and inside one.
+_MOST_JAPANESE = (8, 5, 3)
+_MOST_ENGLISH = (5, 3, 2)
+
+
+@lru_cache(maxsize=50_000)
+def terms_in(phrase: bytes) -> list[tuple[int, int, bool]]:
+    """The start and end of a `PHRASE`'s compounds and free words, and whether each stands free."""
+    if JAPANESE_NOUNS.isdisjoint(phrase):
+        most, free = _MOST_ENGLISH, _free_in_english(phrase)
+    elif phrase[-1] == Tag.DIGITS and phrase[-2] != Tag.HYPHEN:
+        most, free, phrase = _MOST_JAPANESE, set(), phrase[:-1]
+    else:
+        most, free = _MOST_JAPANESE, {(0, len(phrase))}
+    spans = {span for span in free if 0 < span[1] - span[0] <= most[0]}.union(_pieces(phrase, *most[1:]))
+    return [(start, end, (start, end) in free) for start, end in sorted(spans)]
+
+
+def _free_in_english(phrase: bytes) -> set[tuple[int, int]]:
+    """The whole, the part after its adjectives, its name, the nouns after that, and its last noun."""
+    if len(phrase) > _MOST_ENGLISH[0] and Tag.HYPHEN not in phrase:  # a list of keywords
+        return {(at, at + 1) for at in range(len(phrase))}
+    parts = _ENGLISH_TAILS.match(phrase)
+    assert parts
+    end = len(phrase)
+    free = {(0, end), (parts.start(1), end), parts.span(1), (parts.end(1), end)}
+    if parts[3] and phrase[-2:-1] != bytes([Tag.HYPHEN]):
+        free.add(parts.span(3))
+    return free
+
+
+def _pieces(phrase: bytes, at_one_end: int, inside: int) -> Iterator[tuple[int, int]]:
+    """The shorter compounds, so that 市立中央図書館 is found by 図書館."""
+    for start, first in enumerate(phrase):
+        if first not in _STARTS or (start and phrase[start - 1] in (Tag.HYPHEN, Tag.NUMERAL)):
+            continue
+        for end in range(start + 2, min(start + at_one_end, len(phrase)) + 1):
+            fits = end - start <= inside or start == 0 or end == len(phrase)
+            last, following = phrase[end - 1], phrase[end : end + 1]
+            loses_suffix = following == bytes([Tag.SUFFIX]) and last not in (
+                Tag.SUFFIX,
+                Tag.PROPER,
+                Tag.PERSON,
+            )
+            if fits and last in _ENDS and not loses_suffix and following != bytes([Tag.HYPHEN]):
+                yield start, end

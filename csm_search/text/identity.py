@@ -1,0 +1,55 @@
+"""Whether two texts are one term, or one is a piece or an abbreviation of the other."""
+
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from csm_search.text.tags import STOP_WORDS
+from csm_search.text.term_list import NO_LIST, TermList
+from csm_search.text.tokens import words
+from csm_search.text.words import Word, key_of, trimmed
+
+
+@lru_cache(maxsize=20_000)
+def term_words(text: str) -> tuple[Word, ...]:
+    """The words of a short text, without the punctuation around them."""
+    return tuple(trimmed(words(text)))
+
+
+def term_key(text: str, listed: TermList = NO_LIST) -> str:
+    """The key of a text taken as one term. Empty if it has no word.
+
+    Punctuation at its ends counts only if the term list has it so: Yahoo!
+    """
+    if listed.keys and (whole := key_of(words(text))) in listed.keys:
+        return whole
+    return key_of(term_words(text))
+
+
+def is_piece(key: str, text: str) -> bool:
+    """Whether a term is inside a text, or is all of it. A word in an alphabet counts only whole."""
+    found = term_words(text)
+    whole = key_of(found)
+    if key not in whole:
+        return False
+    bounds = pairwise(accumulate((len(word.key) for word in found), initial=0))
+    inside = {
+        at
+        for word, (start, end) in zip(found, bounds, strict=True)
+        if word.latin
+        for at in range(start + 1, end)
+    }
+    return any(
+        whole.startswith(key, at) and at not in inside and at + len(key) not in inside
+        for at in range(len(whole))
+    )
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """厚労省 for 厚生労働省, or IMF for International Monetary Fund. Both are spellings."""
+    if len(short) < 2 or len(long) < max(len(short) + 1, 4) or short[0].lower() != long[0].lower():
+        return False
+    if short.isascii():
+        initials = [word.key[:1] for word in term_words(long) if word.tag not in STOP_WORDS]
+        return term_key(short) == "".join(initials)
+    rest = iter(long)
+    return len(long) <= 3 * len(short) and short not in long and all(character in rest for character in short)

@@ -1,0 +1,29 @@
+"""What makes two sentences the same: their words in order, whatever their numbers, dates and punctuation."""
+
+import numpy as np
+
+from csm_search.arrays import Mask, Numbers, mixed
+from csm_search.text.stream import Stream
+from csm_search.text.tags import MARKS, STOP_WORDS, Tag
+
+_VARYING = MARKS | {Tag.DIGITS, Tag.QUANTITY, Tag.CALENDAR}
+_SHORT_WORDS = 3
+_SHORT_COPIES = 5
+
+
+def digests(stream: Stream, is_title: Mask) -> Numbers:
+    """One for each sentence; 0 if it has no word. A title differs from the same words in a text."""
+    ends = stream.sentence_ends
+    starts = ends - np.diff(ends, prepend=0)
+    counted = ~stream.has(_VARYING)
+    before = counted.cumsum() - counted
+    place = before - before.take(starts).repeat(ends - starts)
+    sums = np.add.reduceat(mixed(stream.key_hashes + place.astype(np.uint64)) * counted, starts)
+    words = np.add.reduceat(counted & ~stream.has(STOP_WORDS), starts, dtype=np.intp)
+    digest = (sums >> np.uint64(3)).astype(np.int64) << 2 | is_title << 1 | (words <= _SHORT_WORDS)
+    return np.where(words > 0, digest, 0)
+
+
+def copies_counted(digest: int) -> int:
+    """In how many documents a sentence counts. A few words may well come together again by themselves."""
+    return _SHORT_COPIES if digest & 1 else 1

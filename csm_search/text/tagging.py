@@ -1,0 +1,56 @@
+"""A word has a likeliest tag, and these rules correct it by its neighbours."""
+
+import re
+
+from csm_search.text.tags import Tag, pattern
+
+_JAPANESE = "PARTICLE NO PREDICATE COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE SUFFIX"
+_NOUN = "NOUN NOUN_OR_VERB NAME ACRONYM"
+
+
+def _rule(
+    was: str, becomes: Tag, *, after: str = "", not_after: str = "", before: str = "", not_before: str = ""
+) -> tuple[re.Pattern[bytes], bytes]:
+    looks = {"(?<=<{}>.)": after, "(?<!<{}>.)": not_after, "(?=<{}>)": before, "(?!<{}>)": not_before}
+    where = "".join(look.format(names) for look, names in looks.items() if names)
+    return pattern(f"<{was}> {where}"), bytes([becomes])
+
+
+_RULES = (
+    _rule("END", Tag.PUNCTUATION, after="DIGITS", before="DIGITS"),  # 3.5
+    _rule("END", Tag.PUNCTUATION, after="ABBREVIATION"),  # Mr. Smith
+    _rule("COUNTER", Tag.SUFFIX, not_after="DIGITS NUMERAL"),
+    _rule("MEASURE SUFFIX", Tag.COUNTER, after="NUMERAL"),  # 三冊
+    _rule("MEASURE SUFFIX COMMON CHARACTER PROPER TIME", Tag.COUNTER, after="DIGITS"),  # 14人
+    _rule("VERB ING ADJECTIVE ADVERB PARTICIPLE SHOUTED", Tag.NOUN, before=_JAPANESE),  # open メソッド
+    _rule("SHOUTED", Tag.ACRONYM, not_after="ACRONYM SHOUTED", not_before="ACRONYM SHOUTED"),  # the CAN bus
+    _rule("NOUN_OR_VERB", Tag.VERB, after="MODAL PRONOUN RELATIVE"),  # can use
+    _rule("NOUN_OR_VERB", Tag.VERB, after="TO", not_before=f"END PUNCTUATION OF AND {_JAPANESE}"),  # to use
+    _rule(  # returns a
+        "NOUN_OR_VERB",
+        Tag.VERB,
+        not_after="DETERMINER ADJECTIVE PREPOSITION OF DIGITS OWNER",
+        before="DETERMINER PRONOUN",
+    ),
+    _rule("NOUN_OR_VERB", Tag.NOUN),
+    _rule("VERB", Tag.NOUN, after="PUNCTUATION", before="END PUNCTUATION"),  # start, stop, restart
+    _rule(
+        "VERB MODAL", Tag.NOUN, after="DETERMINER ADJECTIVE OWNER", before="END PUNCTUATION OF BE"
+    ),  # a will
+    _rule(
+        "ING PARTICIPLE", Tag.ADJECTIVE, after="DETERMINER OWNER HYPHEN", before=_NOUN
+    ),  # an operating system
+    _rule("ING", Tag.NOUN, after="DETERMINER OWNER", not_before="DETERMINER ADJECTIVE"),  # the setting
+    _rule(  # cloud computing is
+        "ING",
+        Tag.NOUN,
+        not_after="BE VERB ADVERB ADJECTIVE PRONOUN PARTICIPLE TO",
+        before="END PUNCTUATION BE MODAL AND OF",
+    ),
+)
+
+
+def corrected(tags: bytes) -> bytes:
+    for wrong, right in _RULES:
+        tags = wrong.sub(right, tags)
+    return tags
