@@ -32,6 +32,7 @@ from .retrieval.expansion import ExpansionTerm as ExpansionTerm
 from .retrieval.search import Hit as Hit
 from .retrieval.settings import SearchSettings as SearchSettings
 from .scope import Filter as Filter
+from .scope import parse_filter as parse_filter
 from .serialization import to_json as to_json
 from .store.checker import Checked as Checked
 from .store.stats import Repeated as Repeated

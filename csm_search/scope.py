@@ -1,11 +1,13 @@
 """Which documents a query may see."""
 
 import datetime
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypedDict
 
 from csm_search.documents import Fields, checked_date, checked_fields, checked_strings
+from csm_search.errors import InputError
 
 
 class Filter(TypedDict, total=False):
@@ -45,3 +47,20 @@ class Scope:
 
 
 EVERYTHING = Scope()
+
+
+def parse_filter(where: Iterable[str] = (), since: str | None = None, until: str | None = None) -> Filter:
+    """A filter as it is typed: each of `where` is NAME=VALUE, and a day is a date, or 90d for 90 days ago."""
+    fields: dict[str, list[str]] = {}
+    for condition in where:
+        name, equals, value = condition.partition("=")
+        if not (name.strip() and equals):
+            raise InputError(f"where must be NAME=VALUE, not {condition!r}")
+        fields.setdefault(name.strip().casefold(), []).append(value)
+    return {"where": fields, "since": _day(since, "since"), "until": _day(until, "until")}
+
+
+def _day(text: str | None, what: str) -> datetime.date | None:
+    if text is not None and re.fullmatch("[0-9]{1,5}d", text):
+        return datetime.date.today() - datetime.timedelta(int(text[:-1]))
+    return checked_date(text, what)

@@ -64,7 +64,7 @@ def rebuild(
     progress: Progress | None = None,
     values: Mapping[str, object] | None = None,
 ) -> None:
-    """`listed` replaces the term list, and `values` named values. Readers use the old file until the new one is whole."""
+    """`listed` replaces the term list, and `values` other settings. Readers carry on with the old file."""
 
     def fill(new: Environment) -> None:
         with _read(directory) as old:

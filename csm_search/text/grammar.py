@@ -17,7 +17,8 @@ _ENGLISH = (
 
 # Japanese: a run of nouns with their prefixes and suffixes. A full name is a term apart from its title.
 _HEAD = "<COMMON CHARACTER PROPER PERSON MEASURE>"
-_LEAD = "(?: <PREFIX QUALITY> | <NUMERAL>{1,12}+ <COUNTER>? | <TIME> (?= <SUFFIX CHARACTER> ) )"  # 非, 第二次, 将来性
+# 非, 第二次, 将来性
+_LEAD = "(?: <PREFIX QUALITY> | <NUMERAL>{1,12}+ <COUNTER>? | <TIME> (?= <SUFFIX CHARACTER> ) )"
 _LATIN = f"(?: {_NAME} | {_NOUN} | <LETTER> )"
 _FULL_NAME = (
     "(?: <PERSON>{2,4}+ | <PERSON> <DOT> <COMMON PROPER> | <PERSON COMMON PROPER> (?: <DOT> <PERSON> )++ )"

@@ -1,12 +1,13 @@
 """Commands about related terms: related, why, pairs, pin and block."""
 
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, open_index
+from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, Since, Until, Where, open_index
 from indexer.output import count, print_json, print_line, print_table, say
 
 if TYPE_CHECKING:
@@ -52,23 +53,32 @@ def related(
     ] = None,
     language: Annotated[Language | None, typer.Option(help="Only terms in this language's script.")] = None,
     min_documents: MinDocuments = None,
+    min_confidence: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Where the list ends. 0 shows every guess.")
+    ] = None,
     binary: Binary = False,
     weights: FixedWeights = None,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
     """Show the terms most related to a query."""
     text = " ".join(query)
     choices: dict[str, Any] = {"language": language, "direction": direction, "min_documents": min_documents}
-    with open_index(path) as index:
-        terms = index.related(text, limit, raw=raw, weighted=_weighting(binary, weights), **choices)
-        if not terms and limit:
+    with open_index(path, where=where, since=since, until=until) as index:
+        ask = partial(index.related, text, limit, raw=raw, weighted=_weighting(binary, weights), **choices)
+        terms = ask(min_confidence=min_confidence)
+        if hidden := len(ask(min_confidence=0)) - len(terms) if len(terms) < limit else 0:
+            say(f"Hid {count(hidden, 'term')} with too little evidence. --min-confidence 0 shows them.")
+        elif not terms and limit:
             say(f"No related terms: {_reason(index, text)}.")
     if as_json:
         print_json(terms)
     elif terms:
-        rows = ((term.term, term.score, term.documents, "pinned" * term.pinned) for term in terms)
-        print_table(("term", "score", "documents", ""), rows)
+        rows = ((t.term, t.confidence, t.score, t.documents, "pinned" * t.pinned) for t in terms)
+        print_table(("term", "confidence", "score", "documents", ""), rows)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -78,20 +88,31 @@ def why(
     passages: Annotated[int, typer.Option(min=0, help="How many passages to quote.")] = 3,
     binary: Binary = False,
     weights: FixedWeights = None,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
-    """Show the evidence for a pair: CSM both ways, the four counts, and where they meet."""
-    with open_index(path) as index:
+    """Show the evidence for a pair: CSM both ways, counts of documents and sentences, and where they meet."""
+    with open_index(path, where=where, since=since, until=until) as index:
         result = index.why(first, second, passages=passages, weighted=_weighting(binary, weights))
     if as_json:
         print_json(result)
         return
-    print_table((), [(f"S({first}, {second})", result.forward), (f"S({second}, {first})", result.backward)])
-    print_line()
-    with_first = (f"with {first}", result.both, result.only_first)
-    without_first = ("without", result.only_second, result.neither)
-    print_table(("documents", f"with {second}", "without"), [with_first, without_first])
+    print_table(
+        (),
+        [
+            (f"S({first}, {second})", result.forward),
+            (f"S({second}, {first})", result.backward),
+            ("correlation over sentences", result.sentences.correlation),
+        ],
+    )
+    for unit, counts in (("documents", result), ("sentences", result.sentences)):
+        print_line()
+        with_first = (f"with {first}", counts.both, counts.only_first)
+        without_first = ("without", counts.only_second, counts.neither)
+        print_table((unit, f"with {second}", "without"), [with_first, without_first])
     if result.rule:
         print_line()
         print_line("This pair is pinned." if result.rule == "pin" else "This pair is blocked.")
@@ -114,6 +135,9 @@ def pairs(
     min_documents: MinDocuments = None,
     binary: Binary = False,
     weights: FixedWeights = None,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
@@ -122,7 +146,7 @@ def pairs(
 
     listed = None if terms is None else read_terms(terms)
     weighted = _weighting(binary, weights)
-    with open_index(path) as index:
+    with open_index(path, where=where, since=since, until=until) as index:
         found = index.pairs(limit, terms=listed, weighted=weighted, raw=raw, min_documents=min_documents)
     if not found and limit:
         say("No pairs: no two terms share enough documents.")
