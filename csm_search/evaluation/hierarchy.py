@@ -10,7 +10,6 @@ import numpy as np
 
 from csm_search.errors import InputError
 from csm_search.hierarchy.models import MODELS, Data, Model
-from csm_search.hierarchy.names import name_of, term_words
 from csm_search.hierarchy.training import (
     FOLDS,
     Labelled,
@@ -25,6 +24,8 @@ from csm_search.index import Index
 from csm_search.store import descriptions
 from csm_search.store.descriptions import ID_BYTES, Place
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import term_words
+from csm_search.text.words import key_of
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def disjoint_splits(gold: Labelled, seed: int) -> list[Split]:
     Terms are dealt into four groups. A split tests the pairs between two groups, or within one, and fits
     to the pairs of the others. There are none if that leaves some split without both classes.
     """
-    names = [[name_of(term_words(text)) for text in pair] for pair in gold.pairs]
+    names = [[key_of(term_words(text)) for text in pair] for pair in gold.pairs]
     distinct, places = np.unique(np.array(names, object), return_inverse=True)
     group = np.random.default_rng(seed).permutation(len(distinct)) % FOLDS
     low, high = np.sort(group[places.reshape(-1, 2)], axis=1).T

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from csm_search.hierarchy import english, japanese
-from csm_search.hierarchy.names import label_of, name_of, spellings_in, term_words, without_end_marks
+from csm_search.hierarchy.names import spellings_in, without_end_marks
 from csm_search.store.descriptions import Entry
+from csm_search.text.identity import term_words
 from csm_search.text.japanese import HAS_LETTER
+from csm_search.text.tags import MARKS, STOP_WORDS, Tag
 from csm_search.text.term_list import term_list
 from csm_search.text.tokens import words
-from csm_search.text.words import Role, Word
+from csm_search.text.words import Word, key_of, label_of
 
 # Brackets, and a dictionary's opening <subject> or /pronunciation/.
 _BRACKETS = re.compile(r" ?[(（\[][^()（）\[\]]*[)）\]]|^<[^<>]*>|^/[^/]{1,40}/(?: or /[^/]{1,40}/)?")
@@ -54,7 +56,7 @@ def entry(headword: str, text: str, listed: tuple[str, ...], *, harvested: bool)
     terms = [(spelling, term) for spelling in spellings_in(headword) if (term := term_words(spelling))]
     if not terms:
         return Entry(headword, text, [], [], [], [], None if harvested else stems(text))
-    names = {name_of(term): spelling for spelling, term in reversed(terms)}
+    names = {key_of(term): spelling for spelling, term in reversed(terms)}
     opening = text[:_OPENING_CHARACTERS]
     opening, marked = without_end_marks(_TAG.sub("", opening) if "</" in opening else opening, listed)
     opening = without_brackets(opening).strip()
@@ -62,7 +64,7 @@ def entry(headword: str, text: str, listed: tuple[str, ...], *, harvested: bool)
 
     def named(term: Sequence[Word]) -> tuple[str, str]:
         label = label_of(term)
-        return name_of(term), marked.get(label, label)
+        return key_of(term), marked.get(label, label)
 
     classes: dict[str, tuple[str, str, float, bool]] = {}
     spellings = [without_end_marks(spelling, listed)[0] for spelling in names.values()]
@@ -95,7 +97,9 @@ def stems(text: str) -> str:
 
 
 def content_stems(found: Sequence[Word]) -> list[str]:
-    return [w.stem for w in found if w.role >= Role.PREDICATE and w.role not in (Role.DIGITS, Role.FORMAL)]
+    return [
+        w.key for w in found if w.tag not in MARKS and w.tag not in STOP_WORDS and w.tag is not Tag.DIGITS
+    ]
 
 
 def is_about(subject: str, spellings: Sequence[str]) -> bool:
@@ -166,7 +170,7 @@ def _tails(
 ) -> Iterator[tuple[Sequence[Word], bool]]:
     """A term on the user's list is whole: its pieces are no classes."""
     for tail, is_term in (japanese if is_japanese else english).tails(phrase):
-        if listed and any(last == len(tail) - 1 for last, _ in term_list(listed).matches(tail, 0)):
+        if listed and key_of(tail) in term_list(listed).keys:
             yield tail, True
             return
         yield tail, is_term
@@ -174,8 +178,8 @@ def _tails(
 
 def _headword_tails(term: Sequence[Word], listed: tuple[str, ...]) -> list[Sequence[Word]]:
     """電気自動車 may be a 自動車. A name's last part, or what follows a preposition, is no class."""
-    if len(term) < 2 or term[-1].role in (Role.PERSON, Role.PROPER) or term[0].role is Role.PERSON:
+    if len(term) < 2 or term[-1].tag in (Tag.PERSON, Tag.PROPER) or term[0].tag is Tag.PERSON:
         return []
-    if any(word.role < Role.PREDICATE and word.role is not Role.HYPHEN for word in term):
+    if any(word.tag in MARKS | STOP_WORDS and word.tag is not Tag.HYPHEN for word in term):
         return []
     return [tail for tail, _ in _tails(term, listed, not term[-1].latin) if len(tail) < len(term)]

@@ -17,7 +17,7 @@ def association(snapshot: Snapshot, first: Pattern, second: Pattern) -> float:
     """A confidence above 0.5 if they are, else 0. S(f, t) over f's own spread is their correlation."""
     if min(len(first.documents), len(second.documents)) < _MIN_DOCUMENTS:
         return 0.0
-    weights, documents = weights_for(snapshot, True), snapshot.totals.documents
+    weights, documents = weights_for(snapshot, True), snapshot.sizes.documents
     score, _, shared = compare(snapshot, first, second, weights)
     total, squares = moments(first, weights)
     spread = documents * squares - total * total

@@ -8,12 +8,13 @@ from csm_search.hierarchy.association import association
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.matrix import last_stem, may_name
 from csm_search.hierarchy.models import Model
-from csm_search.hierarchy.names import label_of, term_words
 from csm_search.hierarchy.queries import start, unblocked
 from csm_search.relations.curation import Curation
-from csm_search.relations.query import pattern, term_key, topic_keys
+from csm_search.relations.query import pattern, read, term_key
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import term_words
+from csm_search.text.words import label_of
 
 Relation = Literal["broader", "narrower", "related", "unrelated"]
 
@@ -57,7 +58,7 @@ def classify(snapshot: Snapshot, first: str, second: str, model: str) -> Classif
             return Classification("broader" if signs[0] > 0 else "narrower", confidence, chain)
     if key in curation.pinned:
         return Classification("related", 1.0)
-    patterns = (pattern(snapshot, topic_keys(snapshot, end.label)) for end in (one, other))
+    patterns = (pattern(snapshot, read(snapshot, end.label).keys) for end in (one, other))
     if strength := association(snapshot, *patterns):
         return Classification("related", round(strength, 6))
     return Classification("unrelated", 1.0 if signs[0] else confidence)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from csm_search.arrays import Floats
 from csm_search.errors import CsmError
 from csm_search.hierarchy import logistic, taxonomy
 from csm_search.hierarchy.association import association
@@ -13,7 +14,6 @@ from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.logistic import Mask, sigmoid
 from csm_search.hierarchy.profiles import Profile, profile
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
-from csm_search.relations.csm import Floats
 from csm_search.store import descriptions
 from csm_search.store.snapshot import Snapshot
 

@@ -1,10 +1,13 @@
 """What an English description says its headword is. The class is the head of its opening noun phrase."""
 
+# ruff: noqa: SIM905
+
 import re
 from collections.abc import Iterator, Sequence
 
+from csm_search.text.tags import Tag
 from csm_search.text.tokens import words
-from csm_search.text.words import Role, Word, word_set
+from csm_search.text.words import Word
 
 _SETTING = re.compile(
     r"^\W*(?:(?:in|among|on|under|of|short for|(?:also )?known as|also called)\b[^,;]{1,60},\s*"
@@ -21,20 +24,27 @@ _LIST_MARK = re.compile(r"(?:,? (?:and|or) |, )(?:an? |the )?")
 _VERB = re.compile(r"(?<![sui])(?<!ie|ic)s$")
 _OPENING_CHARACTERS = 200
 
-_DETERMINERS = word_set("""
+_DETERMINERS = frozenset(
+    """
     a an the any some each every several various certain numerous many very most more two three former
-""")
-_AFTER_VERB = _DETERMINERS | word_set("all your its on to at by into when whether how")
+""".split()
+)
+_AFTER_VERB = _DETERMINERS | frozenset("all your its on to at by into when whether how".split())
 # "A kind of X" says that the subject is an X.
-_KINDS = word_set("""
+_KINDS = frozenset(
+    """
     one any either each kind kinds type types sort sorts variety varieties species genus breed breeds form
     forms class example instance variant subclass subtype name term word family
-""")
-_EMPTY = _KINDS | word_set("""
+""".split()
+)
+_EMPTY = _KINDS | frozenset(
+    """
     thing things part parts piece portion way means number lot bit abbreviation acronym synonym plural
     result matter case use member version
-""")
-_ADJECTIVES = word_set("""
+""".split()
+)
+_ADJECTIVES = frozenset(
+    """
     small large big little long short high low new old young early late common simple complex general
     special main major minor good bad great best first second third single popular free open thin thick
     heavy hard soft round flat white black red blue green yellow brown dark strong weak fine coarse narrow
@@ -42,12 +52,18 @@ _ADJECTIVES = word_set("""
     full real true false tall slender sharp sweet bitter rich poor sudden slight smaller larger largest
     smallest leading obsolete used built worn drawn thrown sung borne somewhat equal
     bred spoken eaten woven caught fed spun hung laid lent driven frozen hidden
-""")
+""".split()
+)
 _ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ical", "ional", "like", "ed")
-_NOUNS = word_set("variable vegetable constable timetable executable chemical periodical professional")
+_NOUNS = frozenset(
+    "variable vegetable constable timetable executable chemical periodical professional".split()
+)
 # Many nouns end so too (animal, logic, library), so these count only before another word.
-_MODIFIER_ENDINGS = (*_ADJECTIVE_ENDINGS, *word_set("al ic ive ary ory ar ant ent ine ose an ish ly"))
-_CONTENT = (Role.LOWER, Role.CAPITAL, Role.PARTICIPLE)
+_MODIFIER_ENDINGS = (
+    *_ADJECTIVE_ENDINGS,
+    *frozenset("al ic ive ary ory ar ant ent ine ose an ish ly".split()),
+)
+_CONTENT = (Tag.NOUN, Tag.NOUN_OR_VERB, Tag.NAME, Tag.ACRONYM, Tag.ADJECTIVE, Tag.ING, Tag.PARTICIPLE)
 _MAX_CLASS_WORDS = 3
 
 
@@ -81,7 +97,11 @@ def _opens_with_verb(found: Sequence[Word]) -> bool:
     if len(found) < 2 or not found[0].spelling[1:].islower() or not _VERB.search(found[0].spelling):
         return False
     following = found[1].spelling
-    is_noun = found[1].role is Role.LOWER and not following.endswith("ing") and following not in _ADJECTIVES
+    is_noun = (
+        found[1].tag in (Tag.NOUN, Tag.NOUN_OR_VERB)
+        and not following.endswith("ing")
+        and following not in _ADJECTIVES
+    )
     return is_noun or (following in _AFTER_VERB and all(word.spelling != "which" for word in found[2:3]))
 
 
@@ -125,15 +145,15 @@ def _opening_nouns(found: Sequence[Word]) -> list[Sequence[Word]]:
 def _phrase_end(found: Sequence[Word], lower: list[str], start: int, opening: bool) -> int:
     """Where a noun phrase ends: before a function word, or a participle or adjective after its noun."""
     for end in range(start, len(found)):
-        role, word, following = found[end].role, lower[end], lower[end + 1]
+        role, word, following = found[end].tag, lower[end], lower[end + 1]
         after_noun = not _is_modifier(lower[end - 1]) if end > start else not opening
-        goes_on = end + 1 < len(found) and found[end + 1].role in _CONTENT
-        if role is Role.HYPHEN or "-" in (lower[end - 1], following) or (word == "/" and goes_on):
+        goes_on = end + 1 < len(found) and found[end + 1].tag in _CONTENT
+        if role is Tag.HYPHEN or "-" in (lower[end - 1], following) or (word == "/" and goes_on):
             stops = False
         elif role not in _CONTENT:
-            stops = after_noun or not goes_on or role not in (Role.VERBAL, Role.DIGITS)
-        elif role is Role.PARTICIPLE or _is_adjective(word):
-            is_verb = after_noun and role is Role.PARTICIPLE and found[end - 1].role is not Role.CAPITAL
+            stops = after_noun or not goes_on or role not in (Tag.VERB, Tag.ADVERB, Tag.DIGITS)
+        elif role is Tag.PARTICIPLE or _is_adjective(word):
+            is_verb = after_noun and role is Tag.PARTICIPLE and found[end - 1].tag is not Tag.NAME
             stops = (is_verb and lower[end - 2] != "-") or (end > start and not goes_on)
         elif word.endswith("ing") and after_noun and (len(word) > 6 or lower[end - 1].endswith("s")):
             stops = not goes_on or following.endswith("s") or _is_modifier(following)
@@ -154,12 +174,15 @@ def _is_modifier(word: str) -> bool:
 
 def tails(phrase: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
     """The classes in a phrase, longest first, and whether each is a term by its form."""
-    if phrase[-1].role not in (Role.LOWER, Role.CAPITAL) or phrase[-1].spelling.lower() in _EMPTY:
+    if (
+        phrase[-1].tag not in (Tag.NOUN, Tag.NOUN_OR_VERB, Tag.NAME, Tag.ACRONYM, Tag.ADJECTIVE, Tag.ING)
+        or phrase[-1].spelling.lower() in _EMPTY
+    ):
         return
     starts = [
         start
         for start, word in enumerate(phrase)
-        if word.role in _CONTENT and (start == 0 or phrase[start - 1].surface not in "-/")
+        if word.tag in _CONTENT and (start == 0 or phrase[start - 1].surface not in "-/")
     ]
     for start in starts[-_MAX_CLASS_WORDS:]:
         tail, first = phrase[start:], phrase[start].spelling.lower()

@@ -4,14 +4,14 @@ import math
 import re
 
 from csm_search.hierarchy import lexicon, links
-from csm_search.hierarchy.names import name_of
 from csm_search.hierarchy.profiles import VIEWS, Profile, cosine, shared, texts
 from csm_search.relations.csm import csm
 from csm_search.relations.query import meet
 from csm_search.store import descriptions
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.words import Role
+from csm_search.text.tags import Tag
+from csm_search.text.words import key_of
 
 _LETTERS_COMPARED = 4
 _CONJUNCTION = r"(?:e?s)?(?:,? (?:and|or) |, |[/、やと・]|および|及び)(?:an? |the )?"
@@ -23,7 +23,7 @@ def evidence(snapshot: Snapshot, broad: Profile, narrow: Profile) -> dict[str, f
     """Features that can only speak for a link, so that their weights are kept from going negative."""
     phrase = f" {' '.join(broad.stems)} "
     said = [lexicon.stems(entry) for entry in narrow.own]
-    head = name_of(broad.words[-1:])
+    head = key_of(broad.words[-1:])
     pieces = _pieces(broad.text)
     chains = {f"chain of {n}": level.get(broad.name, 0.0) for n, level in enumerate(narrow.ancestors, 1)}
     similarities = {
@@ -68,7 +68,7 @@ def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
 
 
 def is_name(term: Profile) -> bool:
-    return any(word.role in (Role.PROPER, Role.PERSON) for word in term.words)
+    return any(word.tag in (Tag.PROPER, Tag.PERSON) for word in term.words)
 
 
 def are_listed_together(snapshot: Snapshot, first: Profile, second: Profile) -> bool:

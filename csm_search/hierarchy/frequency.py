@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from csm_search.arrays import Floats
 from csm_search.hierarchy.matrix import Expanded
 from csm_search.hierarchy.verdicts import Coefficients, Signs, Verdicts
-from csm_search.relations.csm import Floats
 
 _RIDGE = 1e-12
 _BASES = np.arange(1, 21) / 10

@@ -33,7 +33,7 @@ def describe(directory: Directory, given: Iterable[Pair | Problem], source: str)
     held, listed = directory.read(
         lambda txn: (set(descriptions.owned(txn, owner)), Snapshot(txn).term_list())
     )
-    new = _analysed([pair for digest, pair in pairs.items() if digest not in held], listed)
+    new = analysed([pair for digest, pair in pairs.items() if digest not in held], listed)
     gone = held - pairs.keys() if source and not problems else set()
     if new or gone:
         size = sum(3 * len(packed) + 20 * len(rows) for _, packed, rows in new)
@@ -41,14 +41,6 @@ def describe(directory: Directory, given: Iterable[Pair | Problem], source: str)
     return Changes(
         added=len(new), unchanged=len(held & pairs.keys()), removed=len(gone), problems=tuple(problems)
     )
-
-
-def carry_over(old: Snapshot, new: Snapshot) -> None:
-    """During a rebuild, analyse the old file's glossaries again into the new one."""
-    for owner, ids in descriptions.glossaries(old.txn).items():
-        pairs = [(held.headword, held.text) for held in descriptions.entries(old.txn, ids)]
-        # No worker is forked while a transaction is open.
-        descriptions.put_glossary(new.txn, owner, _analyse(new.term_list(), pairs), set())
 
 
 def excess(headword: str, text: str) -> str:
@@ -76,10 +68,13 @@ def _checked(item: object, number: int) -> Pair:
     return headword, text
 
 
-def _analysed(pairs: Sequence[Pair], listed: tuple[str, ...]) -> list[Description]:
+def analysed(pairs: Sequence[Pair], listed: tuple[str, ...]) -> list[Description]:
     jobs = (pairs[start : start + _JOB_PAIRS] for start in range(0, len(pairs), _JOB_PAIRS))
     return [new for done in ordered_map(partial(_analyse, listed), jobs) for new in done]
 
 
 def _analyse(listed: tuple[str, ...], pairs: Sequence[Pair]) -> list[Description]:
     return [descriptions.encode(entry(*pair, listed, harvested=False)) for pair in pairs]
+
+
+_analysed = analysed

@@ -1,15 +1,17 @@
 """Find descriptions in articles. Every document passes through here, so patterns go before MeCab."""
 
+# ruff: noqa: SIM905
+
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
 from csm_search.documents import Document
 from csm_search.hierarchy.analysis import entry, is_about, sentences, without_brackets
-from csm_search.hierarchy.names import spellings_in, term_words, without_number
+from csm_search.hierarchy.names import spellings_in, without_number
 from csm_search.store.descriptions import Description, encode
-from csm_search.text.english_classes import NOT_IN_TERMS, STOP_WORDS
-from csm_search.text.words import Role, word_set
+from csm_search.text.identity import term_words
+from csm_search.text.tags import STOP_WORDS, Tag
 
 MAX_DESCRIPTIONS = 5_000
 _MAX_HEADWORD_CHARACTERS = 80
@@ -24,12 +26,14 @@ _NOT_A_TERM = re.compile(
     r"|(?:する|した|ます|ない|ついて)$|, "
 )
 # Headings that name a part of a page, and not its subject.
-_PAGE_PARTS = word_set("""
+_PAGE_PARTS = frozenset(
+    """
     概要 概説 はじめに まとめ 目次 例 使用例 構文 説明 解説 注意 注 メモ 備考 参考 参照 関連項目 関連情報
     脚注 歴史 背景 引数 戻り値 値 仕様
     overview introduction summary contents example examples syntax description note notes usage references
     background history parameters arguments options conclusion abstract details warning tip
-""")
+""".split()
+)
 # A line break inside a sentence is a hard wrap.
 _PARAGRAPH_END = re.compile(r"\n(?:\s*\n|(?<=[^ -\-/-~ぁ-ん、]\n)|(?<=\.\n))")
 _FULL_STOP = re.compile(r"[。．]|\.(?!\w)")
@@ -41,7 +45,16 @@ _JAPANESE_DEFINITION = re.compile(
 _COPULA = re.compile(" is (?:an?|one of the) ")
 _WORD = r"[\w+#'&-]++(?:\.\w++)*+"
 _ENGLISH_SUBJECT = re.compile(rf"(?:^|[.!?]\s+|\n)(An? |The |)((?:{_WORD} ){{0,3}}{_WORD})(?: \([^()]*\))?$")
-_NOUNS = (Role.NOUN, Role.MEASURE, Role.SUFFIX, Role.LOWER, Role.CAPITAL)
+_NOUNS = (
+    Tag.COMMON,
+    Tag.CHARACTER,
+    Tag.MEASURE,
+    Tag.SUFFIX,
+    Tag.NOUN,
+    Tag.NOUN_OR_VERB,
+    Tag.NAME,
+    Tag.ACRONYM,
+)
 
 
 def harvest(document: Document, listed: tuple[str, ...]) -> list[Description]:
@@ -81,7 +94,9 @@ def _is_term(heading: str, listed: tuple[str, ...] = ()) -> bool:
     # A headline in capitals.
     if heading.isupper() and heading.isascii() and len(heading.replace("/", " ").split()) > 2:
         return False
-    return len(parts) == 1 or not any(part in STOP_WORDS and part not in ("of", "the") for part in parts)
+    return len(parts) == 1 or not any(
+        w.tag in STOP_WORDS and w.key not in ("of", "the") for w in term_words(" ".join(parts))
+    )
 
 
 def _lead(title: str, text: str) -> str:
@@ -114,8 +129,8 @@ def _japanese_definitions(text: str) -> Iterator[tuple[str, str]]:
             continue
         # After a name, とは mostly means "with".
         term = term_words(match[1])
-        is_name = any(word.role in (Role.PERSON, Role.PROPER) for word in term)
-        if term and term[-1].role in _NOUNS and (match[3] or not is_name):
+        is_name = any(word.tag in (Tag.PERSON, Tag.PROPER) for word in term)
+        if term and term[-1].tag in _NOUNS and (match[3] or not is_name):
             yield match[1].strip(), sentence.strip()
 
 
@@ -125,6 +140,6 @@ def _english_definitions(text: str) -> Iterator[tuple[str, str]]:
         match = _ENGLISH_SUBJECT.search(text, max(0, mark.start() - _MAX_HEADWORD_CHARACTERS), mark.start())
         if match is None or (match[1] == "The " and match[2].islower()):
             continue
-        if not any(part in STOP_WORDS or part in NOT_IN_TERMS for part in match[2].casefold().split()):
+        if not any(word.tag in STOP_WORDS for word in term_words(match[2])):
             sentence, _ = sentences(text[match.start(1) : mark.end() + _MAX_CHARACTERS])
             yield match[2], f"{sentence.strip()}."

@@ -1,38 +1,13 @@
 """The descriptions of one snapshot, read term by term and remembered until the next commit."""
 
-from collections.abc import Callable
-from functools import lru_cache, wraps
-from typing import TypeVar
+from functools import lru_cache
 
 from csm_search.hierarchy import analysis
-from csm_search.hierarchy.names import stem_of
 from csm_search.store import descriptions
 from csm_search.store.descriptions import ID_BYTES, Entry, Place
 from csm_search.store.snapshot import Snapshot
 
-Value = TypeVar("Value")
-Lookup = Callable[[Snapshot, str], Value]
-
 _analysed_stems = lru_cache(maxsize=20_000)(analysis.stems)
-
-
-def remembered(size: int) -> Callable[[Lookup[Value]], Lookup[Value]]:
-    """Keep up to `size` of a function's results for all readers of a commit. Nobody may change them."""
-
-    def decorate(function: Lookup[Value]) -> Lookup[Value]:
-        @wraps(function)
-        def recall(snapshot: Snapshot, term: str) -> Value:
-            memo = snapshot.txn.memo
-            known: dict[str, Value] = memo.get(function) or memo.setdefault(function, {})
-            if (value := known.get(term)) is None:
-                if len(known) >= size:
-                    known.clear()
-                value = known[term] = function(snapshot, term)
-            return value
-
-        return recall
-
-    return decorate
 
 
 def entries(snapshot: Snapshot, place: Place, name: str, limit: int | None = None) -> list[Entry]:
@@ -52,9 +27,9 @@ def stems(entry: Entry) -> str:
 
 def documents(snapshot: Snapshot, names: list[str]) -> list[int]:
     """How many documents hold each term."""
-    if not snapshot.totals.documents:
+    if not snapshot.sizes.documents:
         return [0] * len(names)
-    return snapshot.holding(map(stem_of, names))
+    return snapshot.holding(names)
 
 
 def label(snapshot: Snapshot, headword: str) -> str:

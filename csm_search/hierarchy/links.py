@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from csm_search.hierarchy import lexicon
-from csm_search.hierarchy.lexicon import remembered
-from csm_search.hierarchy.names import stem_of
+from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Entry, Place
 from csm_search.store.snapshot import Snapshot
 
@@ -78,7 +77,7 @@ def below(snapshot: Snapshot, name: str) -> dict[str, Link]:
     merged = _merged(stated, name)
     held = lexicon.documents(snapshot, [link.name for link in merged])
     named = {
-        link.name: documents + lexicon.count(snapshot, Place.WORD, stem_of(link.name))
+        link.name: documents + lexicon.count(snapshot, Place.WORD, link.name)
         for link, documents in zip(merged, held, strict=True)
     }
     merged.sort(key=lambda link: (-link.score, -named[link.name], link.name))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.relations.csm import Floats
+from csm_search.arrays import Floats
 
 Mask = NDArray[np.bool_]
 

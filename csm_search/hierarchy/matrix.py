@@ -14,19 +14,22 @@ from typing import Any
 
 import numpy as np
 
+from csm_search.arrays import Floats
 from csm_search.hierarchy import lexicon
 from csm_search.hierarchy.analysis import content_stems, parts
-from csm_search.hierarchy.lexicon import remembered
 from csm_search.hierarchy.logistic import Mask
-from csm_search.hierarchy.names import name_of, term_words
 from csm_search.hierarchy.verdicts import Pair
-from csm_search.relations.csm import Floats
+from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import term_words
 from csm_search.text.japanese import HAS_LETTER
+from csm_search.text.tags import MARKS, STOP_WORDS, tags
 from csm_search.text.tokens import words
-from csm_search.text.words import Role
+from csm_search.text.words import key_of
 
+_NO_CONTENT = MARKS | STOP_WORDS
+_INSIDE = tags("NO DOT HYPHEN OF AND")
 _MAX_TERM_WORDS = 5
 _COLUMNS_AT_ONCE = 128
 
@@ -56,13 +59,13 @@ def occurrences(text: str) -> Counter[tuple[str, str]]:
         tokens = words(part)
         beside = [".", *(token.spelling.casefold() for token in tokens), "。"]
         for first, start in enumerate(tokens):
-            if start.role < Role.PREDICATE:
+            if start.tag in _NO_CONTENT:
                 continue
             for last in range(first, min(first + _MAX_TERM_WORDS, len(tokens))):
-                if tokens[last].role <= Role.BEFORE_VERB:
+                if tokens[last].tag in _NO_CONTENT - _INSIDE:
                     break
-                if tokens[last].role >= Role.PREDICATE:
-                    found[name_of(tokens[first : last + 1]), beside[last + 2 if is_japanese else first]] += 1
+                if tokens[last].tag not in _NO_CONTENT:
+                    found[key_of(tokens[first : last + 1]), beside[last + 2 if is_japanese else first]] += 1
     return found
 
 
@@ -84,7 +87,7 @@ def column(
 
 
 def expand(snapshot: Snapshot, pairs: Sequence[Pair], depth: int) -> Expanded:
-    names = {text: name_of(term_words(text)) for pair in pairs for text in pair}
+    names = {text: key_of(term_words(text)) for pair in pairs for text in pair}
     last_stems = set(map(last_stem, names))
     matrix, number, rows = _reachable(snapshot, frozenset(names.values()), last_stems, depth)
     wanted = defaultdict(list)

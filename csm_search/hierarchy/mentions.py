@@ -7,9 +7,9 @@ from csm_search.hierarchy.analysis import content_stems
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.matrix import is_headword, occurrences
 from csm_search.hierarchy.models import Model
-from csm_search.hierarchy.names import stem_of, term_words
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import term_words
 
 _MAX_CANDIDATES = 200
 
@@ -64,5 +64,5 @@ def _below(snapshot: Snapshot, name: str, label: str) -> list[Link]:
 
 
 def _rank(snapshot: Snapshot, name: str) -> tuple[int, str]:
-    named = min(lexicon.count(snapshot, Place.WORD, stem) for stem in stem_of(name).split())
+    named = lexicon.count(snapshot, Place.WORD, name)
     return max(named, links.uses(snapshot, name)) + lexicon.documents(snapshot, [name])[0], name

@@ -1,51 +1,16 @@
 """The identity of a term in the hierarchy, and the names in a heading."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
+from csm_search.text.identity import term_words
 from csm_search.text.japanese import HAS_LETTER
-from csm_search.text.tokens import words
-from csm_search.text.words import Role, Word, trimmed
+from csm_search.text.words import label_of
 
-_SEPARATOR = "\0"
-_SINGULAR = re.compile(r"(?<=..)ies?$|(?<=.[sxzho])es?$|(?<=..[^sui])s$")
 _ALTERNATIVES = re.compile(r"\s+/\s+|\s*／\s*")
 _WITH_BRACKETS = re.compile(r"([^(（]+?)\s*[(（]([^()（）]*)[)）]")
 _SECTION_NUMBER = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2})*\.|\d{1,2}(?:\.\d{1,2}){2,}|第\d+[章節])\s+(?=\S)")
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s?")
-
-
-def name_of(term: Sequence[Word]) -> str:
-    """The term's stems, and its last word in the singular: `computer` and `computing` share only a stem."""
-    key, last = term[0].stem, term[0]
-    for word in term[1:]:
-        if word.role is not Role.HYPHEN:
-            key += " " + word.stem if word.latin and last.latin else word.stem
-            last = word
-    if not last.latin:
-        return key + _SEPARATOR
-    folded = last.spelling.casefold().replace(".", "")
-    singular = _SINGULAR.sub(lambda ending: "y" if ending[0][0] == "i" else "", folded)
-    return key + _SEPARATOR + (singular if singular.isascii() else "")
-
-
-def stem_of(name: str) -> str:
-    """What the index counts the term under, if it holds the term."""
-    return name.partition(_SEPARATOR)[0]
-
-
-def prefix_of(stem: str) -> str:
-    """What the names with this stem begin with."""
-    return stem + _SEPARATOR
-
-
-def label_of(term: Sequence[Word]) -> str:
-    return "".join([" " + word.spelling if word.spaced else word.spelling for word in term]).lstrip()
-
-
-def term_words(text: str) -> Sequence[Word]:
-    return trimmed(words(text))
 
 
 def without_end_marks(text: str, listed: tuple[str, ...]) -> tuple[str, dict[str, str]]:

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from csm_search.hierarchy import lexicon, links
 from csm_search.hierarchy.analysis import content_stems
-from csm_search.hierarchy.lexicon import remembered
-from csm_search.hierarchy.names import name_of, prefix_of, stem_of, term_words
-from csm_search.relations.query import Pattern, pattern, topic_keys
+from csm_search.relations.query import Pattern, pattern, read
 from csm_search.store import descriptions
-from csm_search.store.descriptions import ID_BYTES, Entry, Place
+from csm_search.store.cache import remembered
+from csm_search.store.descriptions import Entry, Place
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.words import Word
+from csm_search.text.identity import term_words
+from csm_search.text.words import Word, key_of
 
 Vector = dict[str, float]
 """Weights of stems, of length 1."""
@@ -70,19 +70,19 @@ class Profile:
 def profile(snapshot: Snapshot, text: str) -> Profile:
     """The profile of a text that holds a word."""
     term = term_words(text)
-    name = name_of(term)
-    stems = content_stems(term) or [word.stem for word in term]
+    name = key_of(term)
+    stems = content_stems(term) or [word.key for word in term]
     own = lexicon.entries(snapshot, Place.HEADWORD, name, _SENSES)
     named_in = _holding(snapshot, stems)
     members = lexicon.entries(snapshot, Place.CLASS, name, _SAMPLE)
     for other in _other_names(own):
-        own = own + lexicon.entries(snapshot, Place.HEADWORD, name_of(other), _SENSES // 4)
-        members += lexicon.entries(snapshot, Place.CLASS, name_of(other), _SAMPLE // 4)
+        own = own + lexicon.entries(snapshot, Place.HEADWORD, key_of(other), _SENSES // 4)
+        members += lexicon.entries(snapshot, Place.CLASS, key_of(other), _SAMPLE // 4)
         if len(other) == 1 and other[0].spelling.isupper():
-            named_in = np.union1d(named_in, _holding(snapshot, [other[0].stem]))
+            named_in = np.union1d(named_in, _holding(snapshot, [other[0].key]))
     naming = descriptions.entries(snapshot.txn, named_in[:_SAMPLE].astype(">u8").tobytes())
     definition = _pooled(snapshot, own, _LATER_IN_DEFINITION)
-    classes = Counter(stem_of(given[0]) for entry in naming for given in entry.classes)
+    classes = Counter(given[0] for entry in naming for given in entry.classes)
     views = {
         "name": _unit({stem: rarity(snapshot, stem) for stem in stems}),
         "definition": definition,
@@ -92,7 +92,7 @@ def profile(snapshot: Snapshot, text: str) -> Profile:
         "company": _unit({stem: math.sqrt(count) for stem, count in classes.items()}),
     }
     commonness = {view: _commonness(snapshot, vector) for view, vector in views.items()}
-    articles = pattern(snapshot, topic_keys(snapshot, text))
+    articles = pattern(snapshot, read(snapshot, text).keys)
     return Profile(
         text,
         term,
@@ -108,7 +108,7 @@ def profile(snapshot: Snapshot, text: str) -> Profile:
     )
 
 
-def _other_names(own: list[Entry]) -> list[Sequence[Word]]:
+def _other_names(own: list[Entry]) -> Sequence[Sequence[Word]]:
     """The terms that descriptions only refer to, and the acronyms that they open with."""
     found = (match for entry in own if (match := _OTHER_NAME.match(entry.text)))
     return [term for match in found if (term := term_words(match[1] or match[2]))][:_OTHER_NAMES]
@@ -125,7 +125,7 @@ def shared(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.
 
 def texts(snapshot: Snapshot) -> int:
     """How many descriptions and articles there are."""
-    return descriptions.count(snapshot.txn) + snapshot.totals.documents
+    return descriptions.count(snapshot.txn) + snapshot.sizes.documents
 
 
 @remembered(200_000)
@@ -158,7 +158,7 @@ def _pooled(snapshot: Snapshot, entries: Iterable[Entry], later: float, size: in
     for entry in entries:
         first, _, more = lexicon.stems(entry).partition("\n")
         opening.update(set(first.split(maxsplit=_WORDS_READ)[:_WORDS_READ]))
-        opening.update([stem for name, _ in entry.names for stem in stem_of(name).split()])
+        opening.update([name for name, _ in entry.names])
         if later:
             rest.update(set(more.split(maxsplit=_WORDS_READ)[:_WORDS_READ]))
     weights = {
@@ -171,9 +171,7 @@ def _pooled(snapshot: Snapshot, entries: Iterable[Entry], later: float, size: in
 @remembered(8_000)
 def _gloss(snapshot: Snapshot, stem: str) -> Vector:
     """The first sentences that describe any headword with this stem."""
-    rows = descriptions.rows_from(snapshot.txn, Place.HEADWORD, prefix_of(stem))
-    ids = b"".join([ids for _, ids in rows])[: _SENSES * ID_BYTES]
-    return _pooled(snapshot, descriptions.entries(snapshot.txn, ids), 0, _GLOSS_SIZE)
+    return _pooled(snapshot, lexicon.entries(snapshot, Place.HEADWORD, stem, _SENSES), 0, _GLOSS_SIZE)
 
 
 def _expanded(snapshot: Snapshot, definition: Vector) -> Vector:

@@ -8,12 +8,14 @@ from csm_search.errors import InputError
 from csm_search.hierarchy import lexicon, mentions, taxonomy
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.models import Model
-from csm_search.hierarchy.names import name_of, spellings_in, term_words
+from csm_search.hierarchy.names import spellings_in
 from csm_search.relations.curation import Curation
 from csm_search.relations.query import term_key
 from csm_search.store import descriptions
 from csm_search.store.descriptions import ID_BYTES, Place
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import term_words
+from csm_search.text.words import key_of
 
 MAX_TREE_DEPTH = 20
 
@@ -99,10 +101,10 @@ def start(snapshot: Snapshot, term: str) -> Link | None:
         return None
     # A heading typed as the glossary has it, such as 確定申告（かくていしんこく）, stands for its first name.
     if (label := spellings_in(term)[0]) == term.strip():
-        return Link(name_of(found), label, 1.0)
-    if not (first := term_words(label)) or lexicon.count(snapshot, Place.HEADWORD, name_of(found)):
+        return Link(key_of(found), label, 1.0)
+    if not (first := term_words(label)) or lexicon.count(snapshot, Place.HEADWORD, key_of(found)):
         label, first = term.strip(), found
-    return None if curation.blocks(term_key(snapshot, label)) else Link(name_of(first), label, 1.0)
+    return None if curation.blocks(term_key(snapshot, label)) else Link(key_of(first), label, 1.0)
 
 
 def unblocked(snapshot: Snapshot, root: Link) -> taxonomy.Passable:

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
+from csm_search.arrays import Floats
 from csm_search.hierarchy import frequency, logistic
 from csm_search.hierarchy.matrix import Expanded
 from csm_search.hierarchy.verdicts import Coefficients, Signs, Verdicts
-from csm_search.relations.csm import Floats
 
 # Only enough to keep the weights finite where a morpheme separates the training pairs.
 _PENALTY = 0.1

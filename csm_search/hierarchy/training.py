@@ -10,11 +10,11 @@ from csm_search.errors import InputError
 from csm_search.hierarchy.logistic import Mask
 from csm_search.hierarchy.models import Data, Model
 from csm_search.hierarchy.verdicts import SIGNS, Pair, Signs
-from csm_search.relations.query import query_words
+from csm_search.relations.query import checked
 from csm_search.store import descriptions
 from csm_search.store.directory import Directory
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.words import trimmed
+from csm_search.text.identity import term_words
 
 FOLDS = 4
 MIN_PAIRS = 20
@@ -50,7 +50,7 @@ def labelled(given: Iterable[tuple[str, str, str]]) -> Labelled:
         place = f"pair {number} ({first[:40]}, {second[:40]})"
         if relation.casefold() not in SIGNS:
             raise InputError(f"{place}: the relation is {relation[:40]!r}, not one of {', '.join(SIGNS)}")
-        if not all(trimmed(query_words(text)) for text in (first, second)):
+        if not all(term_words(checked(text)) for text in (first, second)):
             raise InputError(f"{place}: a term holds no word")
         pairs.append((first, second))
         signs.append(SIGNS[relation.casefold()])

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.relations.csm import Floats
+from csm_search.arrays import Floats
 
 SIGNS = {"broader": 1, "narrower": -1, "related": 0, "unrelated": 0}
 
