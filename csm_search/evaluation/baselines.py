@@ -4,15 +4,20 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeVar
 
-from csm_search.retrieval.query import Added, Query
-from csm_search.retrieval.search import rank
-from csm_search.retrieval.settings import SearchSettings, check_ranges
+from csm_search.relations.query import Query
+from csm_search.retrieval.bm25 import Bm25
+from csm_search.retrieval.matching import Added, Weighted, index_key
+from csm_search.retrieval.scores import best
+from csm_search.retrieval.settings import check_ranges
+from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.tokens import words
+from csm_search.text.analysis import analyze
 
-Rewritten = tuple[dict[str, float], list[Added]]
-"""The typed terms' weights by key, and what is added."""
+Key = TypeVar("Key")
+Rewritten = tuple[Weighted, list[Added]]
+"""The typed terms' weights, and what is added."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,17 +33,17 @@ class Rm3:
     def __post_init__(self) -> None:
         check_ranges(self, documents=(1, None), original_weight=(0, 1), max_document_share=(0, 1))
 
-    def query(self, snapshot: Snapshot, text: str, search: SearchSettings) -> Rewritten:
-        typed = Query(snapshot, text, search).weights
-        most = self.max_document_share * snapshot.totals.documents
+    def query(self, bm25: Bm25, query: Query, typed: Weighted) -> Rewritten:
+        snapshot = bm25.snapshot
+        most = self.max_document_share * snapshot.sizes.documents
         model: dict[str, float] = defaultdict(float)
-        for score, counts in _feedback(snapshot, typed, self.documents, search):
+        for score, counts in _feedback(bm25, typed, self.documents):
             usable = {key: tf for key, tf in counts.items() if _frequencies(snapshot, key)[0] <= most}
             for key, share in _shares(_best(usable, self.terms)).items():
                 model[key] += score * share
         mixed = {key: self.original_weight * share for key, share in _shares(typed).items()}
-        best = _shares(_best(model, self.terms)).items()
-        return mixed, [Added(key, (1 - self.original_weight) * share, "rm3") for key, share in best]
+        chosen = _shares(_best(model, self.terms)).items()
+        return mixed, [Added(key, (1 - self.original_weight) * share, "rm3") for key, share in chosen]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,52 +59,47 @@ class Bo1:
     def __post_init__(self) -> None:
         check_ranges(self, documents=(1, None))
 
-    def query(self, snapshot: Snapshot, text: str, search: SearchSettings) -> Rewritten:
-        typed = Query(snapshot, text, search).weights
-        feedback = [counts for _, counts in _feedback(snapshot, typed, self.documents, search)]
+    def query(self, bm25: Bm25, query: Query, typed: Weighted) -> Rewritten:
+        snapshot = bm25.snapshot
+        feedback = [counts for _, counts in _feedback(bm25, typed, self.documents)]
         holding = Counter(key for counts in feedback for key in counts)
-        informative = {}
+        informative, asked = {}, {sought.key for sought in typed}
         for key, documents in holding.items():
-            if key in typed or documents >= min(self.min_documents, len(feedback)):
-                mean = max(_frequencies(snapshot, key)[1], 1) / snapshot.totals.documents
+            if key in asked or documents >= min(self.min_documents, len(feedback)):
+                mean = max(_frequencies(snapshot, key)[1], 1) / snapshot.sizes.documents
                 tf = sum(counts[key] for counts in feedback)
                 informative[key] = tf * math.log2((1 + mean) / mean) + math.log2(1 + mean)
         mixed = {key: count / max(typed.values()) for key, count in typed.items()}
-        best = _best(informative, self.terms)
-        return mixed, [Added(key, self.beta * w / max(best.values()), "bo1") for key, w in best.items()]
+        chosen = _best(informative, self.terms)
+        return mixed, [Added(key, self.beta * w / max(chosen.values()), "bo1") for key, w in chosen.items()]
 
 
-def _feedback(
-    snapshot: Snapshot, typed: dict[str, float], documents: int, search: SearchSettings
-) -> list[tuple[float, Counter[str]]]:
+def _feedback(bm25: Bm25, typed: Weighted, documents: int) -> list[tuple[float, Counter[str]]]:
     """The score and the word counts of each of the best documents."""
     found = []
-    for loss, _, number in rank(snapshot, typed, (), documents, search):
-        document = snapshot.document(number)
-        found.append((-loss, _word_counts(f"{document.title}\n\n{document.text}")))
+    for score, _, number in best(bm25.snapshot, bm25.scores(typed), documents):
+        document = bm25.snapshot.document(number)
+        found.append((score, _word_counts(f"{document.title}\n\n{document.text}")))
     return found
 
 
 @lru_cache(maxsize=2048)
 def _word_counts(text: str) -> Counter[str]:
     """From the text, since a document's row tells frequencies apart only up to 3."""
-    return Counter(key for word in words(text) if (key := word.key))
+    return Counter(token.key for token in analyze(text))
 
 
+@remembered(200_000)
 def _frequencies(snapshot: Snapshot, key: str) -> tuple[int, int]:
     """In how many documents the term occurs, and how often in all."""
-    known: dict[str, tuple[int, int]] = snapshot.txn.memo.setdefault("frequencies", {})
-    if key not in known:
-        term = snapshot.term(key)
-        counts = None if term is None else snapshot.postings(term)[1]
-        known[key] = (0, 0) if counts is None else (len(counts), int(counts.sum()))
-    return known[key]
+    counts = snapshot.postings(index_key(snapshot, key)).frequencies
+    return len(counts), int(counts.sum())
 
 
 def _best(weights: dict[str, int] | dict[str, float], limit: int) -> dict[str, float]:
     return dict(sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:limit])
 
 
-def _shares(weights: dict[str, float]) -> dict[str, float]:
+def _shares(weights: dict[Key, float]) -> dict[Key, float]:
     total = sum(weights.values())
     return {key: weight / total for key, weight in weights.items()}

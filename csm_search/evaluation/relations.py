@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from csm_search.arrays import Floats
 from csm_search.documents import Problem
 from csm_search.errors import InputError
 from csm_search.evaluation.collection import Location, files_in
@@ -18,14 +19,11 @@ from csm_search.formats.fields import Field, MissingField
 from csm_search.formats.names import format_of
 from csm_search.formats.records import read_record_file
 from csm_search.index import Index
-from csm_search.relations.cleaning import is_piece
-from csm_search.relations.csm import Floats, Weighting, csm, weights_for
-from csm_search.relations.pairs import Measure, best_pairs
-from csm_search.relations.query import term_key
-from csm_search.relations.related import default_minimum
+from csm_search.relations.csm import Weighting, csm, weights_for
+from csm_search.relations.pairs import Measure, best_pairs, overlap_in_form
+from csm_search.relations.query import default_minimum, term_key
 from csm_search.relations.terms import candidate_terms
 from csm_search.retrieval.settings import check_ranges
-from csm_search.store.columns import frequency
 from csm_search.store.snapshot import Snapshot
 
 
@@ -170,17 +168,17 @@ def _judge(
     progress: Progress,
     snapshot: Snapshot,
 ) -> tuple[CorpusResult, list[JudgedPair]]:
-    size, label = snapshot.totals.documents, snapshot.label
+    size, label = snapshot.sizes.documents, snapshot.label
     key = cache(partial(term_key, snapshot))
     links = {frozenset(map(key, pair)) for pair in thesaurus}
     terms = candidate_terms(snapshot, 1, True, sorted(set().union(*links)))
     if len(terms) < 2:
         raise InputError(f"{corpus}: the corpus holds fewer than two of the thesaurus's terms")
     minimum = settings.min_documents or default_minimum(size)
-    frequent = terms[frequency(snapshot.counts(terms)) >= minimum]
+    frequent = terms[snapshot.counts(terms).documents >= minimum]
 
     def accept(first: str, second: str) -> bool:
-        return settings.pieces or not (is_piece(first, second) or is_piece(second, first))
+        return settings.pieces or not overlap_in_form(snapshot, first, second)
 
     judged, found, precision = [], {}, {}
     for done, (name, measure) in enumerate(MEASURES.items()):

@@ -133,6 +133,7 @@ def temporary_index(
     files: Sequence[Path], glossaries: Sequence[Location], progress: Progress
 ) -> Iterator[Index]:
     with TemporaryDirectory(prefix="csm-eval-") as folder, Index(Path(folder, "index"), create=True) as index:
+        index.set_plain_counts(True)
         index.add(_counted(read_corpus(files), progress))
         for glossary in glossaries:
             index.describe(_descriptions(Path(glossary)))

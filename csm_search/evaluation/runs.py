@@ -10,9 +10,11 @@ from csm_search.errors import InputError
 from csm_search.evaluation.systems import System
 from csm_search.formats.judgments import Judgments
 from csm_search.index import Index
+from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.expansion import label
-from csm_search.retrieval.query import Added
-from csm_search.retrieval.search import rank
+from csm_search.retrieval.matching import Added, Weighted, index_key
+from csm_search.retrieval.scores import best
+from csm_search.retrieval.search import scored
 from csm_search.store.snapshot import Snapshot
 
 
@@ -55,21 +57,24 @@ def run(
 
 def _answer(
     system: System,
-    typed: dict[str, float],
+    typed: Weighted,
     added: list[Added],
     grades: dict[str, int],
     depth: int,
     snapshot: Snapshot,
 ) -> Answer:
-    best = rank(snapshot, typed, added, depth, system.settings)
-    ids, scores = tuple([intern(head.id) for _, head, _ in best]), array("d", [-loss for loss, _, _ in best])
+    top = best(snapshot, scored(Bm25(snapshot, system.settings), typed, added), depth)
+    ids, scores = tuple([intern(hit.head.id) for hit in top]), array("d", [hit.score for hit in top])
     labelled = tuple(
         term
-        if term.term or snapshot.term(term.key) is None
+        if term.term or snapshot.term(index_key(snapshot, term.key)) is None
         else term._replace(term=label(snapshot, term.key))
         for term in added
     )
-    return Answer(typed, labelled, ids, scores, _figures(grades, ids, scores, depth))
+    weights: dict[str, float] = {}
+    for sought, weight in typed.items():
+        weights[sought.key] = weights.get(sought.key, 0.0) + weight
+    return Answer(weights, labelled, ids, scores, _figures(grades, ids, scores, depth))
 
 
 def _figures(

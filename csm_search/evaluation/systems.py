@@ -9,8 +9,10 @@ from numbers import Real
 from csm_search.errors import InputError
 from csm_search.evaluation.baselines import Bo1, Rewritten, Rm3
 from csm_search.index import Index
+from csm_search.relations.query import Query, read
+from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.expansion import ExpansionTerm, additions
-from csm_search.retrieval.query import Added, Query
+from csm_search.retrieval.matching import Added, Weighted, as_typed, search_key
 from csm_search.retrieval.settings import SearchSettings, check_ranges, overridden
 from csm_search.store.snapshot import Snapshot
 
@@ -84,24 +86,27 @@ def systems_for(
     return systems
 
 
-def _reading(method: Callable[[Snapshot, str, SearchSettings], Rewritten], search: SearchSettings) -> System:
-    return System(search, lambda index, text: index.read(lambda snapshot: method(snapshot, text, search)))
+def _reading(method: Callable[[Bm25, Query, Weighted], Rewritten], search: SearchSettings) -> System:
+    def rewrite(text: str, snapshot: Snapshot) -> Rewritten:
+        query = read(snapshot, text)
+        return method(Bm25(snapshot, search), query, as_typed(snapshot, query, search))
+
+    return System(search, lambda index, text: index.read(partial(rewrite, text)))
 
 
-def _as_typed(snapshot: Snapshot, text: str, search: SearchSettings) -> Rewritten:
-    return Query(snapshot, text, search).weights, []
+def _as_typed(bm25: Bm25, query: Query, typed: Weighted) -> Rewritten:
+    return typed, []
 
 
-def _expanded(snapshot: Snapshot, text: str, search: SearchSettings) -> Rewritten:
-    query = Query(snapshot, text, search)
-    return query.weights, additions(snapshot, query, search)
+def _expanded(bm25: Bm25, query: Query, typed: Weighted) -> Rewritten:
+    return typed, additions(bm25, query, typed)
 
 
 def _own_query(name: str, expander: Expander, search: SearchSettings, index: Index, text: str) -> Rewritten:
     given = expander(index, text)
     added = []
     if isinstance(given, Mapping):
-        added = [Added(index.term_key(term), weight, name, term) for term, weight in sorted(given.items())]
+        added = [Added(search_key(term), weight, name, term) for term, weight in sorted(given.items())]
     else:
         for item in given if isinstance(given, Iterable) else [given]:
             if not isinstance(item, ExpansionTerm):
@@ -112,5 +117,5 @@ def _own_query(name: str, expander: Expander, search: SearchSettings, index: Ind
             raise InputError(
                 f"{name} gave {term.term!r} the weight {term.weight!r}, which is not a finite number"
             )
-    typed = index.read(lambda snapshot: Query(snapshot, text, search).weights)
+    typed, _ = _reading(_as_typed, search).query(index, text)
     return typed, [term._replace(weight=float(term.weight)) for term in added]

@@ -1,100 +1,97 @@
-"""BM25 (Robertson and others), with Lucene's idf, over the index's own postings."""
+"""BM25 (Robertson and others), with Lucene's idf, and a share for titles."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csm_search.relations.csm import Floats
+from csm_search.arrays import Floats, Numbers, firsts
+from csm_search.retrieval.matching import Sought, Weighted
+from csm_search.retrieval.scores import NO_SCORES, Scores, summed, sunk
 from csm_search.retrieval.settings import SearchSettings
-from csm_search.store.records import Head
+from csm_search.store.cache import remembered
+from csm_search.store.postings import NOWHERE, Postings
 from csm_search.store.snapshot import Snapshot
 
 # At 16 bytes each. A term's entry costs about as much as this many postings besides.
 _CACHED_POSTINGS = 2_000_000
-_ENTRY_POSTINGS = 24
-_CACHED_HEADS = 20_000
-
-Impacts = tuple[NDArray[np.intp], Floats]
-_NOWHERE: Impacts = np.empty(0, np.intp), np.empty(0)
-Ranking = list[tuple[float, Head, int]]
-"""Each document's score negated, its head and its number: best first, and ties by id."""
+_ENTRY_POSTINGS = 32
+_PART_SHARE = 0.5
 
 
 def idf(documents: int, holding: int) -> float:
     return math.log(1 + (documents - holding + 0.5) / (holding + 0.5))
 
 
-class Bm25:
-    """Scores for one commit. It keeps the terms it has met, since a site's queries repeat their words."""
+def saturation(frequency: Numbers, relative_length: Floats, k1: float, b: float) -> Floats:
+    return np.asarray(frequency * (k1 + 1) / (frequency + k1 * (1 - b + b * relative_length)))
 
-    def __init__(self, snapshot: Snapshot, k1: float, b: float) -> None:
-        self.parameters = (k1, b)
-        totals, live = snapshot.totals, snapshot.documents()
-        self._norms = np.ones(totals.next_document)
-        if totals.words:
-            self._norms[live] = k1 * (1 - b + b * snapshot.lengths(live) / (totals.words / totals.documents))
-        self._cache: dict[str, Impacts] = {}
-        self._cached = 0
-        self._heads: dict[int, Head] = {}
 
-    @classmethod
-    def of(cls, snapshot: Snapshot, settings: SearchSettings) -> "Bm25":
-        scorer: Bm25 | None = snapshot.txn.memo.get("bm25")
-        if scorer is None or scorer.parameters != (settings.k1, settings.b):
-            scorer = snapshot.txn.memo["bm25"] = cls(snapshot, settings.k1, settings.b)
-        return scorer
+class _Cache(dict[Sought, Scores]):
+    """Bounded by its postings, since one list may be as long as the corpus."""
 
-    def impacts(self, snapshot: Snapshot, key: str) -> Impacts:
-        """The documents that hold a term, and its score in each."""
-        if (found := self._cache.get(key)) is not None:
-            return found
-        if (term := snapshot.term(key)) is None:
-            return _NOWHERE
-        documents, counts = snapshot.postings(term)
-        impacts = counts.astype(np.float64)
-        impacts /= impacts + self._norms.take(documents)
-        impacts *= idf(snapshot.totals.documents, len(documents)) * (self.parameters[0] + 1)
-        found = documents, impacts
-        if self._cached > _CACHED_POSTINGS:
-            self._cache, self._cached = {}, 0
-        self._cache[key] = found
-        self._cached += len(documents) + _ENTRY_POSTINGS
-        return found
+    postings = 0
 
-    def scores(self, snapshot: Snapshot, query: Mapping[str, float]) -> Floats:
-        """Each document number's score for weighted terms. They add up in the query's order."""
-        scores, cached, add = np.zeros(len(self._norms)), self._cache.get, np.add.at
-        for key, weight in query.items():
-            documents, impacts = cached(key) or self.impacts(snapshot, key)
-            add(scores, documents, impacts if weight == 1 else weight * impacts)
+    def keep(self, sought: Sought, scores: Scores) -> Scores:
+        if self.postings > _CACHED_POSTINGS:
+            self.clear()
+            self.postings = 0
+        self[sought] = scores
+        self.postings += len(scores.documents) + _ENTRY_POSTINGS
         return scores
 
-    def ranking(self, snapshot: Snapshot, scores: Floats, limit: int) -> Ranking:
-        """The best documents among those that score above 0."""
-        if not limit:
-            return []
-        numbers = _contenders(scores, limit)
-        if len(heads := self._heads) > _CACHED_HEADS:
-            heads = self._heads = {}
-        ranking = [
-            (-score, heads.get(number) or heads.setdefault(number, snapshot.head(number)), number)
-            for score, number in zip(scores.take(numbers).tolist(), numbers.tolist(), strict=True)
-        ]
-        ranking.sort()
-        return ranking[:limit]
+
+@remembered(2)
+def _cache(snapshot: Snapshot, k1: float, b: float, title_weight: float) -> _Cache:
+    return _Cache()
 
 
-def _contenders(scores: Floats, limit: int) -> NDArray[np.intp]:
-    """The `limit` best documents that match, and any that tie with the last, in no order."""
-    # Most of a short list scores over half the best, and finding those is cheaper than selecting.
-    best = scores[scores.argmax()] if len(scores) else 0.0
-    matches = (scores > max(best, 0.0) / 2).nonzero()[0]
-    if len(matches) < limit:
-        matches = (scores > 0).nonzero()[0]
-    if len(matches) <= limit:
-        return matches
-    values = scores.take(matches)
-    values.partition(-limit)
-    return matches.compress(scores.take(matches) >= values[-limit])
+class Bm25:
+    """Scores on one snapshot. The terms met are kept for the commit: a site's queries repeat their words."""
+
+    def __init__(self, snapshot: Snapshot, settings: SearchSettings) -> None:
+        self.snapshot, self.settings = snapshot, settings
+        self._cache = _cache(snapshot, settings.k1, settings.b, settings.title_weight)
+
+    def scores(self, query: Weighted) -> Scores:
+        return summed([self.of(sought).times(weight) for sought, weight in query.items()])
+
+    def of(self, sought: Sought) -> Scores:
+        """The documents that hold a word or term, and its score in each."""
+        return self._cache.get(sought) or self._cache.keep(sought, self._with_parts(sought))
+
+    def _with_parts(self, sought: Sought) -> Scores:
+        """Where it is only a part of an identifier, it scores less than in any document with the word."""
+        whole = self._scored(_united([self.snapshot.postings(key) for key in sought.index_keys]))
+        parts = self.snapshot.postings(sought.part_key)
+        if not len(parts.documents):
+            return whole
+        inside = self._scored(parts.select(~whole.holds(parts.documents)))
+        both = summed([whole, inside.times(_PART_SHARE)])
+        return sunk(both, ~whole.holds(both.documents))
+
+    def _scored(self, postings: Postings) -> Scores:
+        if not len(postings.documents):
+            return NO_SCORES
+        k1, b, total = self.settings.k1, self.settings.b, self.snapshot.sizes
+        sizes, titled = self.snapshot.sizes_of(postings.documents), postings.in_title.nonzero()[0]
+        values = saturation(postings.frequencies, _relative(sizes.words, total.words, total.documents), k1, b)
+        if len(titled):
+            lengths = _relative(np.take(sizes.title_words, titled), total.title_words, total.documents)
+            values[titled] += self.settings.title_weight * saturation(np.ones(1), lengths, k1, b)
+        return Scores(postings.documents, values * idf(total.documents, len(values)))
+
+
+def _relative(lengths: Numbers | int, total: int, documents: int) -> Floats:
+    return np.asarray(lengths * (documents / max(total, 1)))
+
+
+def _united(lists: Sequence[Postings]) -> Postings:
+    """Each document's entry with the highest frequency: one occurrence may be under several of the keys."""
+    lists = [postings for postings in lists if len(postings.documents)]
+    if len(lists) < 2:
+        return lists[0] if lists else NOWHERE
+    documents, entries = map(np.concatenate, zip(*lists, strict=True))
+    order = documents.argsort(kind="stable")
+    starts = firsts(documents.take(order)).nonzero()[0]
+    return Postings(documents.take(order.take(starts)), np.maximum.reduceat(entries.take(order), starts))

@@ -5,25 +5,28 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal, cast
 
-from csm_search.relations.curation import Curation
-from csm_search.relations.query import term_key
+from csm_search.relations.curation import Curation, listed_rules
+from csm_search.relations.query import Query, read, term_key
+from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.feedback import csm_terms
-from csm_search.retrieval.query import MAX_SPAN_WORDS, Added, Query
+from csm_search.retrieval.matching import Added, Weighted, as_typed, index_key
 from csm_search.retrieval.settings import SearchSettings
-from csm_search.retrieval.stand_ins import companions, hierarchy_terms, pinned_terms
-from csm_search.store import rules
+from csm_search.retrieval.stand_ins import hierarchy_terms, pinned_terms, spans
+from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import term_words
+from csm_search.text.words import STEM
 
 Origin = Literal["csm", "narrower", "broader", "pinned"]
 
-_MAY_STAND_IN = 10
-_CACHED_LABELS = 20_000
+_CACHED_TERMS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
 class ExpansionTerm:
     term: str
     key: str
+    """The form by which it matches: a word's stem, or the term key of a compound."""
     weight: float
     """What it adds to the query, where each typed word weighs 1."""
     origin: Origin
@@ -37,74 +40,67 @@ def expand(
     snapshot: Snapshot, text: str, settings: SearchSettings | str, feedback: Mapping[str, float] | None = None
 ) -> tuple[ExpansionTerm, ...]:
     """The terms to add, heaviest first."""
-    chosen = SearchSettings.of(settings)
-    query = Query(snapshot, text, chosen)
-    added = additions(snapshot, query, chosen, feedback)
-    typed = {key for key, _, _ in query.spans()}.union(query.weights)
-    new = [term.key for term in added if term.origin == "csm" and term.key not in typed]
-    close = companions(snapshot, query, new[:_MAY_STAND_IN], chosen)
+    bm25, query = Bm25(snapshot, SearchSettings.of(settings)), read(snapshot, text)
+    typed = as_typed(snapshot, query, bm25.settings)
+    keys = {sought.key for sought in typed}.union(span.key for span in spans(query))
     return tuple(
         ExpansionTerm(
-            term or label(snapshot, key),
-            key,
-            weight,
-            cast(Origin, origin),
-            stands_for or close.get(key),
-            key in typed,
+            term or label(snapshot, key), key, weight, cast(Origin, origin), stands_for, key in keys
         )
-        for key, weight, origin, term, stands_for in added
+        for key, weight, origin, term, stands_for in additions(bm25, query, typed, feedback)
     )
 
 
-def label(snapshot: Snapshot, key: str) -> str:
-    """`Snapshot.label`, remembered for the commit: naming the terms costs as much as finding them."""
-    memo = snapshot.txn.memo
-    labels: dict[str, str] = memo.setdefault("expansion labels", {})
-    if len(labels) > _CACHED_LABELS:
-        labels = memo["expansion labels"] = {}
-    return labels.get(key) or labels.setdefault(key, snapshot.label(key))
-
-
 def additions(
-    snapshot: Snapshot, query: Query, settings: SearchSettings, feedback: Mapping[str, float] | None = None
+    bm25: Bm25, query: Query, typed: Weighted, feedback: Mapping[str, float] | None = None
 ) -> list[Added]:
-    """`expand`, but for what only showing needs. A pinned or linked term adds its CSM weight to its own."""
-    spans = query.spans(across_breaks=True)
-    if len(query.words) > MAX_SPAN_WORDS:
-        spans.append((term_key(snapshot, query.text), 0, len(query.words) - 1))
-    typed = {key for key, _, _ in spans}
-    curation = Curation(snapshot, [key for key in typed if key])
-    phrases = _blocked_phrases(snapshot)
+    """`expand`, but for what only showing needs. Here alone the owner's rules meet every source of terms."""
+    snapshot, settings = bm25.snapshot, bm25.settings
+    curation = Curation(snapshot, list({span.key for span in spans(query)}))
 
     def wanted(key: str) -> bool:
-        return not (curation.blocks(key) or any(map(curation.blocks, phrases.get(key, ()))))
+        return not any(map(curation.blocks, identities(snapshot, key)))
 
-    weights = csm_terms(snapshot, query, settings, wanted, feedback)
-    for key in query.compounds(snapshot) if settings.compound_weight and settings.terms else ():
-        if key not in query.weights and wanted(key):
-            weights[key] = weights.get(key, 0.0) + settings.compound_weight
+    weights = csm_terms(bm25, typed, wanted, feedback)
     added: dict[str, Added] = {}
     for term in chain(
-        pinned_terms(snapshot, query, spans, curation, settings),
-        hierarchy_terms(snapshot, query, settings, lambda key: key not in typed and wanted(key)),
+        pinned_terms(snapshot, query, curation, settings), hierarchy_terms(snapshot, query, settings)
     ):
-        if term.weight and term.key not in added:
+        if term.weight and term.key not in added and not curation.blocks(term_key(snapshot, term.term)):
             added[term.key] = term._replace(weight=term.weight + weights.pop(term.key, 0.0))
     rest = (Added(key, weight, "csm") for key, weight in weights.items())
     return sorted(chain(added.values(), rest), key=lambda term: (-term.weight, term.key))
 
 
+def label(snapshot: Snapshot, key: str) -> str:
+    """How the corpus spells a search key that it holds."""
+    return _spellings(snapshot, key)[0].removeprefix(STEM)
+
+
+@remembered(_CACHED_TERMS)
+def _spellings(snapshot: Snapshot, key: str) -> list[str]:
+    # A stem's stop words have no spelling, and come as the key itself.
+    return sorted(snapshot.spellings(index_key(snapshot, key)), key=lambda text: text.startswith(STEM))
+
+
+@remembered(_CACHED_TERMS)
+def identities(snapshot: Snapshot, key: str) -> frozenset[str]:
+    """The terms that a search key stands for: each that is spelt with its stem, and its blocked phrases."""
+    own = [term_key(snapshot, text) for text in _spellings(snapshot, key)] if key < "\u3000" else []
+    return frozenset([key, *own, *_blocked_phrases(snapshot).get(key, ())])
+
+
+@remembered()
 def _blocked_phrases(snapshot: Snapshot) -> dict[str, list[str]]:
-    """By word, the blocked phrases that are most of its use: English is added word by word."""
-    phrases: dict[str, list[str]] | None = snapshot.txn.memo.get("blocked phrases")
-    if phrases is None:
-        phrases = {}
-        for rule in rules.every(snapshot.txn):
-            if rule.action == "block" and " " in rule.key:
-                words = rule.key.split()
-                together, *apart = snapshot.holding([rule.key, *words])
-                for word, alone in zip(words, apart, strict=True):
-                    if 2 * together > alone:
-                        phrases.setdefault(word, []).append(rule.key)
-        snapshot.txn.memo["blocked phrases"] = phrases
+    """By stem, the blocked phrases that are most of its use: English is added word by word."""
+    phrases: dict[str, list[str]] = {}
+    blocked = {
+        text for rule in listed_rules(snapshot) if rule.action == "block" for text in (rule.term, rule.other)
+    }
+    for text in filter(None, blocked):
+        key, stems = term_key(snapshot, text), [word.stem for word in term_words(text) if word.latin]
+        together, *apart = snapshot.holding([key, *(STEM + stem for stem in stems)])
+        for stem, alone in zip(stems, apart, strict=True):
+            if 2 * together > alone:
+                phrases.setdefault(stem, []).append(key)
     return phrases

@@ -44,8 +44,12 @@ class SearchSettings:
 
     k1: float = 1.2
     b: float = 0.75
+    title_weight: float = 0.0
+    """What a word of the title adds, as a share of the title's own BM25."""
     compound_weight: float = 0.2
-    """What a compound or phrase of the query adds to its words."""
+    """What a Japanese compound of the query adds to its words."""
+    phrase_weight: float = 0.2
+    """The same for an English phrase."""
 
     feedback_documents: int = 50
     sharpness: float = 2.0

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from csm_search.relations.passages import places
+from csm_search.retrieval.matching import Weighted
 
 _CHARACTERS = 160
 _LEAD = 30
@@ -18,9 +19,12 @@ Marks = tuple[tuple[int, int], ...]
 Place = tuple[int, int, str]
 
 
-def snippet(text: str, query: Mapping[str, float]) -> tuple[str, Marks]:
+def snippet(text: str, sought: Weighted) -> tuple[str, Marks]:
     """One line of the text, and the start and end in it of each of the weighted terms."""
     text = _SPACES.sub(lambda run: "\n" if "\n" in run[0] else " ", text[:_SEARCHED_CHARACTERS])
+    query = {
+        key: weight for each, weight in sought.items() for key in (*each.index_keys, each.part_key) if key
+    }
     found = _occurrences(text, query)
     first, last = _richest(found, query) if found else (0, 0)
     start, end = _window(text, first, last)

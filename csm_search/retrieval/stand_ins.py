@@ -1,76 +1,73 @@
-"""Terms that mean what a typed term means: pinned, narrower and broader ones, and its closest companions."""
+"""Terms that mean what a typed term means: pinned, narrower and broader ones."""
 
-import math
-from collections.abc import Callable, Iterator
-
-import numpy as np
+from collections.abc import Iterator
+from itertools import accumulate
 
 from csm_search.hierarchy.queries import broader, narrower
 from csm_search.relations.curation import Curation
-from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.query import Added, Query, Span, longest_first
+from csm_search.relations.query import Part, Query
+from csm_search.retrieval.matching import (
+    MAX_SPAN_WORDS,
+    Added,
+    content_words,
+    index_key,
+    search_key,
+)
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS
 
 _MAX_LOOKED_UP = 64
-_MIN_CORRELATION = 0.6
-_MIN_SHARED = 5
+
+
+def spans(query: Query) -> list[Part]:
+    """The query and every run of a few of its words, each taken as one term. The longest come first."""
+    found = []
+    for start, first in enumerate(query.words):
+        run = () if first.tag in MARKS else query.words[start : start + MAX_SPAN_WORDS]
+        keys = zip(run, accumulate(word.key for word in run), strict=True)
+        found += [Part(key, start, end) for end, (last, key) in enumerate(keys, start + 1) if last.key]
+    found.sort(key=lambda span: span.start - span.end)
+    return [*found, Part(query.key, 0, len(query.words))] if query.key else found
 
 
 def pinned_terms(
-    snapshot: Snapshot, query: Query, spans: list[Span], curation: Curation, settings: SearchSettings
+    snapshot: Snapshot, query: Query, curation: Curation, settings: SearchSettings
 ) -> Iterator[Added]:
-    for typed, first, last in longest_first(spans) if curation.pinned else ():
-        for key, spelling in Curation(snapshot, [typed]).pinned.items():
+    for span in spans(query) if curation.pinned else ():
+        for key, spelling in Curation(snapshot, [span.key]).pinned.items():
             if key in curation.pinned:
-                yield Added(key, settings.pinned_weight, "pinned", spelling, query.as_typed(first, last))
+                yield Added(
+                    search_key(spelling), settings.pinned_weight, "pinned", spelling, query.as_typed(span)
+                )
 
 
-def hierarchy_terms(
-    snapshot: Snapshot, query: Query, settings: SearchSettings, wanted: Callable[[str], bool]
-) -> Iterator[Added]:
-    """For each term of the query, the longest first, the linked terms that some document holds."""
-    if not (settings.narrower or settings.broader):
-        return
+def hierarchy_terms(snapshot: Snapshot, query: Query, settings: SearchSettings) -> Iterator[Added]:
+    """For each term of the query, the linked terms that some document holds."""
+    typed = {word.stem for word in content_words(query)}
     # A long query says what it means by itself, and each word's other senses add noise.
-    weight = settings.hierarchy_weight / max(sum(weight >= 1 for weight in query.weights.values()), 1)
-    used: set[int] = set()
-    for _, first, last in query.wholes()[-_MAX_LOOKED_UP:]:
-        places = range(first, last + 1)
-        if used.intersection(places):
-            continue
-        typed = query.as_typed(first, last)
+    weight = settings.hierarchy_weight / max(len(typed), 1)
+    for part in [part for part in query.parts if _is_whole(query, part)][:_MAX_LOOKED_UP]:
+        text = query.as_typed(part)
         for origin, linked, limit in (
             ("narrower", narrower, settings.narrower),
             ("broader", broader, settings.broader),
         ):
             found = [
-                term
-                for term in (linked(snapshot, typed, 2 * limit, "default") if limit else ())
+                Added(key, weight * term.score, origin, term.term, text if linked is narrower else None)
+                for term in (linked(snapshot, text, 2 * limit, "default") if limit else ())
                 if term.score >= settings.min_hierarchy_score
-                and wanted(term.key)
-                and snapshot.term(term.key) is not None
+                and (key := search_key(term.term)) not in typed
+                and snapshot.term(index_key(snapshot, key)) is not None
             ]
-            for term in found[:limit]:
-                used.update(places)
-                yield Added(
-                    term.key, weight * term.score, origin, term.term, typed if linked is narrower else None
-                )
+            yield from found[:limit]
 
 
-def companions(snapshot: Snapshot, query: Query, keys: list[str], settings: SearchSettings) -> dict[str, str]:
-    """For those keys whose documents are nearly those of one typed term, that term as typed."""
-    bm25, size = Bm25.of(snapshot, settings), snapshot.totals.documents
-    holders = {key: bm25.impacts(snapshot, key)[0] for key in keys}
-    found: dict[str, str] = {}
-    for typed, first, last in query.wholes()[-_MAX_LOOKED_UP:]:
-        mine = bm25.impacts(snapshot, typed)[0]
-        for key, theirs in holders.items():
-            least, most = sorted((len(mine), len(theirs)))
-            if key in found or least < max(_MIN_SHARED, _MIN_CORRELATION**2 * most) or most == size:
-                continue
-            shared = np.count_nonzero(mine.take(mine.searchsorted(theirs), mode="clip") == theirs)
-            spread = math.sqrt(least * (size - least) * most * (size - most))
-            if shared >= _MIN_SHARED and size * shared - least * most >= _MIN_CORRELATION * spread:
-                found[key] = query.as_typed(first, last)
-    return found
+def _is_whole(query: Query, part: Part) -> bool:
+    """Whether it is no stop word, and cuts no Japanese compound: 東京大学 is not any 大学."""
+    words = query.words
+
+    def joined(right: int) -> bool:
+        return 0 < right < len(words) and {words[right - 1].tag, words[right].tag} <= JAPANESE_NOUNS
+
+    return not (words[part.start].tag in STOP_WORDS or joined(part.start) or joined(part.end))
