@@ -39,3 +39,6 @@ from .store.stats import Repeated as Repeated
 from .store.stats import Stats as Stats
 from .text.analysis import Token as Token
 from .text.analysis import analyze as analyze
+from .text.search_words import SearchWord as SearchWord
+from .text.search_words import analyzer_version as analyzer_version
+from .text.search_words import search_words as search_words

@@ -389,3 +389,9 @@ class Index:
         return self.within(**scope).read(
             lambda snapshot: search(snapshot, query, limit, terms, snippets, settings)
         )
+
+    def similar(self, document_id: str, limit: int = 5, **scope: Unpack[Filter]) -> tuple[Hit, ...]:
+        """The documents most like one, by its own words, without itself and its copies."""
+        from csm_search.retrieval.similar import similar
+
+        return self.within(**scope).read(lambda snapshot: similar(snapshot, document_id, limit))

@@ -11,7 +11,7 @@ from itertools import count
 
 from csm_search.documents import Document, Source
 from csm_search.errors import IndexFormatError, InputError
-from csm_search.hierarchy.glossary import _analysed
+from csm_search.hierarchy.glossary import analysed
 from csm_search.ingest.loading import Loader
 from csm_search.relations import curation
 from csm_search.store import FORMAT_VERSION, descriptions, format_1, records, rules, sources
@@ -72,8 +72,8 @@ def rebuild(
             new.write(partial(_start, old, {"terms": terms or None, **(values or {})}))
             Loader(new).load(_sources(old, progress), executor)
             for key, pairs in old.glossaries:
-                analysed = _analysed(pairs, terms)
-                new.write(partial(descriptions.put_glossary, owner=key, new=analysed, gone=set()))
+                described = analysed(pairs, terms)
+                new.write(partial(descriptions.put_glossary, owner=key, new=described, gone=set()))
             for warning in new.write(partial(_finish, old)):
                 logging.getLogger("csm_search").warning("%s: %s", directory.path, warning)
 

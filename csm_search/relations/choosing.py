@@ -10,6 +10,7 @@ from csm_search.text.japanese import HIRAGANA
 
 # A term is a short form of a longer one that is in this share of the documents where it meets the query.
 SAME_THING_SHARE = 0.6
+_AROUND_QUERY = 3
 
 
 class Candidate(NamedTuple):
@@ -59,6 +60,7 @@ def choose(
             elif (
                 is_showable(snapshot, full.key)
                 and not _repeats_query(full.key, query, asked)
+                and _may_extend_query(term, query, chosen)
                 and not any(_is_piece(term, other) for other in withheld)
                 and not any(_is_same_thing(term, other) for other in chosen)
             ):
@@ -81,6 +83,13 @@ def _fullest(snapshot: Snapshot, short: Candidate, others: Sequence[Candidate], 
 def _repeats_query(key: str, query: Query, asked: str) -> bool:
     """Whether a term is only the query's terms run together: 余白設定 for 余白の設定."""
     return key == query.key or (len(query.keys) > 1 and sorted(key) == sorted(asked))
+
+
+def _may_extend_query(term: Chosen, query: Query, chosen: list[Chosen]) -> bool:
+    """A phrase around the query always occurs with it. A few are welcome, but must not fill the list."""
+    if query.key not in term.candidate.key or not is_piece(query.key, term.label):
+        return True
+    return sum(query.key in other.candidate.key for other in chosen) < max(_AROUND_QUERY, len(chosen) // 3)
 
 
 def _is_piece(short: Chosen, long: Chosen) -> bool:

@@ -1,4 +1,6 @@
-"""How sure it is that a visitor would find a term related to a query."""
+"""How sure it is that a term is related to a query: how strong the tie is, and how unlikely by chance."""
+
+from typing import Any
 
 import numpy as np
 
@@ -11,14 +13,48 @@ MIN_CONFIDENCE = 0.3
 FREE_SHARE = 0.3
 """A whole term stands free in this share of its documents, and of those that it shares with the query."""
 
+_SENTENCE_FLOOR = 0.02  # so that two terms can be related without sharing a sentence
+_HALF_SUPPORT = 6
+_TITLE_FACTOR = 1.6
+_BURSTINESS = 0.15
+_HALF_STRENGTH = 0.1
+_EVEN_ODDS = 4.0
+
 
 def stands_free(counts: Counts) -> Mask:
     """Which are whole terms: not fragments, dates, counters or function words."""
     return (counts.free > 0) & (counts.free >= FREE_SHARE * counts.documents)
 
 
-def confidence(snapshot: Snapshot, documents: int, met: InDocuments, sentences: QuerySentences) -> Floats:
+def confidence(snapshot: Snapshot, met: InDocuments, sentences: QuerySentences) -> Floats:
     together = sentences.shared(met.terms)
-    near = np.maximum(sentence_correlation(snapshot, together, sentences.size, met.counts.sentences), 0)
-    merit = (near + 0.001) ** (1 / 3) * np.maximum(met.forward, 0) ** (2 / 3) * met.shared**0.25
-    return np.asarray(merit / (1 + merit))
+    near = sentence_correlation(snapshot, together, sentences.size, met.counts.sentences)
+    tie = strength(met.about, near, met.shared, met.counts)
+
+    # A long document or sentence holds more terms by chance.
+    sizes, documents = snapshot.sizes, len(met.lengths)
+    length = max(met.lengths.sum() / documents * sizes.documents / max(sizes.words, 1), 1)
+    chance = 1 - (1 - met.counts.documents / sizes.documents) ** length
+    by_documents = surprise(met.shared, documents, chance)
+    company = (len(sentences.terms) - sentences.size) / max(sizes.mentions, 1)
+    by_sentences = surprise(np.minimum(together, met.shared), met.counts.sentences, company)
+    # A generic word shares many sentences with the query, and hardly more documents than with anything else.
+    evidence = np.minimum((by_documents + by_sentences) / 2, 2 * by_documents)
+    return np.asarray(tie / (tie + _HALF_STRENGTH) / (1 + np.exp(_EVEN_ODDS - evidence)))
+
+
+def strength(about: Floats, near: Floats, shared: Any, counts: Counts) -> Floats:
+    """From the correlations over documents and over sentences. A subject is repeated, and named in titles."""
+    both_scales = np.cbrt(np.maximum(about, 0) ** 2 * (np.maximum(near, 0) + _SENTENCE_FLOOR))
+    burst = (counts.twice + counts.more + 0.5) / (counts.documents + 2)
+    titled = np.where(counts.titles > 0, _TITLE_FACTOR, 1)
+    return np.asarray(both_scales * shared / (shared + _HALF_SUPPORT) * burst**_BURSTINESS * titled)
+
+
+def surprise(hits: Any, trials: Any, chance: Any) -> Floats:
+    """The log-likelihood ratio of so many hits against chance (half of Dunning's G²). 0 if they are fewer."""
+    share = np.clip(hits / np.maximum(trials, 1), 1e-12, 1 - 1e-12)
+    chance = np.clip(chance, 1e-12, share)
+    return np.asarray(
+        trials * (share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance)))
+    )

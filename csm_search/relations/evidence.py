@@ -1,5 +1,6 @@
 """What the corpus says of the terms that meet a query, over documents and over sentences."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,11 +12,14 @@ from csm_search.relations.overlap import overlap
 from csm_search.relations.query import Pattern
 from csm_search.relations.similarity import moments
 from csm_search.store.counts import Counts
+from csm_search.store.postings import Postings
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.words import STEM
 
 # With fewer sentences that hold all of a query's terms, those with any of them are taken.
 _ENOUGH_SENTENCES = 5
+_HALF_ABOUT = 3
+_TITLE_USES = 5
 
 
 class InDocuments(NamedTuple):
@@ -29,28 +33,49 @@ class InDocuments(NamedTuple):
     forward: Floats
     """S(query, term)."""
     backward: Floats
+    about: Floats
+    """The correlation of its vector with how far each document is about the query."""
+    lengths: Numbers
+    """Not for each term: the words of each of the query's documents."""
 
 
 def in_documents(
-    snapshot: Snapshot, query: Pattern, weights: Weights, minimum: int, stems: bool = False
+    snapshot: Snapshot,
+    keys: Sequence[str],
+    query: Pattern,
+    weights: Weights,
+    minimum: int,
+    stems: bool = False,
 ) -> InDocuments:
-    """The terms, or the stems, in `minimum` of the query's documents. None is in every document."""
+    """The terms, or the stems, in `minimum` of the documents of a query with these keys."""
     size = snapshot.sizes.documents
     met = overlap((snapshot.stems_in if stems else snapshot.terms_in)(query.documents), minimum)
-    product = met.sums(weights.of(query.frequencies).take(met.places) * weights.of(met.entries.frequency))
-    counts = snapshot.counts(met.terms)
+    counts, entries = snapshot.counts(met.terms), weights.of(met.entries.frequency)
     (f_sum, f_squares), (t_sum, t_squares) = moments(query, weights), weights.moments(counts)
-    forward, backward = (
+    product = met.sums(weights.of(query.frequencies).take(met.places) * entries)
+    lengths = snapshot.sizes_of(query.documents).words
+    about = _aboutness(snapshot, keys, query.documents, lengths)
+    about_sums = math.fsum(about.tolist()), math.fsum((about * about).tolist())
+    return InDocuments(
+        met.terms,
+        counts,
+        met.shared,
+        np.add.reduceat(met.entries.free, met.shared.cumsum() - met.shared, dtype=np.intp),
         csm(size, product, f_sum, t_sum, t_squares),
         csm(size, product, t_sum, f_sum, f_squares),
+        correlation(size, met.sums(about.take(met.places) * entries), *about_sums, t_sum, t_squares),
+        lengths,
     )
-    free = np.add.reduceat(met.entries.free, met.shared.cumsum() - met.shared, dtype=np.intp)
-    kept = (counts.documents < size).nonzero()[0]
-    return InDocuments(
-        met.terms.take(kept),
-        counts.take(kept),
-        *(column.take(kept) for column in (met.shared, free, forward, backward)),
-    )
+
+
+def _aboutness(snapshot: Snapshot, keys: Sequence[str], documents: Numbers, lengths: Numbers) -> Floats:
+    """From 0 to 1, as BM25 weighs a frequency. A changelog or an index page names much, and is about little."""
+    uses = []
+    for postings in map(snapshot.postings, keys):
+        here = Postings(documents, postings.entries.take(postings.documents.searchsorted(documents)))
+        uses.append(here.frequencies + _TITLE_USES * here.in_title)
+    least, mean = np.min(uses, axis=0), max(snapshot.sizes.words, 1) / snapshot.sizes.documents
+    return np.asarray(least / (least + _HALF_ABOUT * (0.25 + 0.75 * lengths / mean)))
 
 
 class QuerySentences(NamedTuple):

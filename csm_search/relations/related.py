@@ -127,12 +127,14 @@ class _Request:
         snapshot, settings = self.snapshot, self.settings
         # A translation may be a verb or an adjective.
         stems = self.translating and settings.language == "en"
-        met = in_documents(snapshot, self.pattern, self.weights, self.minimum, stems)
+        met = in_documents(snapshot, self.query.keys, self.pattern, self.weights, self.minimum, stems)
         scores = met.backward if self.general else met.forward
         sentences = sentences_of(snapshot, self.query.keys, self.pattern.documents)
-        sure = confidence(snapshot, len(self.pattern.documents), met, sentences)
+        sure = confidence(snapshot, met, sentences)
         if settings.raw:
-            ranking = chain.from_iterable(ranked(snapshot, met.terms, scores, settings.limit + 8))
+            places = (met.counts.documents < snapshot.sizes.documents).nonzero()[0]
+            parts = ranked(snapshot, met.terms.take(places), scores.take(places), _FIRST_STRETCH, places)
+            ranking = chain.from_iterable(parts)
             found = ((snapshot.label(key), place, place) for _, key, place in ranking if self._wanted(key))
         else:
             by_score = self.general or self.translating
@@ -150,7 +152,8 @@ class _Request:
         if least is None:
             least = 0 if self.snapshot.sizes.documents < HANDFUL or self.translating else MIN_CONFIDENCE
         whole = (stands_free(met.counts) & (met.free >= FREE_SHARE * met.shared)) | self.translating
-        places = ((scores > 1e-9) & (sure >= least) & (whole | (met.counts.free == 0))).nonzero()[0]
+        related = (scores > 1e-9) & (met.counts.documents < self.snapshot.sizes.documents)
+        places = (related & (sure >= least) & (whole | (met.counts.free == 0))).nonzero()[0]
         for stretch in ranked(
             self.snapshot, met.terms.take(places), order.take(places), _FIRST_STRETCH, places
         ):

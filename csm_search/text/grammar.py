@@ -21,7 +21,7 @@ _HEAD = "<COMMON CHARACTER PROPER PERSON MEASURE>"
 _LEAD = "(?: <PREFIX QUALITY> | <NUMERAL>{1,12}+ <COUNTER>? | <TIME> (?= <SUFFIX CHARACTER> ) )"
 _LATIN = f"(?: {_NAME} | {_NOUN} | <LETTER> )"
 _FULL_NAME = (
-    "(?: <PERSON>{2,4}+ | <PERSON> <DOT> <COMMON PROPER> | <PERSON COMMON PROPER> (?: <DOT> <PERSON> )++ )"
+    f"(?: <PERSON>{{2,4}}+ | {_HEAD} (?: <DOT> {_HEAD} ){{1,3}}+ )"
     "(?! <SUFFIX CHARACTER PERSON DOT> )"  # or the dictionary has cut the name short: 長友|佑|都
 )
 _GOES_ON = (

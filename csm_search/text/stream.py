@@ -14,7 +14,7 @@ from csm_search.arrays import Mask, Numbers, distinct, mixed, ranges
 from csm_search.text import grammar
 from csm_search.text.normalize import Normalized
 from csm_search.text.tagging import corrected
-from csm_search.text.tags import NOUNS, Tag
+from csm_search.text.tags import JAPANESE_NOUNS, NOUNS, Tag
 from csm_search.text.term_list import TermList
 from csm_search.text.tokens import segment, word_of
 
@@ -41,6 +41,7 @@ class Stream:
         """For each token, its place in `words`."""
         self.tags = np.frombuffer(corrected(self._likeliest_tags()), np.uint8).copy()
         self.tags[self.sizes.cumsum() - 1] = Tag.END
+        self._cut_cells()
 
     def each(self, values: Iterable[object], kind: type = np.intp) -> NDArray[Any]:
         """From a value for each distinct word, one for each token."""
@@ -71,12 +72,20 @@ class Stream:
             codes[active] = distinct(longer)[1] + codes.max() + 1
         return codes
 
+    def _cut_cells(self) -> None:
+        """In Japanese prose a space parts two cells or headlines. In a list of words it parts no sentences."""
+        if len(spaces := (self.tags == Tag.SPACE).nonzero()[0]):
+            line = (self.tags == Tag.END).cumsum()
+            is_prose = self.has([Tag.PARTICLE, Tag.NO]) & np.roll(self.has(JAPANESE_NOUNS), 1)
+            self.tags[spaces[np.isin(line.take(spaces), line[is_prose])]] = Tag.END
+
     def _likeliest_tags(self) -> bytes:
         tags = self.each((word.tag for word in self.words), np.uint8)
         opening = (np.roll(tags, 1) == Tag.END).nonzero()[0]
-        # Before another name it is one too: New York.
-        opening = opening[tags.take(opening + 1, mode="clip") != Tag.NAME]
-        tags[opening] = np.array([word.opening_tag for word in self.words]).take(self.tokens.take(opening))
+        likeliest = np.array([word.opening_tag for word in self.words]).take(self.tokens.take(opening))
+        # Before a name, a noun or an adjective is part of it: New York.
+        is_name = (likeliest >= Tag.ADJECTIVE) & (tags.take(opening + 1, mode="clip") == Tag.NAME)
+        tags[opening[~is_name]] = likeliest[~is_name]
         return tags.tobytes()
 
     def terms(self, listed: TermList) -> Spans:

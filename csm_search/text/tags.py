@@ -9,7 +9,8 @@ class Tag(IntEnum):
     PUNCTUATION = auto()
     SPACE = auto()  # between two Japanese words
     HYPHEN = auto()
-    DOT = auto()  # ・
+    SLASH = auto()
+    DOT = auto()  # ・ between katakana
     DIGITS = auto()
 
     # Japanese
@@ -61,7 +62,7 @@ def tags(names: str) -> frozenset[Tag]:
     return frozenset(Tag[name] for name in names.split())
 
 
-MARKS = tags("END PUNCTUATION SPACE HYPHEN DOT")
+MARKS = tags("END PUNCTUATION SPACE HYPHEN SLASH DOT")
 STOP_WORDS = tags("PARTICLE NO DETERMINER PRONOUN RELATIVE PREPOSITION OF AND TO MODAL BE SHOUTED")
 JAPANESE_NOUNS = tags(
     "COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE COUNTER SUFFIX JOINING_SUFFIX LOOSE_SUFFIX"

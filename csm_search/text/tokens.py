@@ -12,11 +12,17 @@ from csm_search.text.words import MAX_WORD_CHARACTERS, Word, mark
 # MeCab would split C++ and Node.js, and cuts katakana by what follows. These are cut alike everywhere.
 # Only katakana that may be part of a native word, as in 消しゴム and サボる, are left to MeCab.
 _KATAKANA = f"[ァ-ヴ](?<![{japanese.KATAKANA}しきりみ].)[{japanese.KATAKANA}]++(?![るらりれろっいくた])"
-_FOREIGN = re.compile(f"({english.WORD}|{_KATAKANA}|・)")
+_DOT = f"・(?<=[{japanese.KATAKANA}]・)(?=[{japanese.KATAKANA}])"
+_FOREIGN = re.compile(f"({english.WORD}|{_KATAKANA}|{_DOT})")
 _SHORT_TEXT = 12
 # Stands for one of those while MeCab reads. MeCab takes it for a letter, and NFKC leaves none in a text.
 _PLACEHOLDER = "\u0149"
-_MARKS = dict.fromkeys("。.!?", Tag.END) | {"\u3000": Tag.SPACE, "・": Tag.DOT, "-": Tag.HYPHEN}
+_MARKS = dict.fromkeys("。.!?", Tag.END) | {
+    "\u3000": Tag.SPACE,
+    "・": Tag.DOT,
+    "-": Tag.HYPHEN,
+    "/": Tag.SLASH,
+}
 
 
 def words(text: str) -> list[Word]:
@@ -58,7 +64,7 @@ def word_of(token: str) -> Word:
         word = english.word(surface)
     elif surface == "&":
         word = english.word("and")._replace(surface=surface, spelling=surface)
-    elif surface in _MARKS and not (surface == "-" and spaced):
+    elif surface in _MARKS and not (spaced and surface in "-/") and not (tags and surface == "・"):
         word = mark(surface, _MARKS[surface])
     else:
         part_of_speech, _, lemma = tags.partition("\t")

@@ -37,7 +37,7 @@ class Word(NamedTuple):
 
 def mark(surface: str, tag: Tag = Tag.PUNCTUATION) -> Word:
     """A token that is no word. Spaces, hyphens and ・ leave no trace in a key."""
-    key = surface.replace(STEM, "〜") if tag in (Tag.END, Tag.PUNCTUATION) else ""
+    key = "" if tag in (Tag.SPACE, Tag.HYPHEN, Tag.DOT) or surface == "・" else surface.replace(STEM, "〜")
     return Word(surface, surface, key, "", tag, tag)
 
 
