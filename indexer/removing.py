@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from csm_search.documents import Changes, Problem, Source
+from indexer.moves import find_roots
+from indexer.paths import spelt, within
+from indexer.reading_options import keep_text_out
 from indexer.report import Report
-from indexer.roots import FILE, Roots, within
-from indexer.updating import Update, file_states
+from indexer.roots import FILE, Roots
+from indexer.updating import Update
 
 if TYPE_CHECKING:
     from csm_search import Index
@@ -16,19 +19,21 @@ if TYPE_CHECKING:
 def remove_targets(index: "Index", targets: Sequence[str]) -> Changes:
     """A record's id wins over a folder of the same name. A page goes with all of its sections."""
     with index.writing():
-        roots, known = Roots(index), file_states(index)
+        roots = Roots(index)
+        find_roots(roots)
         ids, files, problems = [], [], []
         forgotten: list[str] = []
         for target in targets:
-            if target not in known and index.document(target) is not None:
+            if target not in roots.known and index.document(target) is not None:
                 ids.append(target)
                 continue
             name = target.rstrip("/")
             locations = [root.location for root in roots if name and root.name == name]
-            found = [file for file in known if name and within(file, name)]
+            found = [file for file in roots.known if name and within(file, name)]
             if target and not (found or locations):
                 locations = [os.path.realpath(target)]
-                found = roots.names_under(locations, known)
+            for location in locations:
+                found += [file for file in roots.known if within(roots.locate(file), spelt(location))]
             if not (found or any(map(roots.at, locations))):
                 problems.append(Problem(target, "not in the index"))
             files += found
@@ -36,8 +41,16 @@ def remove_targets(index: "Index", targets: Sequence[str]) -> Changes:
         report = Report()
         report.take(index.load(Source(FILE + name, (), prune=True) for name in dict.fromkeys(files)))
         for location in forgotten:
-            roots.forget(location)
+            _forget(roots, location)
         roots.save()
-        Update(index, False, report, lambda *_: None).restore_shadowed()
+        Update(index, False, report, lambda *_: None).restore_replaced()
         report.take(index.remove(ids))
     return Changes(added=report.added, removed=report.removed, problems=tuple(problems))
+
+
+def _forget(roots: Roots, location: str) -> None:
+    """A folder around the location would bring its files back, so then what is kept out has to stay out."""
+    covered = any(root.location != location for root in roots.around(location))
+    for root in [root for root in roots if within(root.location, location)]:
+        if not (covered and keep_text_out(root.options) and os.path.exists(root.location)):
+            roots.forget(root)

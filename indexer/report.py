@@ -4,10 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from csm_search.documents import Changes, Problem, Takeover
+from indexer.fingerprints import Outcome
 from indexer.output import count, print_json, print_line, say
 from indexer.roots import FILE
 
 _PROBLEMS_SHOWN_PER_FILE = 20
+_NOT_PRINTED = ("skipped_files", "settings", "due")
 
 
 @dataclass
@@ -23,7 +25,20 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     files: int = 0
     read: int = 0
+    unpublished: int = 0
+    """Records that stay out."""
     skipped_files: dict[str, str] = field(default_factory=dict)
+    settings: set[str] = field(default_factory=set)
+    """The sites' settings files that were read."""
+    due: float | None = None
+    """When the next page is to appear or to expire."""
+
+    def note_file(self, name: str, outcome: Outcome, unpublished: int) -> None:
+        self.unpublished += unpublished
+        if outcome.left_out:
+            self.skipped_files[name] = outcome.left_out
+        if outcome.until:
+            self.due = min(outcome.until, self.due or outcome.until)
 
     def take(self, changes: Changes) -> None:
         for name in ("added", "updated", "unchanged", "removed", "gone"):
@@ -43,7 +58,7 @@ class Report:
             say(_takeover(takeover))
         reasons = dict(Counter(self.skipped_files.values()).most_common())
         if as_json:
-            totals = {name: value for name, value in vars(self).items() if name != "skipped_files"}
+            totals = {name: value for name, value in vars(self).items() if name not in _NOT_PRINTED}
             print_json({**totals, "skipped": len(self.skipped_files), "skipped_by_reason": reasons})
             return
         outcomes = ("added", "updated", "removed", "unchanged")
@@ -51,6 +66,8 @@ class Report:
         if self.gone:
             when = " once the problems are fixed" if self.problems else ""
             parts.append(f"{self.gone:,} gone from the source but kept (`sync` removes them{when})")
+        if self.unpublished:
+            parts.append(f"{count(self.unpublished, 'unpublished record')} left out")
         if reasons:
             detail = ", ".join(f"{reason}: {number:,}" for reason, number in reasons.items())
             parts.append(f"{count(len(self.skipped_files), 'file')} skipped ({detail})")

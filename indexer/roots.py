@@ -1,18 +1,21 @@
-"""The folders and files that an index was given: they name its pages, and keep their reading options."""
+"""The paths that an index was given. Each names the files below it, and keeps its own reading options."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
+from indexer.paths import below, from_index, is_hidden, lineage, spelt, to_index, within
+from indexer.reading_options import ADD_UP, merged
+
 if TYPE_CHECKING:
-    from csm_search import Index
+    from csm_search import Index, SourceState
 
 FILE = "file:"
 """What a file's source name starts with, so that `sync` never takes another source for a vanished file."""
-_NOTE = "roots"
+NOTE = "roots"
 
 
 @dataclass
@@ -20,76 +23,72 @@ class Root:
     name: str
     """What the ids of its pages start with. Empty for the folder that the first command ran in."""
     path: str
-    """Absolute but as given, so that a link such as `current` is followed afresh on each run."""
+    """Absolute, with its links unresolved, so that one such as `current` is followed afresh on each run."""
     options: dict[str, Any] = field(default_factory=dict)
-
-    @cached_property
-    def location(self) -> str:
-        return os.path.realpath(self.path)
-
-
-def lineage(path: str) -> Iterator[str]:
-    """A path or name, and then each folder above it. The last is the empty string."""
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
-    yield ""
-
-
-def within(path: str, folder: str) -> bool:
-    return not folder or f"{path}/".startswith(f"{folder.rstrip('/')}/")
-
-
-def below(path: str, folder: str) -> str:
-    """The rest of a path, as valid text whatever bytes the file system and the locale gave."""
-    rest = path[len(folder) :].lstrip("/")
-    return rest if rest.isascii() else os.fsencode(rest).decode(errors="backslashreplace")
+    guarded: list[str] = field(default_factory=list)
+    """The folders in it that its options keep text out of, as last seen. Empty text is the root itself."""
+    former: str = ""
+    """Set when the index has moved, until the root is found: its old path. `path` has moved along."""
+    location: str = ""
+    """Where `path` leads."""
 
 
 class Roots:
-    """Paths are kept relative to the index, so that both can move together."""
-
     def __init__(self, index: "Index") -> None:
-        self._index = index
-        self._home = os.path.realpath(index.path)
-        self._saved = index.note(_NOTE) or []
+        self.index = index
+        self.home = os.path.realpath(index.path)
+        self._saved = index.note(NOTE) or []
         self._by_name: dict[str, Root] = {}
-        self._by_location: dict[str, Root] = {}
-        for name, relative, absolute, options in self._saved:
-            beside = os.path.normpath(os.path.join(self._home, os.fsdecode(relative)))
-            index_moved_alone = not os.path.exists(beside) and os.path.exists(absolute)
-            self._enter(Root(name, os.fsdecode(absolute) if index_moved_alone else beside, dict(options)))
-
-    def _enter(self, root: Root) -> Root:
-        self._by_name[root.name] = self._by_location[root.location] = root
-        return root
+        self._by_location: dict[str, list[Root]] = {}
+        for name, relative, absolute, options, *guarded in self._saved:
+            path, old = from_index(relative, self.home), os.fsdecode(absolute)
+            root = Root(name, path, merged({}, options), next(iter(guarded), [""]), old * (old != path))
+            # Version 0.1.0 noted no guarded folders, and kept a link's subfolder by where the link then led.
+            if not (guarded or root.former) and (outer := self.owner(name)) and outer.name:
+                rest = name[len(outer.name) :]
+                if path.endswith(rest) and os.path.realpath(outer.path) != outer.path:
+                    root.path = outer.path + rest
+            self._by_name[name] = root
+        self.arrange()
 
     def __iter__(self) -> Iterator[Root]:
         return iter(self._by_name.values())
 
+    @cached_property
+    def known(self) -> "dict[str, SourceState]":
+        """The indexed files, as they were when first asked for."""
+        return file_states(self.index)
+
     def save(self) -> None:
         rows = [
-            [
-                root.name,
-                os.fsencode(os.path.relpath(root.path, self._home)),
-                os.fsencode(root.path),
-                root.options,
-            ]
-            for root in self
+            [it.name, to_index(it.path, self.home), os.fsencode(it.former or it.path), it.options, it.guarded]
+            for it in self
         ]
         if rows != self._saved:
-            self._index.set_note(_NOTE, rows)
+            self.index.set_note(NOTE, rows)
+            self._saved = self.index.note(NOTE)
 
-    def at(self, location: str) -> Root | None:
-        return self._by_location.get(location)
+    def arrange(self) -> None:
+        """Find where the paths lead. A root inside another is reached through it, and follows its links."""
+        self._by_location = {}
+        for root in self:
+            root.location = os.path.realpath(root.path)
+            self._by_location.setdefault(root.location, []).append(root)
+        for root in sorted(self, key=lambda root: root.location):
+            outer = self.around(os.path.dirname(root.location))
+            if outer and root.path == root.location and not (root.former or outer[0].former):
+                root.path = os.path.join(outer[0].path, os.path.relpath(root.location, outer[0].location))
+
+    def at(self, location: str) -> list[Root]:
+        return self._by_location.get(location, [])
 
     def around(self, location: str) -> list[Root]:
         """The roots that contain a location, innermost first."""
-        return [root for path in lineage(location) if (root := self._by_location.get(path or "/"))]
+        return [root for path in lineage(location) for root in self.at(path or "/")]
 
     def outermost(self) -> list[Root]:
         """The roots that lie in no other, in the order in which they were first given."""
-        return [root for root in self if len(self.around(root.location)) == 1]
+        return [root for root in self if self.around(root.location)[-1].location == root.location]
 
     def owner(self, name: str) -> Root | None:
         """The root that a name belongs to."""
@@ -102,45 +101,47 @@ class Roots:
         # A subfolder can be called what an unrelated root is called.
         return name if self.owner(name) is root else "/".join(filter(None, (root.name, ".", rest)))
 
-    def names_under(self, locations: Iterable[str], names: Iterable[str]) -> list[str]:
-        """Those of the names that stand for files at or below one of the locations."""
-        wanted = set(locations)
-        starts = {self.name(at, around[0]) for at in wanted if (around := self.around(at))}
-        inner = {root.name for root in self if not wanted.isdisjoint(lineage(root.location))}
+    def locate(self, name: str) -> str:
+        """The reverse of `name`, as `spelt` text. Empty for a name that belongs to no root."""
+        if (root := self.owner(name)) is None:
+            return ""
+        return os.path.normpath(os.path.join(spelt(root.location), name[len(root.name) :].lstrip("/")))
 
-        def under(name: str) -> bool:
-            for start in lineage(name):
-                if start in starts or start in self._by_name:
-                    return start in starts or start in inner
-            return False
-
-        return [name for name in names if under(name)]
-
-    def admit(self, path: str, options: Mapping[str, Any]) -> str:
-        """Make sure that a root covers the path and holds the options. Returns the path's real location."""
+    def admit(self, path: str, options: Mapping[str, Any]) -> None:
+        """Make sure that a root covers the absolute path, and give it the options."""
         location = os.path.realpath(path)
         around = self.around(location)
-        root = self.at(location)
         if not around:
-            root = self._enter(Root(self._free_name(os.path.abspath(path)), os.path.abspath(path)))
-        elif root is None and (options or is_hidden(location, around[0].location)):
-            root = self._enter(Root(self.name(location, around[0]), location))
-        if root is not None and options:
-            for inner in self if os.path.isdir(location) else ():
-                if within(inner.location, location):
-                    inner.options = {key: value for key, value in inner.options.items() if key not in options}
-            root.options = {**root.options, **options}
-        return location
+            self._enter(Root(self._free_name(path), self._without_links_to_home(path), location=location))
+        elif not self.at(location) and (options or is_hidden(location, around[0].location)):
+            self._enter(Root(self.name(location, around[0]), location, location=location))
+        for root in self.at(location):
+            root.options = merged(root.options, options)
+        # A reset reaches the paths inside too, except that an exclude is withdrawn only where it was given.
+        resets = [name for name, value in merged({}, options).items() if not value and name not in ADD_UP]
+        for root in self if resets else ():
+            if root.location != location and within(root.location, location):
+                root.options = {name: value for name, value in root.options.items() if name not in resets}
 
-    def forget(self, location: str) -> None:
-        for root in [root for root in self if within(root.location, location)]:
-            del self._by_name[root.name]
-            self._by_location.pop(root.location, None)
+    def forget(self, root: Root) -> None:
+        del self._by_name[root.name]
+        self.at(root.location).remove(root)
+
+    def _enter(self, root: Root) -> None:
+        self._by_name[root.name] = root
+        self._by_location[root.location] = [root]
+
+    def _without_links_to_home(self, path: str) -> str:
+        """Through a link to the project itself, a copy of the project would read the original."""
+        shared = next(
+            folder for folder in lineage(path) if within(self.home, os.path.realpath(folder or "/"))
+        )
+        return os.path.realpath(shared) + path[len(shared) :] if shared else path
 
     def _free_name(self, path: str) -> str:
         """The path from the working folder if it lies there; else as little of its end as is unique."""
         here = os.getcwd()
-        parent, last = (below(os.path.basename(part), "") for part in (os.path.dirname(path), path))
+        parent, last = (spelt(os.path.basename(part)) for part in (os.path.dirname(path), path))
         names = chain(
             [below(path, here)] if here != "/" and within(path, here) else [],
             [last, f"{parent}/{last}".lstrip("/")],
@@ -151,15 +152,12 @@ class Roots:
     @cached_property
     def _used_names(self) -> set[str]:
         """Files and folders below the roots, which a new root of the same name would claim."""
-        used: set[str] = set()
-        for source in self._index.sources():
-            for start in lineage(source.removeprefix(FILE)) if source.startswith(FILE) else ():
-                if start in self._by_name:
-                    break
-                used.add(start)
-        return used
+        owned = ((name, root.name) for name in self.known if (root := self.owner(name)))
+        return {start for name, owner in owned for start in lineage(name) if len(start) > len(owner)}
 
 
-def is_hidden(location: str, folder: str) -> bool:
-    """Whether the way down from the folder passes a name that starts with a dot."""
-    return "/." in location[len(folder.rstrip("/")) :]
+def file_states(index: "Index") -> "dict[str, SourceState]":
+    """What the index remembers of each file, by name."""
+    return {
+        name.removeprefix(FILE): state for name, state in index.sources().items() if name.startswith(FILE)
+    }

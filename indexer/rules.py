@@ -1,59 +1,43 @@
-"""The options in force at a place: those of the roots around it, the innermost winning."""
+"""The options in force at a place: those of all the roots around it."""
 
 import hashlib
 import os
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields
+from collections.abc import Sequence
 from typing import Any
-from urllib.parse import quote
 
-from csm_search.formats.options import ReadOptions
-from indexer.roots import Root, below
+from csm_search.formats.sites import Place, Sites
+from indexer.paths import below
+from indexer.reading_options import matcher, merged, read_options
+from indexer.roots import Root
 
 # Raise it when a reader changes what it makes of a file, so that every file is read again.
-READERS_VERSION = 3
-
-
-def matcher(globs: Sequence[str]) -> Callable[[str], bool]:
-    """Match paths as .gitignore does. A malformed glob raises `ValueError`."""
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(globs).match_file
-
-
-def read_options(given: Mapping[str, Any]) -> ReadOptions:
-    """The readers' share of the options that a command was given."""
-    values = {field.name: given[field.name] for field in fields(ReadOptions) if field.name in given}
-    values["text_field"] = tuple(given.get("text_field", ()))
-    return ReadOptions(**values)
+READERS_VERSION = 4
 
 
 class Rules:
     def __init__(self, around: Sequence[Root]) -> None:
         self.root = around[0]
+        self._top = around[-1].location
         given: dict[str, Any] = {}
         # Globs and the base address are relative to the folder that they were given for.
         self._folders: dict[str, str] = {}
+        self._excludes = []
         for root in reversed(around):
             folder = os.path.dirname(root.location) if os.path.isfile(root.location) else root.location
-            given |= root.options
+            given = merged(given, root.options)
             self._folders |= dict.fromkeys(root.options, folder)
-        self.options = read_options(given)
-        self._globs = {key: matcher(given[key]) for key in ("include", "exclude") if given.get(key)}
+            if globs := root.options.get("exclude"):
+                self._excludes.append((folder, matcher(globs)))
+        self._includes = matcher(given["include"]) if given.get("include") else None
         self._base_url: str = given.get("base_url", "")
-        reading = (READERS_VERSION, self.options, self.url(self.root.location))
-        self.digest = hashlib.sha256(ascii(reading).encode()).hexdigest()[:8]
+        self.options = read_options(given)
+        self.digest = hashlib.sha256(ascii((READERS_VERSION, self.options)).encode()).hexdigest()[:8]
         """Changes when the same file would give other documents."""
 
     def excludes(self, location: str, *, folder: bool = False) -> bool:
-        for key, matches in self._globs.items():
-            path = below(location, self._folders[key]) + "/" * folder
-            if matches(path) if key == "exclude" else not (folder or matches(path)):
-                return True
-        return False
+        if self._includes and not folder and not self._includes(below(location, self._folders["include"])):
+            return True
+        return any(matches(below(location, start) + "/" * folder) for start, matches in self._excludes)
 
-    def url(self, location: str) -> str:
-        """Where the file is served, if that is known."""
-        if not self._base_url:
-            return ""
-        return f"{self._base_url.rstrip('/')}/{quote(below(location, self._folders['base_url']))}"
+    def place(self, sites: Sites, location: str) -> Place:
+        return sites.place(location, self._top, self._base_url, self._folders.get("base_url", ""))

@@ -4,27 +4,31 @@ import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from csm_search.errors import InputError, needs_extra
+from csm_search.documents import Problem
+from csm_search.errors import CsmError, InputError, needs_extra
 from csm_search.formats.names import MAX_PAGE_BYTES
-from csm_search.formats.reading import read_documents
+from csm_search.formats.reading import read_articles
 from csm_search.formats.terms import read_terms
+from indexer.drafts import STDIN
+from indexer.feeding import NO_ARTICLES
 from indexer.options import open_index
 from indexer.output import say
 from indexer.progress import progress_bar
+from indexer.reading_options import merged, read_options
 from indexer.report import Report
-from indexer.roots import Roots
-from indexer.rules import read_options
-from indexer.updating import Update
+from indexer.roots import NOTE, Roots
+from indexer.singles import WHOOSH, source_name
+from indexer.updating import NO_PDF, Update
 
 if TYPE_CHECKING:
     from csm_search import Index
 
-_STDIN = "standard input"
+_FILES_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -34,10 +38,16 @@ class Request:
     stdin: bool
     whoosh: Path | None
     options: Mapping[str, Any]
+    force: bool = False
 
     @property
     def has_input(self) -> bool:
         return bool(self.paths or self.stdin or self.whoosh)
+
+    @property
+    def everything(self) -> bool:
+        """Whether it is for all the paths that were added before."""
+        return self.prune and not self.has_input
 
 
 def run(
@@ -48,29 +58,40 @@ def run(
     names = [*request.paths, *([str(request.whoosh)] if request.whoosh else [])]
     if names and not (request.stdin or any(map(os.path.exists, names))):
         raise InputError(f"{', '.join(names)}: no such file or folder")
-    create = request.has_input or not request.prune
-    with _cluster(scheduler) as executor, open_index(path, create=create) as index:
+    with _cluster(scheduler) as executor, open_index(path, create=not request.everything) as index:
         if listed is not None:
             index.set_term_list(listed)
-        if request.prune and not request.has_input:
-            names = _earlier_paths(index)
-            request = replace(request, paths=names)
-        if not watch:
+        if request.everything and not index.note(NOTE):
+            raise InputError("no folder or file has been added to this index: name one")
+        if watch:
+            yield from _watch(index, request, names, executor)
+        else:
             yield _once(index, request, executor)
-            return
-        from indexer.watching import changes
 
-        say("Watching for changes. Stop with Ctrl-C")
-        for turn, _ in enumerate(changes(names, os.path.realpath(path))):
+
+def _watch(index: "Index", request: Request, names: list[str], executor: Executor | None) -> Iterator[Report]:
+    from indexer.watching import Watched, changes
+
+    def paths() -> list[str]:
+        # While the index is being replaced, there is a moment without one.
+        with suppress(CsmError):
+            return names or [root.path for root in Roots(index) if not root.former]
+        return []
+
+    say("Watching for changes. Stop with Ctrl-C")
+    watched = Watched(str(index.path), paths)
+    for turn, _ in enumerate(changes(watched)):
+        try:
             report = _once(index, request, executor)
-            if not turn or report.added or report.updated or report.removed or report.problems:
-                yield report
-
-
-def _earlier_paths(index: "Index") -> list[str]:
-    if paths := [os.path.relpath(root.path) for root in Roots(index).outermost()]:
-        return paths
-    raise InputError("no folder or file has been added to this index: name one")
+        except CsmError as error:
+            if not turn:
+                raise
+            report = Report(problems=[Problem("error", str(error))])
+        watched.settings, watched.due = report.settings, report.due
+        if not turn or report.added or report.updated or report.removed or report.problems:
+            yield report
+        # Later passes neither overrule a doubt nor withdraw what another command has excluded since.
+        request = replace(request, options=merged({}, request.options), force=False)
 
 
 def _once(index: "Index", request: Request, executor: Executor | None) -> Report:
@@ -81,19 +102,33 @@ def _once(index: "Index", request: Request, executor: Executor | None) -> Report
             _load_stdin(update, request.options)
         if request.whoosh:
             _load_whoosh(update, request.whoosh, request.options)
-        if request.paths:
-            update.paths(request.paths, request.options)
-        update.restore_shadowed()
+        if not (request.paths or request.everything):
+            update.restore_replaced()
+            return report
+        walk = update.paths(request.paths, request.options, request.force).walk
+        update.restore_replaced(walk.files)
+    report.settings = walk.sites.consulted
+    readable = walk.found - sum(reason in (NO_ARTICLES, NO_PDF) for reason in report.skipped_files.values())
+    if not (readable or report.problems or report.removed or report.gone or request.stdin or request.whoosh):
+        report.problems.append(_nothing_to_read(request.paths, report.skipped_files))
     return report
 
 
+def _nothing_to_read(paths: Sequence[str], skipped: Mapping[str, str]) -> Problem:
+    named = [f"{name} ({reason})" for name, reason in skipped.items()]
+    if len(named) > _FILES_NAMED:
+        named[_FILES_NAMED:] = [f"and {len(named) - _FILES_NAMED:,} more, which --verbose names"]
+    cause = f"has nothing that can be read. Skipped: {', '.join(named)}" if named else "has no files"
+    if NO_ARTICLES in skipped.values():
+        cause += ". Name the fields of records with --id-field and --text-field"
+    return Problem(", ".join(paths) or "the index's paths", cause)
+
+
 def _load_stdin(update: Update, given: Mapping[str, Any]) -> None:
-    options = read_options(given)
+    options = read_options(merged({}, given))
     if options.format in MAX_PAGE_BYTES:
         raise InputError("standard input has to hold records, since a page takes its id from its file's name")
-    update.stream(
-        _STDIN, _STDIN, read_documents(sys.stdin.buffer, options.format or "jsonl", _STDIN, options)
-    )
+    update.stream(STDIN, STDIN, read_articles(sys.stdin.buffer, options.format or "jsonl", STDIN, options))
     # One batch after another is how a pipe is used: the earlier ones have not gone anywhere.
     update.report.gone = 0
 
@@ -101,8 +136,8 @@ def _load_stdin(update: Update, given: Mapping[str, Any]) -> None:
 def _load_whoosh(update: Update, folder: Path, given: Mapping[str, Any]) -> None:
     from csm_search.formats.whoosh import read_whoosh
 
-    source = f"whoosh:{os.path.relpath(folder.resolve(), update.index.path.resolve())}"
-    options = {**(update.index.note(source) or {}), **given}
+    source = source_name(update.index, WHOOSH, folder)
+    options = merged(merged({}, update.index.note(source) or {}), given)
     update.stream(source, str(folder), read_whoosh(folder, read_options(options)))
     if given:
         update.index.set_note(source, options)

@@ -30,14 +30,12 @@ def update(
     include: Annotated[
         list[str] | None, _reading("--include", "GLOB", "Only these files. Repeatable.")
     ] = None,
-    exclude: Annotated[
-        list[str] | None, _reading("--exclude", "GLOB", "Not these files. Repeatable.")
-    ] = None,
+    exclude: Annotated[list[str] | None, _reading("--exclude", "GLOB", "Not these files. Adds up.")] = None,
     kind: Annotated[str | None, _reading("--format", "NAME", f"One of {', '.join(FORMATS)}.")] = None,
     base_url: Annotated[str | None, _reading("--base-url", "URL", "Where the folder is served.")] = None,
     selector: Annotated[str | None, _reading("--selector", "CSS", "The content of HTML pages.")] = None,
     exclude_selector: Annotated[
-        str | None, _reading("--exclude-selector", "CSS", "What to drop from HTML pages.")
+        list[str] | None, _reading("--exclude-selector", "CSS", "What to drop from HTML pages. Adds up.")
     ] = None,
     id_field: Annotated[str | None, _reading("--id-field", "NAME", "In place of id or _id.")] = None,
     title_field: Annotated[str | None, _reading("--title-field", "NAME", "In place of title.")] = None,
@@ -45,6 +43,10 @@ def update(
         list[str] | None, _reading("--text-field", "NAME", "In place of text. Repeatable.")
     ] = None,
     url_field: Annotated[str | None, _reading("--url-field", "NAME", "In place of url.")] = None,
+    field: Annotated[
+        list[str] | None, _reading("--field", "NAME", "A keyword field to filter by. Repeatable.")
+    ] = None,
+    date_field: Annotated[str | None, _reading("--date-field", "NAME", "The date to filter by.")] = None,
     terms: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Terms to keep whole, one a line. Replaces the list.")
     ] = None,
@@ -55,6 +57,9 @@ def update(
         str | None, typer.Option(metavar="ADDRESS", help="Analyse on the Dask cluster at this address.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Keep running, and follow changes.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Read a folder that was refused as moved, renamed or swapped.")
+    ] = False,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Name each skipped file.")] = False,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
@@ -72,15 +77,13 @@ def update(
         "title_field": title_field,
         "text_field": text_field,
         "url_field": url_field,
+        "field": field,
+        "date_field": date_field,
     }
-    options = {
-        name: list(filter(None, value)) if isinstance(value, list) else value
-        for name, value in given.items()
-        if value is not None
-    }
+    options = {name: value for name, value in given.items() if value is not None}
     _check_options(options)
     files = [one for one in paths or () if one != "-"]
-    request = Request(context.info_name == "sync", files, "-" in (paths or ()), from_whoosh, options)
+    request = Request(context.info_name == "sync", files, "-" in (paths or ()), from_whoosh, options, force)
     if not (request.has_input or request.prune or terms):
         if not _is_piped():
             raise typer.BadParameter("name a folder or file, or pipe JSON Lines in", param_hint="PATH")
@@ -108,7 +111,7 @@ def _is_piped() -> bool:
 
 
 def _check_options(options: dict[str, Any]) -> None:
-    from indexer.rules import matcher
+    from indexer.reading_options import matcher
 
     for name, value in options.items():
         try:
@@ -119,7 +122,8 @@ def _check_options(options: dict[str, Any]) -> None:
             if name.endswith("selector"):
                 from csm_search.formats.html import check_selector
 
-                check_selector(value)
+                for selector in [value] if isinstance(value, str) else value:
+                    check_selector(selector)
         except ValueError as error:
             raise typer.BadParameter(str(error), param_hint=f"--{name.replace('_', '-')}") from error
 

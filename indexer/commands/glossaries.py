@@ -1,6 +1,5 @@
 """The command that loads glossaries: describe."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,18 +28,19 @@ def describe(
     """Load glossaries. A file's descriptions replace those that it gave before."""
     from csm_search import Changes
     from csm_search.formats.fields import MissingField
+    from indexer.singles import GLOSSARY, forget_source, source_name
 
     if missing := [file for file in files if not remove and not file.exists()]:
         raise CsmError(f"{missing[0]}: no such file")
-    with open_index(path, create=not remove) as index:
-        done = [
-            index.describe(
-                () if remove else _rows(file, headword_field, text_field),
-                # Relative, so that the index and its glossaries can move together.
-                source=f"glossary:{os.path.relpath(file.resolve(), path.resolve())}",
+    done = []
+    with open_index(path, create=not remove) as index, index.writing():
+        for file in files:
+            source = source_name(index, GLOSSARY, file)
+            done.append(
+                index.describe(() if remove else _rows(file, headword_field, text_field), source=source)
             )
-            for file in files
-        ]
+            if remove:
+                forget_source(index, source)
     total = Changes(
         added=sum(changes.added for changes in done),
         unchanged=sum(changes.unchanged for changes in done),

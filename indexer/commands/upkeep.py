@@ -1,6 +1,7 @@
-"""Commands that look after an index: stats, check, compact and rebuild."""
+"""Commands that look after an index: stats, check, compact, rebuild and backup."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,9 +18,20 @@ PANEL = "The index"
 
 @app.command(rich_help_panel=PANEL)
 def stats(path: IndexOption = DEFAULT_INDEX, as_json: JsonOption = False) -> None:
-    """Show the index's size and the corpus's CSM weights."""
+    """Show the index's size, the corpus's CSM weights, and every source with its options."""
+    from csm_search import to_json
+    from indexer.listing import list_sources
+
     with open_index(path) as index:
-        _print_stats(index.stats(), as_json)
+        result, sources = index.stats(), list_sources(index)
+    if as_json:
+        print_json({**to_json(result), "sources": sources})
+        return
+    _print_stats(result, as_json)
+    if sources:
+        print_line()
+        rows = [(it.name, it.documents, it.path + " (not found)" * it.missing, it.flags) for it in sources]
+        print_table(("source", "documents", "path", "options"), rows)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -51,6 +63,17 @@ def rebuild(path: IndexOption = DEFAULT_INDEX, as_json: JsonOption = False) -> N
     with open_index(path) as index, progress_bar("Rebuilding") as progress:
         result = index.rebuild(progress=progress)
     _print_stats(result, as_json)
+
+
+@app.command(rich_help_panel=PANEL)
+def backup(
+    destination: Annotated[Path, typer.Argument(metavar="DEST", help="A new or empty folder.")],
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Copy the index as of its last commit, even while it is being written."""
+    with open_index(path) as index:
+        _print_stats(index.backup(destination), as_json)
 
 
 def _print_stats(result: "Stats", as_json: bool) -> None:

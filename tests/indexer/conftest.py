@@ -3,6 +3,13 @@ from pathlib import Path
 import pytest
 
 from csm_search import Index
+from indexer import fingerprints
+
+
+@pytest.fixture
+def files_settle_at_once(monkeypatch):
+    """Otherwise a file that was just written is read again, which would hide one that has to be."""
+    monkeypatch.setattr(fingerprints, "_FINE_TICK_NS", 0)
 
 
 @pytest.fixture
@@ -26,3 +33,9 @@ def indexed():
             return {name: index.document(name) for name in index.ids()}
 
     return documents
+
+
+@pytest.fixture
+def texts(indexed):
+    """Their texts, by id."""
+    return lambda *path: {name: document.text for name, document in indexed(*path).items()}

@@ -185,3 +185,40 @@ def test_a_removed_record_stays_out_when_another_path_is_synced(cli, write, inde
     Path("docs/b.md").unlink()
     cli("sync", "docs")
     assert list(indexed()) == ["docs/a.md", "y"]
+
+
+@pytest.mark.parametrize("at", [0, 1, 3])
+def test_a_record_leaves_a_file_that_has_a_bad_row(cli, write, indexed, at):
+    rows = ["x,cup\n", "y,pot\n", "z,jug\n"]
+    rows.insert(at, "w,one,too many\n")
+    write({"r.csv": "id,text\n" + "".join(rows)})
+    cli("add", "r.csv")
+    write({"r.csv": "id,text\n" + "".join(rows).replace("y,pot\n", "")})
+    run = cli("sync", "--json")
+    assert (run.code, outcome(run), list(indexed())) == (1, {"removed": 1, "unchanged": 2}, ["x", "z"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [("x,one,too many\nz,jug\n", "xz"), ("w,a,b\nx,cup\nconnection lost\n", "xyz"), ("w,a,b\n", "xyz")],
+)
+def test_records_that_damage_may_hide_are_kept(cli, write, indexed, rows, kept):
+    write({"r.csv": "id,text\nw,a,b\nx,cup\ny,pot\nz,jug\n"})
+    cli("add", "r.csv")
+    write({"r.csv": f"id,text\n{rows}"})
+    for _ in range(2):
+        assert (cli("sync").code, list(indexed())) == (1, list(kept))
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"docs/a.docx": "x"}, "docs/a.docx (unsupported)"),
+        ({"docs/a.csv": "key,body\n1,tea"}, "--text-field"),
+    ],
+)
+def test_an_add_that_can_read_nothing_fails_and_says_what_it_skipped(cli, write, files, message):
+    write(files)
+    for _ in range(2):
+        run = cli("add", "docs")
+        assert (run.code, message in run.err) == (1, True)

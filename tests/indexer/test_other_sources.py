@@ -1,9 +1,3 @@
-import json
-import shutil
-import signal
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 from distributed import LocalCluster
@@ -46,29 +40,3 @@ def test_analysis_runs_on_a_dask_cluster(cli, write, indexed):
         assert cli("add", "a.txt", "--scheduler", cluster.scheduler_address).code == 0
         assert cluster.scheduler.n_tasks > 0
     assert (list(indexed()), cli("check").code) == (["a.txt"], 0)
-
-
-def test_watching_follows_edits_and_a_rebuilt_folder(write, indexed, tmp_path):
-    def wait_for(ids):
-        deadline = time.monotonic() + 30
-        while list(indexed(tmp_path / "index")) != ids:
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
-
-    write({"docs/sub/a.md": "tea"})
-    command = [sys.executable, "-m", "indexer", "sync", "docs", "--watch", "--json", "--index", "index"]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as watcher:
-        try:
-            assert json.loads(watcher.stdout.readline())["added"] == 1
-            write({"docs/sub/b.md": "cup"})
-            wait_for(["docs/sub/a.md", "docs/sub/b.md"])
-            shutil.rmtree(tmp_path / "docs")
-            write({"docs/sub/c.md": "pot"})
-            wait_for(["docs/sub/c.md"])
-            write({"docs/sub/d.md": "jug"})
-            wait_for(["docs/sub/c.md", "docs/sub/d.md"])
-            watcher.send_signal(signal.SIGINT)
-            assert b"Traceback" not in watcher.communicate(timeout=30)[1]
-            assert watcher.returncode == 130
-        finally:
-            watcher.kill()

@@ -46,17 +46,6 @@ def test_folders_of_the_same_name_stay_apart(cli, write, indexed, monkeypatch, o
         assert sorted(document.text for document in indexed().values()) == ["cup", "pot", "tea"]
 
 
-@pytest.mark.parametrize("move", [shutil.move, shutil.copytree])
-def test_a_project_moves_with_its_index(cli, write, indexed, monkeypatch, tmp_path, move):
-    write({"old/docs/a.md": "tea", "old/docs/b.md": "cup"})
-    cli("add", "old/docs", "--index", "old/.csm-index")
-    move("old", "new")
-    monkeypatch.chdir("new")
-    Path("docs/b.md").unlink()
-    changes = cli("sync", "docs", "--json").json
-    assert (changes["added"], changes["removed"], changes["unchanged"]) == (0, 1, 1)
-
-
 def test_an_index_moves_without_its_project(cli, write):
     write({"docs/a.md": "tea", "deep/.keep": ""})
     cli("add", "docs")

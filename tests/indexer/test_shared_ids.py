@@ -4,27 +4,23 @@ from pathlib import Path
 
 import pytest
 
-from indexer import walking
 from indexer.updating import Update
+
+pytestmark = pytest.mark.usefixtures("files_settle_at_once")
 
 NAMES = ["docs/a.jsonl", "docs/m.jsonl", "docs/z.jsonl", "docs/sub/b.jsonl"]
 
 
 @pytest.fixture
-def save(write, monkeypatch):
-    """Write records. The file counts as settled at once, so that it is not read again unless it has to be."""
-    monkeypatch.setattr(walking, "_FINE_TICK_NS", 0)
+def save(write):
+    """Write records. One without a text is a draft."""
 
     def run(name, **texts):
         Path(name).unlink(missing_ok=True)
-        write({name: "".join(json.dumps({"id": key, "text": text}) + "\n" for key, text in texts.items())})
+        records = ({"id": key, "text": text or "secret", "draft": not text} for key, text in texts.items())
+        write({name: "".join(json.dumps(record) + "\n" for record in records)})
 
     return run
-
-
-@pytest.fixture
-def texts(indexed):
-    return lambda: {name: document.text for name, document in indexed().items()}
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -36,13 +32,16 @@ def test_any_edits_end_in_what_a_fresh_build_gives(cli, save, texts, seed):
                 Path(name).unlink()
                 del files[name]
             else:
-                files[name] = dict.fromkeys(draw.sample("uvwxyz", draw.randint(1, 3)), f"{name} {step}")
+                keys = draw.sample("uvwxyz", draw.randint(1, 3))
+                files[name] = {key: f"{name} {step}" * (draw.random() < 0.8) for key in keys}
                 save(name, **files[name])
         if step and draw.random() < 0.3:
             cli(*draw.choice([("add", name), ("sync", name), ("remove", name), ("remove", "x")]))
         command = draw.choice(["add", "sync"])
         assert cli(command, "docs").code == 0
-        fresh = {key: text for name in NAMES for key, text in files.get(name, {}).items()}
+        last = {key: text for name in NAMES for key, text in files.get(name, {}).items()}
+        fresh = {key: text for key, text in last.items() if text}
+        assert "secret" not in texts().values()
         assert texts() == fresh if command == "sync" else texts().items() >= fresh.items()
     assert cli("check").code == 0
 
@@ -62,7 +61,7 @@ def test_files_that_share_ids_are_not_read_while_nothing_changes(cli, save, monk
     save("docs/a.jsonl", x="cup")
     save("docs/z.jsonl", x="mug")
     cli("add", "docs")
-    monkeypatch.setattr("indexer.feeding.read_documents", None)
+    monkeypatch.setattr("indexer.feeding.read_articles", None)
     run = cli("sync")
     assert (run.code, run.err) == (0, "")
 

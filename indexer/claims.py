@@ -1,0 +1,101 @@
+"""Of the files that give one id, the last decides: it has the document, or withdraws it as unpublished."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from csm_search.documents import Document, Source, SourceState
+from indexer.drafts import Items, published, withdraw
+from indexer.roots import FILE
+from indexer.walking import File
+
+if TYPE_CHECKING:
+    from csm_search import Index
+
+_NOTE = "claims"
+_READING = "reading"
+
+
+class Claims:
+    """The claims among one run's files, which come in order. Any other file counts as earlier."""
+
+    def __init__(self, index: "Index", files: Sequence[File]) -> None:
+        self._index = index
+        self._files = files
+        self._rank = {FILE + file.name: at for at, file in enumerate(files)}
+        drafts, waiting, settled = index.note(_NOTE) or [{}, [], ""]
+        self._settled: str = settled
+        self.drafts: dict[str, dict[str, str]] = drafts
+        """By source, the reason for each unpublished id."""
+        self._waiting = set(waiting)
+        """The sources with a record that a later one withdraws."""
+        self.interrupted: bool = self._settled == _READING
+
+    def begin(self) -> None:
+        """Drafts are noted after their files' commits, so a run that stops in between has to read again."""
+        self._save(_READING)
+
+    def enforce(self, sources: Iterable[Source], exact: Collection[str]) -> Iterator[Source]:
+        """Leave ids to later files that withdraw them, or that are `exact`: they give all that they hold."""
+        ranked = sorted((self._rank.get(name, -1), name) for name in self.drafts)
+        withdrawn = {key: rank for rank, name in ranked for key in self.drafts[name]}
+
+        def allowed(name: str, items: Items, rank: int) -> Items:
+            self._waiting.discard(name)
+            for item in published(items, self.drafts.setdefault(name, {})):
+                if isinstance(item, Document) and withdrawn.get(item.id, rank) > rank:
+                    self._waiting.add(name)
+                else:
+                    yield item
+
+        for source in sources:
+            rank = self._rank.get(source.name, -2)
+
+            def yields_to(other: str, rank: int = rank) -> bool:
+                return rank < 0 or (self._rank.get(other, -1) > rank and other.removeprefix(FILE) in exact)
+
+            yield replace(source, documents=allowed(source.name, source.documents, rank), yields_to=yields_to)
+
+    def are_settled(self, states: Mapping[str, SourceState]) -> bool:
+        return self._settled == self._standing(states)
+
+    def withdraw(self) -> int:
+        """Remove the documents that a file calls unpublished, unless a later file has them."""
+        later = [FILE + file.name for file in self._files if not file.is_page]
+        return sum(
+            withdraw(self._index, self.drafts.get(name, {}), later[at + 1 :])
+            for at, name in enumerate(later)
+            if self.drafts.get(name)
+        )
+
+    def losers(self, states: Mapping[str, SourceState]) -> list[File]:
+        """The files to read again, since a record that they lost may be theirs by now."""
+        found: list[File] = []
+        for file in self._files:
+            state = states.get(file.name)
+            # Nothing yields to a file with gone records, so it has to take its others back.
+            if FILE + file.name in self._waiting or (state and (state.shadowed or (state.gone and found))):
+                found.append(file)
+        return found
+
+    def finish(self, states: Mapping[str, SourceState]) -> None:
+        """Comes last, so that the next run completes one that stops before it."""
+        for name in [*self.drafts, *self._waiting]:
+            if name not in self._rank and name.removeprefix(FILE) not in states:
+                self.drafts.pop(name, None)
+                self._waiting.discard(name)
+        self._save(self._standing(states))
+
+    def _standing(self, states: Mapping[str, SourceState]) -> str:
+        """Changes whenever an id may have to change hands."""
+        if not (any(self.drafts.values()) or self.losers(states)):
+            return ""
+        files = [(file.name, states.get(file.name)) for file in self._files]
+        return hashlib.sha256(ascii(files).encode()).hexdigest()
+
+    def _save(self, settled: str) -> None:
+        note = [{name: ids for name, ids in self.drafts.items() if ids}, sorted(self._waiting), settled]
+        if note != (self._index.note(_NOTE) or [{}, [], ""]):
+            self._index.set_note(_NOTE, note)
+        self._settled = settled
