@@ -98,13 +98,10 @@ def _keep_out_of_index(target: Path, index: Path) -> None:
 def _entries(
     path: Path, limit: int, min_documents: int | None, parts: bool = False, pages: int = 0
 ) -> Iterator[Iterator["Entry"]]:
-    from csm_search.parallel import ordered_map
     from csm_web import ExportSettings, entries
 
     with open_index(path) as index, progress_bar("Exporting") as progress:
-        yield entries(
-            index, ExportSettings(limit, min_documents, parts, pages), mapper=ordered_map, progress=progress
-        )
+        yield entries(index, ExportSettings(limit, min_documents, parts, pages), progress=progress)
 
 
 def _write(file: Path, write: Callable[[BinaryIO], int], index: Path, as_json: bool) -> None:

@@ -1,20 +1,20 @@
 """Ask the index about every term. All exports are written from these entries, so they agree."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice
-from typing import Any, Literal, NamedTuple, TypeVar
+from itertools import chain
+from typing import Literal, NamedTuple, TypeVar
 
-from csm_search import Index, InputError
-from csm_web.exports.spellings import fold, other_spellings
+from csm_search import ExpansionTerm, Index, InputError, ordered_map
+from csm_web.exports.spellings import other_spellings
 
 Kind = Literal["related", "broader", "narrower"]
 KINDS: tuple[Kind, ...] = ("related", "broader", "narrower")
 MAX_LIMIT = 50
 MAX_PAGES = 10
-_HITS_CHECKED = 2 * MAX_PAGES
+_TITLE_CHARACTERS = 100
 _BATCH = 200
 
 
@@ -71,19 +71,17 @@ class Entry:
 _Batch = list[tuple[str, str]]
 _Answers = dict[str, list[Offer]]
 Item = TypeVar("Item")
-Mapper = Callable[[Callable[[Any], Any], list[Any]], Iterable[Any]]
 
 
 def entries(
     index: Index,
     settings: ExportSettings | None = None,
     *,
-    mapper: Mapper = map,
     progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Entry]:
     """The terms in key order, with pins and blocks applied. Nothing is asked until the first is wanted.
 
-    A process pool's `map` as `mapper` spreads the work. `progress` is given (done, total).
+    The work is spread over all cores. `progress` is given (done, total).
     """
     settings = settings or ExportSettings()
     size = len(index)
@@ -106,7 +104,7 @@ def entries(
     # Whatever is offered can be clicked, and must then be found in its turn.
     while asked := [(key, next(iter(terms))) for key, terms in spelt.items() if key not in found]:
         total = len(spelt)
-        for answers in mapper(partial(_ask, index, settings.limit), _batches(asked)):
+        for answers in ordered_map(partial(_ask, index, settings.limit), _batches(asked)):
             for key, offers in answers.items():
                 found[key] = tuple(offer._replace(key=note(offer.term, offer.key)) for offer in offers)
             if progress:
@@ -117,7 +115,9 @@ def entries(
         entry = known.get(key) or Entry(key, (), 0)
         spellings = tuple(spelt[key] | dict.fromkeys(entry.spellings))
         useful.append(replace(entry, spellings=spellings, offers=found[key]))
-    useful = list(chain.from_iterable(mapper(partial(_complete, index, settings.pages), _batches(useful))))
+    useful = list(
+        chain.from_iterable(ordered_map(partial(_complete, index, settings.pages), _batches(useful)))
+    )
     dead_ends = {entry.key for entry in useful if settings.pages and not entry.pages}
     for entry in useful:
         yield replace(entry, offers=tuple(offer for offer in entry.offers if offer.key not in dead_ends))
@@ -158,13 +158,7 @@ def _complete(index: Index, pages: int, batch: list[Entry]) -> list[Entry]:
 
 
 def _best_pages(index: Index, entry: Entry, limit: int) -> tuple[tuple[str, str], ...]:
-    """A search also finds documents with only some words of a term, so each hit is checked."""
-    spellings = [fold(spelling) for spelling in entry.spellings]
-
-    def holds(document_id: str) -> bool:
-        document = index.document(document_id)
-        text = fold(f"{document.title} {document.text}") if document else ""
-        return any(spelling in text for spelling in spellings)
-
-    hits = (hit for hit in index.search(entry.term, _HITS_CHECKED) if hit.url and holds(hit.id))
-    return tuple((hit.title, hit.url) for hit in islice(hits, limit))
+    # Searched for as typed text, a compound would also find documents with only one of its words.
+    whole = ExpansionTerm(entry.term, entry.key, 1.0, "csm")
+    hits = index.search("", limit, expand=[whole])
+    return tuple((hit.title[:_TITLE_CHARACTERS], hit.url) for hit in hits if hit.url)

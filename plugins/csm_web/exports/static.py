@@ -21,6 +21,7 @@ _JSON_OPENING = b'{"csm-terms":1,'
 _OUR_OPENINGS = (_JSON_OPENING, b"/*! csm-search ")
 # A look-up reads at most four shards, for a phrase and each of three words, and is to stay under 50 KB.
 _SHARD_BYTES = 12_000
+_FEW = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,8 @@ def _shards(records: dict[str, bytes]) -> list[bytes]:
             groups[checksum % count].append(member)
         # One line: `sync` over the built site would take several for damaged JSON Lines.
         shards = [_JSON_OPENING + b'"terms":{%s}}\n' % b",".join(group) for group in groups]
-        if max(map(len, shards)) <= _SHARD_BYTES or count >= len(members):
+        # More files would not help a shard that one huge record fills.
+        if all(len(s) <= _SHARD_BYTES or len(g) <= _FEW for s, g in zip(shards, groups, strict=True)):
             return shards
         count *= 2
 
