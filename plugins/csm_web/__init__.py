@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from csm_search import needs_extra
 from csm_web.exports.entries import Entry, ExportSettings, Offer, entries
+from csm_web.exports.skos import export_skos
 from csm_web.exports.static import export_static
 from csm_web.exports.table import export_csv
 
 if TYPE_CHECKING:
     from csm_web.app import create_app as create_app
-    from csm_web.exports.skos import export_skos as export_skos
 
 __all__ = [
     "Entry",
@@ -24,14 +24,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """Load on first use what needs the `web` extra, so that the other exports work without it."""
-    with needs_extra("web"):
-        if name == "create_app":
+    """Load on first use what needs the `web` extra, so that the exports work without it."""
+    if name == "create_app":
+        with needs_extra("web"):
             from csm_web.app import create_app
 
-            return create_app
-        if name == "export_skos":
-            from csm_web.exports.skos import export_skos
-
-            return export_skos
+        return create_app
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

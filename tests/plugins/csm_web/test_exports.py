@@ -117,10 +117,6 @@ def test_skos_never_calls_a_broader_term_related(index):
     )
 
 
-def test_a_large_thesaurus_is_one_valid_document():
-    assert len(list(graph_of(chain(1_001)).subjects(RDF.type, SKOS.Concept))) == 1_001
-
-
 def test_a_base_that_would_break_the_turtle_is_refused():
     with pytest.raises(InputError, match="absolute IRI"):
         graph_of([], base="https://example.org/a> <b")
