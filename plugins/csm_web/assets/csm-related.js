@@ -84,12 +84,17 @@
   const askFiles = async (source, query, _, signal) => {
     const { shards } = await json(source, signal);
     const read = {};
-    const entry = async (text) => {
-      const key = fold(text);
+    const record = async (key) => {
       const number = checksum(key) % shards;
       const { terms } = await (read[number] ??= json(new URL(`csm-terms-${shards}-${number}.json`, source), signal));
-      if (!Object.hasOwn(terms, key)) return null;
-      const [related, broader, narrower, documents, pages = []] = terms[key];
+      return Object.hasOwn(terms, key) && terms[key];
+    };
+    const entry = async (text) => {
+      const key = fold(text);
+      let found = await record(key);
+      if (typeof found === "string") found = await record(found); // It names the usual spelling.
+      if (!found) return null;
+      const [related, broader, narrower, documents, pages = []] = found;
       return { key, related, broader, narrower, documents, pages: pages.map(([title, url]) => [title, address(url, source)]) };
     };
     const entries = async (text) => {

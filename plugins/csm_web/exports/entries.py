@@ -111,7 +111,7 @@ def entries(
                 progress(len(found), total)
     offered = {offer.key for offers in found.values() for offer in offers}
     useful = []
-    for key in sorted(key for key, offers in found.items() if offers or key in offered):
+    for key in sorted(key for key, offers in found.items() if offers or key in offered or settings.pages):
         entry = known.get(key) or Entry(key, (), 0)
         spellings = tuple(spelt[key] | dict.fromkeys(entry.spellings))
         useful.append(replace(entry, spellings=spellings, offers=found[key]))

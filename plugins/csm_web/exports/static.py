@@ -19,9 +19,9 @@ SCRIPT = "csm-related.js"
 _OUR_NAMES = re.compile(r"csm-terms(-\d+-\d+)?\.json|csm-related\.js")
 _JSON_OPENING = b'{"csm-terms":1,'
 _OUR_OPENINGS = (_JSON_OPENING, b"/*! csm-search ")
-# A look-up reads at most four shards, for a phrase and each of three words, and is to stay under 50 KB.
-_SHARD_BYTES = 12_000
-_FEW = 8
+# A look-up reads one shard, or two for a term's second spelling, and is to stay under 20 KB.
+_SHARD_BYTES = 9_500
+_FEW_RECORDS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,12 +69,19 @@ def _records(entries: list[Entry]) -> dict[str, bytes]:
             owners.setdefault(fold(spelling), entry)
     owners.pop("", None)
 
-    def member(folded: str, entry: Entry) -> bytes:
-        lists = [[offer.term for offer in entry.offers if offer.kind == kind] for kind in KINDS]
-        record = [*lists, entry.documents, *([entry.pages] if entry.pages else [])]
-        return json.dumps({folded: record}, ensure_ascii=False, separators=(",", ":"))[1:-1].encode()
+    # A term's record is written once, and its other spellings name the one that has it.
+    homes: dict[str, str] = {}
+    members = {}
+    for folded, entry in owners.items():
+        home = homes.setdefault(entry.key, folded)
+        member = {folded: _record(entry) if home == folded else home}
+        members[folded] = json.dumps(member, ensure_ascii=False, separators=(",", ":"))[1:-1].encode()
+    return dict(sorted(members.items()))
 
-    return {folded: member(folded, owners[folded]) for folded in sorted(owners)}
+
+def _record(entry: Entry) -> list[object]:
+    lists = [[offer.term for offer in entry.offers if offer.kind == kind] for kind in KINDS]
+    return [*lists, entry.documents, *([entry.pages] if entry.pages else [])]
 
 
 def _shards(records: dict[str, bytes]) -> list[bytes]:
@@ -87,8 +94,9 @@ def _shards(records: dict[str, bytes]) -> list[bytes]:
             groups[checksum % count].append(member)
         # One line: `sync` over the built site would take several for damaged JSON Lines.
         shards = [_JSON_OPENING + b'"terms":{%s}}\n' % b",".join(group) for group in groups]
-        # More files would not help a shard that one huge record fills.
-        if all(len(s) <= _SHARD_BYTES or len(g) <= _FEW for s, g in zip(shards, groups, strict=True)):
+        # More files would hardly help a shard that a few long records fill.
+        crowded = (shard for shard, group in zip(shards, groups, strict=True) if len(group) > _FEW_RECORDS)
+        if all(len(shard) <= _SHARD_BYTES for shard in crowded):
             return shards
         count *= 2
 

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+from dataclasses import replace
 from graphlib import TopologicalSorter
 
 import pytest
@@ -15,7 +16,10 @@ from csm_web import Entry, ExportSettings, Offer, entries, export_csv, export_sk
 
 def static_terms(folder):
     shards = (json.loads(file.read_bytes())["terms"] for file in folder.glob("csm-terms-*.json"))
-    return {spelling: record[:3] for shard in shards for spelling, record in shard.items()}
+    records = {spelling: record for shard in shards for spelling, record in shard.items()}
+    return {
+        name: (records[found] if isinstance(found, str) else found)[:3] for name, found in records.items()
+    }
 
 
 def rows_of(found):
@@ -143,7 +147,7 @@ def test_the_script_and_a_look_up_stay_small(tmp_path):
     written = export_static(chain(3_000), tmp_path)
     sizes = sorted(file.stat().st_size for file in tmp_path.glob("*.json"))
     assert written.terms == len(static_terms(tmp_path)) == 3_000
-    assert sizes[0] + sum(sizes[-4:]) < 50_000 < sum(sizes)
+    assert sizes[0] + sum(sizes[-2:]) < 20_000 < sum(sizes)
     assert len(gzip.compress((tmp_path / "csm-related.js").read_bytes())) < 6_000
 
 
@@ -154,6 +158,36 @@ def test_a_static_export_replaces_its_earlier_output_and_nothing_else(tmp_path):
     names = {"index.json", "csm-related.js", "csm-terms.json", "csm-terms-1-0.json"}
     assert {file.name for file in tmp_path.iterdir()} == names
     assert (tmp_path / "index.json").read_text() == "mine"
+
+
+def test_only_the_shard_that_changed_is_written_again(tmp_path):
+    export_static(found := chain(1_000), tmp_path)
+    before = {file: file.stat().st_ino for file in tmp_path.iterdir()}
+    found[7] = replace(found[7], offers=found[7].offers[:1])
+    export_static(found, tmp_path)
+    [changed] = [file for file in tmp_path.iterdir() if file.stat().st_ino != before[file]]
+    assert '"語7":[["語8"],' in changed.read_text(encoding="utf-8")
+
+
+def test_one_huge_record_does_not_multiply_the_files(tmp_path):
+    huge = Entry("big", ("big",), 1, pages=(("Big", "/" + "x" * 20_000),))
+    assert export_static([*chain(300), huge], tmp_path).files < 100
+
+
+def test_a_terms_pages_hold_the_whole_term_and_a_term_without_any_is_not_offered(index):
+    texts = {
+        "whole": "市立図書館は月曜に休む。",
+        "apart": "市立の図書の館。",
+        "also": "市立図書館の本を借りる。",
+    }
+    index.add(Document(name, text, name.title(), f"/{name}") for name, text in texts.items())
+    index.pin("tea", "市立図書館")
+    index.pin("tea", "samovar")
+    found = {entry.term: entry for entry in entries(index, ExportSettings(pages=5))}
+    assert sorted(found["市立図書館"].pages) == [("Also", "/also"), ("Whole", "/whole")]
+    offered = {offer.term for offer in found["tea"].offers}
+    assert "市立図書館" in offered
+    assert "samovar" not in offered
 
 
 def test_a_file_of_the_owners_under_one_of_our_names_stops_the_export(tmp_path):
