@@ -16,6 +16,7 @@ MAX_PAGES = 10_000
 
 _HYPHENATED = re.compile(r"\b([A-Za-z]++)([-\xad])\n([a-z]+)")
 _WORD = re.compile(r"[a-z]+")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
 _NUMBER = re.compile(r"\d+|\b[ivxl]+\b")
 _MARGIN_LINES = 2
@@ -69,9 +70,8 @@ def _extract(data: bytes) -> tuple[str, list[str]]:
         title = resolve1(document.info[0].get("Title")) if document.info else None
     except Exception as error:  # Damaged files make pdfminer raise built-in errors of many kinds.
         raise UnreadableError(f"the PDF cannot be read: {str(error) or type(error).__name__}") from error
-    return decode_text(title) if isinstance(title, bytes) else "", _UNMAPPED.sub("", text.getvalue()).split(
-        "\f"
-    )[:-1]
+    texts = _UNMAPPED.sub("", text.getvalue()).translate(_LIGATURES).split("\f")[:-1]
+    return decode_text(title) if isinstance(title, bytes) else "", texts
 
 
 def _without_running_lines(texts: list[str]) -> list[str]:

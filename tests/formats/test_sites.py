@@ -187,6 +187,8 @@ def test_broken_settings_keep_their_site_out_and_are_named_once(site, tmp_path):
             "hot/drinks/2020/03/04/tea.html",
         ),
         ({"_config.yml": "permalink: pretty"}, "_posts/2020-03-04-tea.md", "", "2020/03/04/tea/"),
+        ({"_config.yml": "include: [_pages]"}, "_pages/b.md", "", "_pages/b.html"),
+        ({"_config.yml": "collections: {teas: {output: true}}"}, "_teas/a/b.md", "", "teas/a/b.html"),
         ({"_config.yml": ""}, "a/b.md", "slug: x", "a/b.html"),
         ({"mkdocs.yml": ""}, "docs/a/b.md", "slug: x\nurl: /y/", "a/b/"),
         ({"mkdocs.yml": "use_directory_urls: false"}, "docs/a/b.md", "", "a/b.html"),

@@ -94,13 +94,13 @@ class Jekyll(Site):
             return None if markdown or collection else as_file(path)
         suffix = ".html" if markdown else path.suffix
         dated = DATED_NAME.match(path.stem) if collection else None
-        folders = [part for part in path.parent.parts if not part.startswith("_")]
+        inside = str(path.with_suffix("")).partition(f"_{collection}/")[2]
         name = page.text("slug") or (dated[2] if dated else path.stem)
         values = {
             "output_ext": suffix,
             "collection": collection,
             "basename": path.stem,
-            "path": "/".join([*folders, path.stem] if collection else folders),
+            "path": inside if collection else "/".join(path.parent.parts),
             "title": re.sub(r"[^\w.~!$&'()+,;=@]+", "-", name).strip("-"),
             "slug": re.sub(r"[\W_]+", "-", name).strip("-").lower(),
             "name": re.sub(r"[\W_]+", "-", path.stem).strip("-").lower(),
