@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
-from urllib.parse import unquote
 
 from csm_search.documents import Document, Problem
 from csm_search.errors import InputError, MissingExtraError
@@ -55,21 +54,6 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Docume
                 yield from (item for item in items if not isinstance(item, Unpublished))
     except OSError as error:
         yield Problem(str(path), error.strerror or str(error))
-
-
-def read_documents(
-    file: BinaryIO, kind: str, name: str, options: ReadOptions, url: str = ""
-) -> Iterator[Document | Problem]:
-    """Stream a file of a known format, which is served at `url`. A page may raise `LeftOutError`."""
-    if kind not in MAX_PAGE_BYTES:
-        yield from read_articles(file, kind, name, options)
-        return
-    folder, _, last = url.rpartition("/")
-    place = Place(path=PurePosixPath(unquote(last).removesuffix(".gz")), base=(url and folder + "/", ""))
-    reading = read_page(file, kind, name, options, place)
-    if reading.left_out:
-        raise LeftOutError(reading.left_out)
-    yield from reading.items
 
 
 def read_articles(file: BinaryIO, kind: str, name: str, options: ReadOptions) -> Iterator[Document | Problem]:
