@@ -122,7 +122,26 @@ def _read(directory: Directory) -> AbstractContextManager[Contents]:
     pointer = directory.pointer()
     if pointer.format < FORMAT_VERSION:
         return _OLD_FORMATS[pointer.format](pointer.file)
-    return nullcontext(directory.read(partial(_contents, directory)))
+    # Nothing else can vouch for these, and the new file's checksums will hide their damage.
+    given = (
+        Table.NAME_VALUE,
+        Table.SOURCE_STATE,
+        Table.DOCUMENT_HEAD,
+        Table.TERM_RULES,
+        Table.ID_DESCRIPTION,
+    )
+    if damaged := directory.read(lambda txn: [table for table in given if not txn.is_whole(table)]):
+        logging.getLogger("csm_search").warning(
+            "%s: table %s is damaged, so an id, rule, note or description may be wrong after this too",
+            directory.path,
+            " and ".join(damaged),
+        )
+    try:
+        return nullcontext(directory.read(partial(_contents, directory)))
+    except (ValueError, TypeError) as error:
+        raise IndexFormatError(
+            f"{directory.path}: the index is too damaged to rebuild. Restore a backup"
+        ) from error
 
 
 def _contents(directory: Directory, txn: Transaction) -> Contents:

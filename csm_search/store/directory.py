@@ -130,6 +130,8 @@ class Directory:
                 int(fields.get("analyzer", 0)),
                 self.path / Path(fields["data"]).name,
             )
+            if found.format < 1:
+                raise ValueError
         except (ValueError, KeyError, TypeError):
             raise IndexFormatError(f"{_POINTER} is damaged, or is not from csm-search") from None
         for name, has, known in (

@@ -49,7 +49,10 @@ def used_bytes(handle: Any) -> int:
 
 
 class Mapping:
-    """LMDB's own locks are off, so nothing here belongs to one process, and a forked child can use it."""
+    """A forked child opens the file again, since py-lmdb would never free its transactions otherwise.
+
+    It tells by its process id: uWSGI forks without running Python's hooks.
+    """
 
     def __init__(self, key: Identity) -> None:
         self.identity = key
@@ -62,27 +65,29 @@ class Mapping:
         self._writable = False
         self._size = 0
         self._length = 0
-        self._usage = Usage()
+        self._process = os.getpid()
+        self._usages: dict[int, Usage] = {}  # by process
         self._opening_tables = threading.Lock()
-        self._stuck = False
 
     @contextmanager
     def opened(self, file: Path, *, writable: bool = False, size: int = 0) -> Iterator[Any]:
         """LMDB's environment, with room for `size` bytes. `file` must still be this file's path."""
-        if writable:
-            self._refuse_if_stuck()
+        usage = self._usages.get(process := os.getpid()) or self._usages.setdefault(process, Usage())
+        # A map that was inherited with another thread's transaction on it can be read, but never closed.
+        stuck = self._process != process and self._usages.get(self._process, Usage()).users > 0
         while True:
-            with self._usage:
-                if self._fits(file, writable, size):
+            with usage:
+                if self._fits(file, writable, size) and (not writable if stuck else self._process == process):
                     yield self._handle
                     return
-            self._refuse_if_stuck()
-            self._usage.pause()  # a new map invalidates every live transaction
+            if stuck:
+                raise OSError(errno.EBUSY, "This process was forked during a long call to it. Start another")
+            usage.pause()  # a new map invalidates every live transaction
             try:
-                if not self._fits(file, writable, size):
+                if not self._fits(file, writable, size) or self._process != process:
                     self._open(file, writable, size)
             finally:
-                self._usage.resume()
+                usage.resume()
 
     def open_tables(self, create: bool = False) -> None:
         """The first step to read the file's pages. Only transactions begun later can use the tables."""
@@ -103,6 +108,7 @@ class Mapping:
 
     def _open(self, file: Path, writable: bool, size: int) -> None:
         self.close()
+        self._process = os.getpid()
         noted = noted_commit(file)
         size = (2 * max(size, self._length) // _HEADROOM + 1) * _HEADROOM
         handle = _open_lmdb(file, writable, size)
@@ -127,10 +133,6 @@ class Mapping:
             self._handle.close()
         self._handle, self._size, self.tables = None, 0, {}
 
-    def _refuse_if_stuck(self) -> None:
-        if self._stuck:
-            raise OSError(errno.EBUSY, "This process was forked during a long call to it. Start another")
-
 
 def _open_lmdb(file: Path, writable: bool, size: int) -> Any:
     deadline = time.monotonic() + _CLOSING_SECONDS
@@ -150,13 +152,3 @@ def _open_lmdb(file: Path, writable: bool, size: int) -> Any:
             if "already open" not in str(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.005)
-
-
-def _after_fork_in_child() -> None:
-    """If the fork gave up waiting for a transaction, the child can read that map but never change it."""
-    for mapping in _mappings.values():
-        mapping._stuck |= mapping._usage.users > 0
-        mapping._usage.reset()
-
-
-os.register_at_fork(after_in_child=_after_fork_in_child)

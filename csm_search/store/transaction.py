@@ -152,18 +152,26 @@ class Transaction:
 
     def damage(self, noted_commit: int) -> Iterator[str]:
         """Read every entry, and say what is not as it was written, at or after the noted commit."""
-        commit, checksums = self._sealed()
+        commit, _ = self._sealed()
         # Damage to the file's header can make LMDB take the commit before the last.
         if commit != self._raw.id() or commit < noted_commit:
             yield "the data file's header is damaged, and the last commit may be lost"
         for table in Table:
-            # Looking each value up tests the branch pages too, which a scan passes by.
-            find, keys = (
-                self._raw.get,
-                self._raw.cursor(database := self._tables[table]).iternext(values=False),
-            )
-            if sum(crc32(find(key, b"lost", database), crc32(key)) for key in keys) != checksums[table]:
+            if not self.is_whole(table):
                 yield f"table {table} differs from what was written. Restore a backup, or run `rebuild`"
+
+    def is_whole(self, table: Table) -> bool:
+        """Whether the table is as it was written."""
+        database, find = self._tables[table], self._raw.get
+        try:
+            # Looking each value up tests the branch pages too, which a scan passes by.
+            keys = self._raw.cursor(database).iternext(values=False)
+            return (
+                sum(crc32(find(key, b"lost", database), crc32(key)) for key in keys)
+                == self.checksums()[table]
+            )
+        except (lmdb.Error, IndexFormatError):
+            return False
 
 
 def _missing(table: Table) -> IndexFormatError:

@@ -2,6 +2,7 @@ import ctypes
 import multiprocessing
 import os
 import pickle
+import resource
 import shutil
 import signal
 import subprocess
@@ -330,3 +331,29 @@ def test_a_backup_is_as_private_as_the_index_and_overwrites_nothing(index, tmp_p
     for taken in (copy, index.path):
         with pytest.raises(InputError, match="there already"):
             index.backup(taken)
+
+
+def test_a_worker_forked_in_c_reads_in_constant_memory(index):
+    if not (child := ctypes.PyDLL(None).fork()):
+        grown = True
+        try:
+            len(index)
+            before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            assert all(len(index) for _ in range(20_000))
+            grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > 1.01 * before
+        finally:
+            os._exit(grown)
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def test_a_child_forked_inside_a_call_can_read_and_is_refused_a_write(index, monkeypatch):
+    def child():
+        assert len(index) == 3
+        with pytest.raises(StorageError, match="forked during"):
+            index.remove(["0"])
+
+    monkeypatch.setattr("csm_search.store.usage._READ_WAIT_SECONDS", 0)
+    process = FORK.Process(target=child)
+    index.read(lambda _: process.start())
+    process.join(30)
+    assert process.exitcode == 0

@@ -183,6 +183,14 @@ def test_rebuild_repairs_what_was_derived_and_never_drops_a_document(built, tmp_
     assert repaired > len(tables) / 2
 
 
+def test_rebuild_says_so_when_it_cannot_tell_what_was_given(built, caplog):
+    Index(built).set_note("colour", "magenta")
+    Index(built).compact()
+    flip(built, data(built).rindex(b"magenta"))
+    Index(built).rebuild()
+    assert "may be wrong" in caplog.text
+
+
 def test_a_flipped_bit_in_a_spelling_is_found_even_after_other_writes(tmp_path):
     with Index(tmp_path, create=True) as index:
         index.add(documents("batteries, torch", "batteries, lamp"))
