@@ -8,6 +8,7 @@ from csm_search.evaluation.retrieval import RetrievalReport, evaluate_retrieval
 from csm_search.evaluation.significance import SignTest, sign_test
 from csm_search.evaluation.systems import Expander, ExperimentSettings
 from csm_search.evaluation.tables import Table
+from csm_search.evaluation.terms import TermsReport, TermsSettings, evaluate_terms
 
 __all__ = [
     "Bo1",
@@ -20,8 +21,11 @@ __all__ = [
     "Rm3",
     "SignTest",
     "Table",
+    "TermsReport",
+    "TermsSettings",
     "evaluate_relations",
     "evaluate_retrieval",
+    "evaluate_terms",
     "read_collection",
     "save",
     "sign_test",

@@ -96,6 +96,11 @@ def files_in(locations: Iterable[Location]) -> list[Path]:
     ]
 
 
+def corpus_files(corpus: Path) -> list[Path]:
+    """A file, or the files below a folder whose format is known."""
+    return [file for file in files_in([corpus]) if file == corpus or format_of(file.name)]
+
+
 def examples(ids: Iterable[str]) -> str:
     return ", ".join(repr(name[:40]) for name in sorted(ids)[:3])
 

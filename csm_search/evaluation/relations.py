@@ -11,12 +11,11 @@ import numpy as np
 from csm_search.arrays import Floats
 from csm_search.documents import Problem
 from csm_search.errors import InputError
-from csm_search.evaluation.collection import Location, files_in
+from csm_search.evaluation.collection import Location, corpus_files
 from csm_search.evaluation.retrieval import Progress, temporary_index
 from csm_search.evaluation.significance import SignTest, sign_test
 from csm_search.evaluation.tables import Table
 from csm_search.formats.fields import Field, MissingField
-from csm_search.formats.names import format_of
 from csm_search.formats.records import read_record_file
 from csm_search.index import Index
 from csm_search.relations.csm import Weighting, csm, weights_for
@@ -122,18 +121,17 @@ def evaluate_relations(
     """Each corpus is a file, a folder of files or an `Index`. The thesaurus is pairs of linked terms."""
     chosen = settings or RelationsSettings()
     given = list(
-        _read_thesaurus(Path(thesaurus))
+        read_thesaurus(Path(thesaurus))
         if not isinstance(thesaurus, Iterable) or isinstance(thesaurus, str)
         else thesaurus
     )
     results, judged = [], []
     for corpus in corpora:
         path = corpus.path if isinstance(corpus, Index) else Path(corpus)
-        files = [file for file in files_in([path]) if file == path or format_of(file.name)]
         with (
             nullcontext(corpus)
             if isinstance(corpus, Index)
-            else temporary_index(files, (), progress) as index
+            else temporary_index(corpus_files(path), (), progress) as index
         ):
             result, pairs = index.read(partial(_judge, _name(path.resolve()), given, chosen, progress))
         results.append(result)
@@ -148,7 +146,7 @@ def _name(path: Path) -> str:
     return path.parent.name if name == "corpus" else name
 
 
-def _read_thesaurus(path: Path) -> Iterator[tuple[str, str]]:
+def read_thesaurus(path: Path) -> Iterator[tuple[str, str]]:
     records = list(read_record_file(path, [Field(("first",)), Field(("second",))]))
     if len(records) == 1 and isinstance(records[0], MissingField):
         records = list(read_record_file(path, [Field(("1",)), Field(("2",)), Field(("3",), False)]))

@@ -130,10 +130,11 @@ def evaluate_retrieval(
 
 @contextmanager
 def temporary_index(
-    files: Sequence[Path], glossaries: Sequence[Location], progress: Progress
+    files: Sequence[Path], glossaries: Sequence[Location], progress: Progress, plain_counts: bool = True
 ) -> Iterator[Index]:
+    """By default repeated text counts in every document, as in the papers."""
     with TemporaryDirectory(prefix="csm-eval-") as folder, Index(Path(folder, "index"), create=True) as index:
-        index.set_plain_counts(True)
+        index.set_plain_counts(plain_counts)
         index.add(_counted(read_corpus(files), progress))
         for glossary in glossaries:
             index.describe(_descriptions(Path(glossary)))

@@ -1,7 +1,7 @@
 """BM25 (Robertson and others), with Lucene's idf, and a share for titles."""
 
-import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +19,8 @@ _ENTRY_POSTINGS = 32
 _PART_SHARE = 0.5
 
 
-def idf(documents: int, holding: int) -> float:
-    return math.log(1 + (documents - holding + 0.5) / (holding + 0.5))
+def idf(documents: int, holding: Numbers | int) -> Any:
+    return np.log(1 + (documents - holding + 0.5) / (holding + 0.5))
 
 
 def saturation(frequency: Numbers, relative_length: Floats, k1: float, b: float) -> Floats:
@@ -62,7 +62,10 @@ class Bm25:
 
     def _with_parts(self, sought: Sought) -> Scores:
         """Where it is only a part of an identifier, it scores less than in any document with the word."""
-        whole = self._scored(_united([self.snapshot.postings(key) for key in sought.index_keys]))
+        postings = _united([self.snapshot.postings(key) for key in sought.index_keys])
+        whole = self._scored(postings)
+        if sought.own_text:
+            return whole.select(postings.own > 0)
         parts = self.snapshot.postings(sought.part_key)
         if not len(parts.documents):
             return whole

@@ -25,12 +25,16 @@ class Scores(NamedTuple):
     def times(self, weight: float | Floats) -> "Scores":
         return Scores(self.documents, self.values * weight)
 
-    def holds(self, documents: Numbers) -> Mask:
+    def at(self, documents: Numbers) -> Floats:
+        """The scores of some documents: 0 for those that have none."""
         if not len(self.documents):
-            return np.zeros(len(documents), np.bool_)
-        return np.asarray(
-            self.documents.take(self.documents.searchsorted(documents), mode="clip") == documents
-        )
+            return np.zeros(len(documents))
+        places = self.documents.searchsorted(documents)
+        found = self.documents.take(places, mode="clip") == documents
+        return np.asarray(self.values.take(places, mode="clip") * found)
+
+    def holds(self, documents: Numbers) -> Mask:
+        return self.at(documents) > 0
 
     def select(self, wanted: Mask) -> "Scores":
         return Scores(self.documents[wanted], self.values[wanted])

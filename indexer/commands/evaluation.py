@@ -16,10 +16,12 @@ from indexer.output import count, print_json, print_line, print_table, say
 from indexer.progress import progress_bar
 
 if TYPE_CHECKING:
-    from csm_search.evaluation import RelationsReport, RetrievalReport
+    from csm_search.evaluation import RelationsReport, RetrievalReport, Table
 
 app = typer.Typer()
-experiments = typer.Typer(help="Run an experiment: retrieval, relations or hierarchy.", no_args_is_help=True)
+experiments = typer.Typer(
+    help="Run an experiment: retrieval, relations, terms or hierarchy.", no_args_is_help=True
+)
 app.add_typer(experiments, name="eval", rich_help_panel="Search")
 
 
@@ -136,6 +138,42 @@ def relations(
     )
 
 
+@experiments.command()
+def terms(
+    gold: Annotated[Path, typer.Option(help="A table of terms that belong together: first, second.")],
+    corpus: Annotated[Path | None, typer.Argument(help="A file or a folder of documents.")] = None,
+    path: Annotated[
+        Path | None, typer.Option("--index", metavar="DIR", help="Use this index, in place of a corpus.")
+    ] = None,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="NAME=VALUE", help="Override queries, seed, min_documents or min_gold."
+        ),
+    ] = None,
+    layout: Format = Layout.TEXT,
+    as_json: JsonOption = False,
+) -> None:
+    """Count how many of the first ten related terms a gold file joins to the query."""
+    from csm_search.evaluation import TermsSettings, evaluate_terms
+    from csm_search.evaluation.collection import corpus_files
+    from csm_search.evaluation.relations import read_thesaurus
+    from csm_search.evaluation.retrieval import temporary_index
+    from csm_search.retrieval.settings import overridden
+
+    if (corpus is None) == (path is None):
+        raise typer.BadParameter("give either a corpus or --index")
+    with as_usage_error():
+        settings = overridden(TermsSettings(), parse_changes(changes))
+    pairs, files = list(read_thesaurus(gold)), corpus_files(corpus) if corpus else []
+    with (
+        _stages() as progress,
+        open_index(path) if path else temporary_index(files, (), progress, plain_counts=False) as index,
+    ):
+        report = evaluate_terms(index, pairs, settings)
+    _print(report, report.table(), layout, as_json)
+
+
 experiments.command("hierarchy")(eval_hierarchy)
 
 
@@ -153,17 +191,20 @@ def _finish(
 ) -> None:
     from csm_search.evaluation import save
 
-    table = report.table()
+    _print(report.summary, report.table(), layout, as_json)
+    if output:
+        save(report, output)
+        say(f"Saved in {output}")
+
+
+def _print(summary: object, table: "Table", layout: Layout, as_json: bool) -> None:
     if as_json:
-        print_json(report.summary)
+        print_json(summary)
     elif layout is Layout.TEXT:
         print_table(table.headings, table.rounded())
     else:
         for line in (table.markdown() if layout is Layout.MARKDOWN else table.csv()).splitlines():
             print_line(line)
-    if output:
-        save(report, output)
-        say(f"Saved in {output}")
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 """`Expander` adds the column `expansion` to queries, and `Retriever` searches with it."""
 
-from typing import Any
+from typing import Any, Unpack
 
-from csm_search import Index, SearchSettings, needs_extra
+from csm_search import Filter, Index, SearchSettings, needs_extra
 
 with needs_extra("pyterrier"):
     import pandas as pd
@@ -14,8 +14,10 @@ EXPANSION = "expansion"
 class Expander(pt.Transformer):
     """Queries to expanded queries. Given results, it takes those as feedback and does not search."""
 
-    def __init__(self, index: Index, settings: SearchSettings | str = "default") -> None:
-        self.index, self.settings = index, settings
+    def __init__(
+        self, index: Index, settings: SearchSettings | str = "default", **scope: Unpack[Filter]
+    ) -> None:
+        self.index, self.settings = index.within(**scope), settings
 
     def transform(self, inp: Any) -> Any:
         with pt.validate.any(inp) as accepted:
@@ -37,9 +39,13 @@ class Retriever(pt.Transformer):
     """Queries to their best documents by BM25. Given results, it scores those documents again."""
 
     def __init__(
-        self, index: Index, settings: SearchSettings | str = "default", num_results: int = 1000
+        self,
+        index: Index,
+        settings: SearchSettings | str = "default",
+        num_results: int = 1000,
+        **scope: Unpack[Filter],
     ) -> None:
-        self.index, self.settings, self.num_results = index, settings, num_results
+        self.index, self.settings, self.num_results = index.within(**scope), settings, num_results
 
     def transform(self, inp: Any) -> Any:
         with pt.validate.any(inp) as accepted:

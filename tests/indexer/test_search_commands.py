@@ -43,3 +43,20 @@ def test_an_empty_result_says_why(cli, index, command):
     run = cli(command, "zzzz")
     assert (run.code, run.out) == (0, "")
     assert "No document matches" in run.err
+
+
+def test_similar_shows_the_shared_terms(cli, index):
+    assert cli("similar", "d3", "--json").json == to_json(index.similar("d3"))
+    assert "   kettle\n" in cli("similar", "d3").out
+    assert "no document has the id 'd99'" in cli("similar", "d99").err
+
+
+def test_filters_hold_for_every_command(cli, index):
+    index.add(
+        Document(name, text, fields={"site": "new"}, date="2024-03-05")
+        for name, text in {"a": "tea, cup", "b": "cup, pot, tea", "c": "car"}.items()
+    )
+    for scope in (("--where", "site=new"), ("--since", "2024-01-01"), ("--until", "2024-12-31")):
+        assert [hit["id"] for hit in cli("search", "tea", "--expand", *scope, "--json").json] == ["a", "b"]
+        assert [hit["id"] for hit in cli("similar", "a", *scope, "--json").json] == ["b"]
+        assert "kettle" not in cli("expand", "tea", *scope).out

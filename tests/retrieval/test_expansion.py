@@ -77,10 +77,9 @@ def test_documents_with_the_typed_word_come_first(build):
     assert "d07" in [hit.id for hit in index.search("car", 7, expand=True, settings="recall")]
 
 
-def test_only_a_very_strongly_related_term_stands_in(build):
-    index = build(*["tea, kettle, water"] * 6, *["water, river"] * 12, *OTHERS * 3)
-    terms = added(index, "hot Teas")
-    assert (terms["kettle"].stands_for, terms["water"].stands_for) == ("Teas", None)
+def test_a_term_that_is_only_related_never_stands_in(build):
+    index = build(*["tea, kettle"] * 6, *OTHERS * 3)
+    assert added(index, "tea")["kettle"].stands_for is None
 
 
 @pytest.fixture

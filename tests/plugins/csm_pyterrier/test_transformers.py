@@ -47,3 +47,12 @@ def test_given_results_are_scored_again_and_keep_their_columns(index):
     scored = Retriever(index)(results)
     assert ranking(scored) == [("1", index.search("cup")[0].score), ("6", 0)]
     assert list(scored["note"]) == ["b", "a"]
+
+
+def test_a_filter_holds_for_terms_and_results(tmp_path):
+    index = Index(tmp_path / "index", create=True)
+    index.add(Document(str(n), text, fields={"open": str(n != 1)}) for n, text in enumerate(TEXTS))
+    scope = {"where": {"open": "True"}}
+    (terms,) = Expander(index, **scope)(TOPICS[:1])["expansion"]
+    assert {term.term for term in terms} == {"tea", "kettle", "pot"}
+    assert set(Retriever(index, **scope).search("tea")["docno"]) == {"0", "2"}

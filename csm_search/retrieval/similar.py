@@ -1,0 +1,118 @@
+"""The documents most like a given one, by the whole terms of their own text."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from csm_search.documents import checked_strings
+from csm_search.errors import InputError
+from csm_search.limits import check_count
+from csm_search.relations.choosing import is_showable
+from csm_search.relations.confidence import stands_free
+from csm_search.relations.curation import Curation
+from csm_search.relations.ranking import ranked
+from csm_search.retrieval.bm25 import Bm25, idf
+from csm_search.retrieval.matching import Sought
+from csm_search.retrieval.scores import Ranked, Scores, best, summed
+from csm_search.retrieval.search import Hit
+from csm_search.retrieval.settings import SearchSettings
+from csm_search.store.cache import remembered
+from csm_search.store.snapshot import Snapshot
+from csm_search.store.tables import Table
+from csm_search.text.identity import is_piece
+
+_SETTINGS = SearchSettings(title_weight=0.75)
+_TERMS = 30
+_SHOWN_TERMS = 5
+_SPARE_HITS = 10
+# Of the sentences of the shorter of two documents, a copy shares this many.
+_COPIED_SHARE = 0.7
+# A sentence in more documents than this, or in most of them, is taken for the site's template.
+_MOST_COPIES = 4
+_TITLE_DIGEST = 0b10
+_CACHED_DOCUMENTS = 256
+
+
+def similar(snapshot: Snapshot, document_id: str, limit: int) -> tuple[Hit, ...]:
+    """Never the document itself, nor a copy of it or of an earlier hit."""
+    check_count("limit", limit)
+    checked_strings([document_id], "ids")
+    if (number := snapshot.number(document_id)) is None:
+        raise InputError(f"no document has the id {document_id!r}")
+    bm25, same = Bm25(snapshot, _SETTINGS), [number]
+    sizes = snapshot.sizes_of(np.array(same))
+    if sizes.repeated > sizes.sentences:  # its own text may count in a copy of it
+        twins = _likest(bm25, _terms(bm25, same, repeated=True), same, 0)
+        same += [hit.number for hit in twins if _are_copies(snapshot, number, hit.number)]
+    terms = _terms(bm25, same)
+    found: list[Ranked] = []
+    for hit in _likest(bm25, terms, same, limit):
+        # Copies of one another score nearly alike, so they come close together.
+        earlier = [number, *(other.number for other in found[-_MOST_COPIES:])]
+        if len(found) < limit and not any(_are_copies(snapshot, other, hit.number) for other in earlier):
+            found.append(hit)
+    return tuple(
+        Hit(head.id, score, head.title, head.url, shared=tuple(shared))
+        for (score, head, _), shared in zip(found, _reasons(snapshot, terms, found), strict=True)
+    )
+
+
+def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Scores]:
+    """A document's most telling terms, and for each what it adds to the score of every other document."""
+    snapshot = bm25.snapshot
+    row = snapshot.terms_in(np.array(same))
+    counts = snapshot.counts(row.term)
+    frequency = np.maximum(row.frequency, repeated)
+    usable = (frequency > 0) & (counts.documents > (0 if repeated else 1)) & stands_free(counts)
+    usable &= counts.holders < snapshot.sizes.documents
+    merit = (frequency + row.in_title + 1.0) * idf(snapshot.sizes.documents, counts.holders)
+    ranking = chain.from_iterable(ranked(snapshot, row.term[usable], merit[usable], _TERMS))
+    terms = {}
+    for _, key, _ in ranking:
+        scores = bm25.of(Sought(key, (key,), own_text=True))
+        terms[key] = scores.times(scores.at(np.array(same)).max() or 1.0)
+        if len(terms) == _TERMS:
+            break
+    return terms
+
+
+def _likest(bm25: Bm25, terms: dict[str, Scores], same: list[int], limit: int) -> list[Ranked]:
+    top = best(bm25.snapshot, summed(list(terms.values())), 2 * limit + len(same) + _SPARE_HITS)
+    return [hit for hit in top if hit.number not in same]
+
+
+def _are_copies(snapshot: Snapshot, first: int, second: int) -> bool:
+    """Whether two documents have the same text, or most of the same sentences outside the template."""
+    one, other = _sentences(snapshot, first), _sentences(snapshot, second)
+    shared, shorter = one & other, min(len(one), len(other))
+    if not shared or len(shared) < _COPIED_SHARE * shorter:
+        return False
+    most = min(_MOST_COPIES, max(snapshot.totals.sizes.documents // 2, 2))
+    template = sum(_holders(snapshot, digest, most + 1) > most for digest in shared)
+    return one == other or len(shared) - template >= _COPIED_SHARE * max(shorter - template, 1)
+
+
+def _holders(snapshot: Snapshot, digest: int, most: int) -> int:
+    return sum(1 for _ in islice(snapshot.txn.items(Table.SENTENCE_HOLDERS, digest.to_bytes(8)), most))
+
+
+@remembered(_CACHED_DOCUMENTS)
+def _sentences(snapshot: Snapshot, number: int) -> frozenset[int]:
+    """Without the title, which a copy often changes."""
+    digests = snapshot.digests_in(np.array([number])).values
+    return frozenset(digests[(digests > 0) & (digests & _TITLE_DIGEST == 0)].tolist())
+
+
+def _reasons(snapshot: Snapshot, terms: dict[str, Scores], found: Sequence[Ranked]) -> Iterator[list[str]]:
+    """For each hit, the terms that add most to its score. Of a term and a piece of it, the longer shows."""
+    blocks, numbers = Curation(snapshot, []).blocks, np.array([hit.number for hit in found], np.intp)
+    labels = {key: snapshot.label(key) for key in terms}
+    keys = [key for key in terms if is_showable(snapshot, key) and not blocks(key)]
+    wholes = {key: {k for k in terms if key in k and k != key and is_piece(key, labels[k])} for key in keys}
+    gains = {key: scores.at(numbers).tolist() for key, scores in terms.items()}
+    for place in range(len(found)):
+        shared = {key: gain[place] for key, gain in gains.items() if gain[place]}
+        shown = [key for key in keys if key in shared and wholes[key].isdisjoint(shared)]
+        shown.sort(key=lambda key: -shared[key])
+        yield [labels[key] for key in islice(shown, _SHOWN_TERMS)]
