@@ -9,7 +9,7 @@ from csm_search.errors import InputError
 from csm_search.evaluation.tables import Table
 from csm_search.index import Index
 from csm_search.limits import check_count
-from csm_search.text.identity import term_words
+from csm_search.text.identity import stems_of
 
 PLACES = 10
 
@@ -41,15 +41,10 @@ class TermsReport:
         return Table(("queries", "P@10", "precision of shown", "mean length"), (",d", ".3f", ".3f", ".1f"), (row,))
 
 
-def stems(text: str) -> str:
-    """What gold terms are matched by."""
-    return "".join([word.stem for word in term_words(text)])
-
-
 def judged_queries(
     index: Index, gold: Iterable[tuple[str, str]], settings: TermsSettings
 ) -> dict[str, set[str]]:
-    """A seeded sample of the gold's terms, each with the `stems` of those linked to it either way."""
+    """A seeded sample of the gold's terms, each with the stems of those linked to it either way."""
     linked: dict[str, set[str]] = defaultdict(set)
     for first, second in gold:
         linked[first].add(second)
@@ -57,7 +52,7 @@ def judged_queries(
     keys = list(map(index.term_key, linked))
     held = dict(zip(linked, index.read(lambda snapshot: snapshot.holding(keys)), strict=True))
     judged = {
-        query: {stems(other) for other in others if held[other]} - {stems(query)}
+        query: {stems_of(other) for other in others if held[other]} - {stems_of(query)}
         for query, others in sorted(linked.items())
         if held[query] >= settings.min_documents
     }
@@ -76,7 +71,7 @@ def evaluate_terms(
             f"no gold term is in {chosen.min_documents} documents and has {chosen.min_gold} linked terms "
             "that the corpus holds. Lower min_documents or min_gold"
         )
-    lists = {query: [stems(term.term) for term in index.related(query, PLACES)] for query in judged}
+    lists = {query: [stems_of(term.term) for term in index.related(query, PLACES)] for query in judged}
     right = sum(len(judged[query].intersection(terms)) for query, terms in lists.items())
     shown = sum(map(len, lists.values()))
     return TermsReport(len(lists), right / (PLACES * len(lists)), right / max(shown, 1), shown / len(lists))

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from csm_search.relations.query import Query
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.identity import abbreviates, is_piece
+from csm_search.text.identity import abbreviates, is_piece, stems_of, term_words
 from csm_search.text.japanese import HIRAGANA
+from csm_search.text.tags import tags
 
 # A term is a short form of a longer one that is in this share of the documents where it meets the query.
 SAME_THING_SHARE = 0.6
 _AROUND_QUERY = 3
+_MODIFIERS = tags("ADJECTIVE PARTICIPLE ING")
 
 
 class Candidate(NamedTuple):
@@ -20,6 +22,8 @@ class Candidate(NamedTuple):
     shared: int
     is_whole: bool
     """If not, it shows only as the full form of another: 応仁の乱 for 応仁."""
+    is_subject: bool
+    """Whether some title names it, or it is in many of the query's documents."""
 
 
 class Chosen(NamedTuple):
@@ -89,6 +93,8 @@ def _may_extend_query(term: Chosen, query: Query, chosen: list[Chosen]) -> bool:
     """A phrase around the query always occurs with it. A few are welcome, but must not fill the list."""
     if query.key not in term.candidate.key or not is_piece(query.key, term.label):
         return True
+    if term_words(term.label)[0].opening_tag in _MODIFIERS and not term.candidate.is_subject:
+        return False  # "the following variables"
     return sum(query.key in other.candidate.key for other in chosen) < max(_AROUND_QUERY, len(chosen) // 3)
 
 
@@ -99,5 +105,7 @@ def _is_piece(short: Chosen, long: Chosen) -> bool:
 def _is_same_thing(new: Chosen, old: Chosen) -> bool:
     # One character is part of many different things: 茶, 茶道具.
     if _is_piece(new, old) or (len(old.label) > 1 and _is_piece(old, new)):
+        return True
+    if stems_of(new.label) == stems_of(old.label):  # scan, scanning
         return True
     return abbreviates(new.label, old.label) or abbreviates(old.label, new.label)

@@ -13,11 +13,12 @@ MIN_CONFIDENCE = 0.3
 FREE_SHARE = 0.3
 """A whole term stands free in this share of its documents, and of those that it shares with the query."""
 
-_SENTENCE_FLOOR = 0.02  # so that two terms can be related without sharing a sentence
-_HALF_SUPPORT = 6
+_SENTENCE_FLOOR = 0.04  # so that two terms can be related without sharing a sentence
+_SENTENCES_A_DOCUMENT = 3
+_HALF_SUPPORT = 20
 _TITLE_FACTOR = 1.6
 _BURSTINESS = 0.15
-_HALF_STRENGTH = 0.1
+_HALF_STRENGTH = 0.02
 _EVEN_ODDS = 4.0
 
 
@@ -27,17 +28,18 @@ def stands_free(counts: Counts) -> Mask:
 
 
 def confidence(snapshot: Snapshot, met: InDocuments, sentences: QuerySentences) -> Floats:
-    together = sentences.shared(met.terms)
+    together, meetings = sentences.shared(met.terms)
+    together = np.minimum(together, _SENTENCES_A_DOCUMENT * meetings)
     near = sentence_correlation(snapshot, together, sentences.size, met.counts.sentences)
-    tie = strength(met.about, near, met.shared, met.counts)
+    tie = strength(met.about, near, met.support, met.counts)
 
     # A long document or sentence holds more terms by chance.
     sizes, documents = snapshot.sizes, len(met.lengths)
     length = max(met.lengths.sum() / documents * sizes.documents / max(sizes.words, 1), 1)
     chance = 1 - (1 - met.counts.documents / sizes.documents) ** length
     by_documents = surprise(met.shared, documents, chance)
-    company = (len(sentences.terms) - sentences.size) / max(sizes.mentions, 1)
-    by_sentences = surprise(np.minimum(together, met.shared), met.counts.sentences, company)
+    company = (len(sentences.terms) - 2 * sentences.size) / max(sizes.mentions, 1)
+    by_sentences = surprise(meetings, met.counts.sentences, company)
     # A generic word shares many sentences with the query, and hardly more documents than with anything else.
     evidence = np.minimum((by_documents + by_sentences) / 2, 2 * by_documents)
     return np.asarray(tie / (tie + _HALF_STRENGTH) / (1 + np.exp(_EVEN_ODDS - evidence)))

@@ -14,10 +14,13 @@ from csm_search.relations.similarity import moments
 from csm_search.store.counts import Counts
 from csm_search.store.postings import Postings
 from csm_search.store.snapshot import Snapshot
+from csm_search.store.totals import Sizes
 from csm_search.text.words import STEM
 
 # With fewer sentences that hold all of a query's terms, those with any of them are taken.
 _ENOUGH_SENTENCES = 5
+_LEAST_PROSE = 0.6  # of the corpus's rate of stop words
+_LONG = 4  # times the mean length
 _HALF_ABOUT = 3
 _TITLE_USES = 5
 
@@ -35,6 +38,8 @@ class InDocuments(NamedTuple):
     backward: Floats
     about: Floats
     """The correlation of its vector with how far each document is about the query."""
+    support: Floats
+    """The shared documents, each by its `_worth`."""
     lengths: Numbers
     """Not for each term: the words of each of the query's documents."""
 
@@ -53,8 +58,9 @@ def in_documents(
     counts, entries = snapshot.counts(met.terms), weights.of(met.entries.frequency)
     (f_sum, f_squares), (t_sum, t_squares) = moments(query, weights), weights.moments(counts)
     product = met.sums(weights.of(query.frequencies).take(met.places) * entries)
-    lengths = snapshot.sizes_of(query.documents).words
-    about = _aboutness(snapshot, keys, query.documents, lengths)
+    sizes = snapshot.sizes_of(query.documents)
+    lengths, worth = sizes.words, _worth(sizes, snapshot.sizes)
+    about = worth * _aboutness(snapshot, keys, query.documents, lengths * size / max(snapshot.sizes.words, 1))
     about_sums = math.fsum(about.tolist()), math.fsum((about * about).tolist())
     return InDocuments(
         met.terms,
@@ -64,35 +70,47 @@ def in_documents(
         csm(size, product, f_sum, t_sum, t_squares),
         csm(size, product, t_sum, f_sum, f_squares),
         correlation(size, met.sums(about.take(met.places) * entries), *about_sums, t_sum, t_squares),
+        met.sums(worth.take(met.places)),
         lengths,
     )
 
 
-def _aboutness(snapshot: Snapshot, keys: Sequence[str], documents: Numbers, lengths: Numbers) -> Floats:
-    """From 0 to 1, as BM25 weighs a frequency. A changelog or an index page names much, and is about little."""
+def _worth(documents: Sizes, corpus: Sizes) -> Floats:
+    """From 0 to 1. A changelog or an index names much and relates little: it is very long, or is no prose."""
+    length = documents.words * corpus.documents / max(corpus.words, 1)
+    usual = documents.words * corpus.stop_words / max(corpus.words, 1)
+    prose = np.minimum((documents.stop_words + 1) / (_LEAST_PROSE * usual + 1), 1)
+    return np.asarray(_LONG / np.maximum(length, _LONG) * prose**2)
+
+
+def _aboutness(snapshot: Snapshot, keys: Sequence[str], documents: Numbers, lengths: Floats) -> Floats:
+    """From 0 to 1, as BM25 weighs a frequency. The lengths are relative to the mean."""
     uses = []
     for postings in map(snapshot.postings, keys):
         here = Postings(documents, postings.entries.take(postings.documents.searchsorted(documents)))
         uses.append(here.frequencies + _TITLE_USES * here.in_title)
-    least, mean = np.min(uses, axis=0), max(snapshot.sizes.words, 1) / snapshot.sizes.documents
-    return np.asarray(least / (least + _HALF_ABOUT * (0.25 + 0.75 * lengths / mean)))
+    least = np.min(uses, axis=0)
+    return np.asarray(least / (least + _HALF_ABOUT * (0.25 + 0.75 * lengths)))
 
 
 class QuerySentences(NamedTuple):
     names: Numbers
     """For each, a number that no other sentence of the snapshot has."""
     terms: Numbers
-    """Of each in turn."""
+    """Of each in turn, with a 0 after each."""
 
     @property
     def size(self) -> int:
         return len(self.names)
 
-    def shared(self, terms: Numbers) -> Numbers:
-        """How many hold each of some terms."""
-        found, times = tally(np.append(self.terms, 0))
-        places = found.searchsorted(terms, "right") - 1
-        return times.take(places) * (found.take(places) == terms)
+    def shared(self, terms: Numbers) -> tuple[Numbers, Numbers]:
+        """How many of the sentences hold each of some terms, and in how many documents those are."""
+        is_end = self.terms == 0
+        documents = (self.names >> 32).take(is_end.cumsum() - is_end)
+        pairs, times = tally(self.terms.astype(np.int64) << 32 | documents)
+        first, end = pairs.searchsorted(terms << 32), pairs.searchsorted(terms + 1 << 32)
+        before = np.append(0, times.cumsum())
+        return before.take(end) - before.take(first), end - first
 
 
 def sentences_of(snapshot: Snapshot, keys: Sequence[str], documents: Numbers) -> QuerySentences:
@@ -110,7 +128,7 @@ def sentences_of(snapshot: Snapshot, keys: Sequence[str], documents: Numbers) ->
     ends, sizes, bounds = ends[chosen], sizes[chosen], lengths.cumsum()
     place = bounds.searchsorted(ends, "right")
     names = documents.take(place) << 32 | bounds.take(place) - ends
-    return QuerySentences(names, values.take(ranges(ends - sizes, sizes)))
+    return QuerySentences(names, values.take(ranges(ends - sizes, sizes + 1)))
 
 
 def sentence_correlation(snapshot: Snapshot, shared: Numbers, query: int, term: Numbers) -> Floats:

@@ -27,6 +27,7 @@ Direction = Literal["specific", "general"]
 HANDFUL = 40
 """With fewer documents nothing can be certain, and a list shows its best guesses."""
 _FIRST_STRETCH = 50
+_SUBJECT_SHARE = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,9 +155,11 @@ class _Request:
         whole = (stands_free(met.counts) & (met.free >= FREE_SHARE * met.shared)) | self.translating
         related = (scores > 1e-9) & (met.counts.documents < self.snapshot.sizes.documents)
         places = (related & (sure >= least) & (whole | (met.counts.free == 0))).nonzero()[0]
+        subject = (met.counts.titles > 0) | (met.shared >= _SUBJECT_SHARE * len(self.pattern.documents))
         for stretch in ranked(
             self.snapshot, met.terms.take(places), order.take(places), _FIRST_STRETCH, places
         ):
             yield [
-                Candidate(key, place, met.shared.item(place), whole.item(place)) for _, key, place in stretch
+                Candidate(key, at, met.shared.item(at), whole.item(at), subject.item(at))
+                for _, key, at in stretch
             ]

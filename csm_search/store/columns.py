@@ -42,6 +42,8 @@ class Column:
     def look_up(self, txn: Transaction, numbers: Numbers, size: int) -> NDArray[np.uint32]:
         """`get` for readers, of a column with `size` rows. The first pages are joined once for the commit."""
         if (first := txn.memo.get(self.table)) is None:
+            if len(numbers) * self._rows * 8 < min(size, _ROWS_KEPT):
+                return self.get(txn, numbers)
             first = txn.memo[self.table] = self.all(txn, min(size, _ROWS_KEPT))
         rows: NDArray[np.uint32] = first.take(numbers, axis=0, mode="clip")
         if size > _ROWS_KEPT and len(later := (numbers >= _ROWS_KEPT).nonzero()[0]):

@@ -25,6 +25,7 @@ class Sizes(NamedTuple):
     words: int = 0
     """Content words, those of titles included."""
     title_words: int = 0
+    stop_words: int = 0
     sentences: int = 0
     """Those that count."""
     mentions: int = 0

@@ -53,7 +53,7 @@ class Counted(NamedTuple):
     mentions: Mentions
     sentences: Sentences
     lengths: Numbers
-    """The content words in each document's text and in its title."""
+    """A row for each document: the content words of its text, those of its title, and its stop words."""
 
 
 class _Found(NamedTuple):
@@ -108,10 +108,14 @@ def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Count
             role < _BOUND,
         ),
         Sentences((text // 2).astype(np.uint32), digests(stream, text % 2 > 0)),
-        np.add.reduceat(
-            ~stream.has(MARKS | STOP_WORDS), stream.sizes.cumsum() - stream.sizes, dtype=np.intp
-        ).reshape(-1, 2),
+        _lengths(stream),
     )
+
+
+def _lengths(stream: Stream) -> Numbers:
+    starts = stream.sizes.cumsum() - stream.sizes
+    content = np.add.reduceat(~stream.has(MARKS | STOP_WORDS), starts, dtype=np.intp).reshape(-1, 2)
+    return np.column_stack((content, np.add.reduceat(stream.has(STOP_WORDS), starts[::2], dtype=np.intp)))
 
 
 def _terms(stream: Stream, terms: Spans, strings: dict[str, int]) -> _Found:

@@ -30,7 +30,8 @@ _GOES_ON = (
 _OPENING = (
     f"(?: {_LATIN}{{1,3}} (?= {_HEAD} | <SUFFIX> ) | {_LEAD}{{0,4}} {_HEAD} | {_LEAD}{{1,4}} <SUFFIX> )"
 )
-_JAPANESE = f"{_FULL_NAME} | {_OPENING} (?: {_GOES_ON} )*+ <DIGITS>?"  # with digits it is a date: 平成3年
+# Before digits it is a date, and before する a verb. Neither stands free: 平成3年, 利用する.
+_JAPANESE = f"{_FULL_NAME} | {_OPENING} (?: {_GOES_ON} )*+ <DIGITS SURU>?"
 
 _OPENERS = (
     "NUMERAL PREFIX COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE "
@@ -62,7 +63,7 @@ def terms_in(phrase: bytes) -> list[tuple[int, int, bool]]:
     """The start and end of a `PHRASE`'s compounds and free words, and whether each stands free."""
     if JAPANESE_NOUNS.isdisjoint(phrase):
         most, free = _MOST_ENGLISH, _free_in_english(phrase)
-    elif phrase[-1] == Tag.DIGITS and phrase[-2] != Tag.HYPHEN:
+    elif phrase[-1] in (Tag.DIGITS, Tag.SURU) and phrase[-2] != Tag.HYPHEN:
         most, free, phrase = _MOST_JAPANESE, set(), phrase[:-1]
     else:
         most, free = _MOST_JAPANESE, {(0, len(phrase))}

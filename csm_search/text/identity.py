@@ -25,6 +25,11 @@ def term_key(text: str, listed: TermList = NO_LIST) -> str:
     return key_of(term_words(text))
 
 
+def stems_of(text: str) -> str:
+    """What a term shares with those that search takes for the same."""
+    return "".join([word.stem for word in term_words(text)])
+
+
 def is_piece(key: str, text: str) -> bool:
     """Whether a term is inside a text, or is all of it. A word in an alphabet counts only whole."""
     found = term_words(text)

@@ -14,7 +14,8 @@ class Tag(IntEnum):
     DIGITS = auto()
 
     # Japanese
-    PARTICLE = auto()  # and other words that only do grammar: こと, する
+    PARTICLE = auto()  # and other words that only do grammar: こと, ある
+    SURU = auto()  # and できる, which make a verb of the noun before
     NO = auto()  # の
     PREDICATE = auto()  # a verb, adjective or adverb
     NUMERAL = auto()  # 三十三
@@ -63,7 +64,7 @@ def tags(names: str) -> frozenset[Tag]:
 
 
 MARKS = tags("END PUNCTUATION SPACE HYPHEN SLASH DOT")
-STOP_WORDS = tags("PARTICLE NO DETERMINER PRONOUN RELATIVE PREPOSITION OF AND TO MODAL BE SHOUTED")
+STOP_WORDS = tags("PARTICLE SURU NO DETERMINER PRONOUN RELATIVE PREPOSITION OF AND TO MODAL BE SHOUTED")
 JAPANESE_NOUNS = tags(
     "COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE COUNTER SUFFIX JOINING_SUFFIX LOOSE_SUFFIX"
 )

@@ -17,7 +17,7 @@ _FOREIGN = re.compile(f"({english.WORD}|{_KATAKANA}|{_DOT})")
 _SHORT_TEXT = 12
 # Stands for one of those while MeCab reads. MeCab takes it for a letter, and NFKC leaves none in a text.
 _PLACEHOLDER = "\u0149"
-_MARKS = dict.fromkeys("。.!?", Tag.END) | {
+_MARKS = dict.fromkeys("。.!?【】|—", Tag.END) | {
     "\u3000": Tag.SPACE,
     "・": Tag.DOT,
     "-": Tag.HYPHEN,
