@@ -1,4 +1,4 @@
-"""The leaves that expansion adds to a query. They hold analysed words, so no term is ever read as syntax."""
+"""The leaves of an expanded query. They hold analysed words, so no term is ever read as syntax."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from whoosh.query import Query
+from whoosh.query import Query, Term
 
 if TYPE_CHECKING:
     from csm_search import ExpansionTerm
@@ -20,8 +20,8 @@ class Wording(NamedTuple):
     """Each word's position, counted from the first."""
 
     @classmethod
-    def of(cls, text: str, field: Any) -> Self:
-        tokens = field.tokenize(text, mode="query", positions=True)
+    def of(cls, text: str, field: Any, **options: Any) -> Self:
+        tokens = field.tokenize(text, mode="query", positions=True, **options)
         found = [(token.text, getattr(token, "pos", 0)) for token in tokens]
         return cls(tuple(word for word, _ in found), tuple(position - found[0][1] for _, position in found))
 
@@ -46,17 +46,11 @@ class AddedClause(Query):
         return ((self.fieldname, word) for word in self.wording.words)
 
 
-@dataclass
-class StandIns(Query):
-    """Matches where any of the clauses does, and scores nothing."""
+class FreeTerm(Term):
+    """A term of the free text, not of a constraint. If it `widens`, added terms may stand in for it."""
 
-    fieldname: str
-    clauses: tuple[AddedClause, ...]
-    boost: float = 1.0
+    widens = True
 
-    # Whoosh hashes and copies subqueries many times over while it normalises.
-    def __hash__(self) -> int:
-        return hash((self.fieldname, self.clauses[0].wording))
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
+StandIns = dict[tuple[str, str], list[AddedClause]]
+"""By the field and text of a `FreeTerm`, the clauses that may take its place."""

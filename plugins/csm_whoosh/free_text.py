@@ -2,67 +2,57 @@
 
 import copy
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from whoosh.qparser import syntax
-from whoosh.query import Or, Query
+from whoosh.query import NullQuery, Query, Term
 
-from csm_whoosh.clauses import AddedClause, StandIns, Wording
+from csm_whoosh.clauses import FreeTerm
+from csm_whoosh.stop_words import SkippedWord
 
 _ALTERNATIVES = (syntax.OrGroup, syntax.DisMaxGroup)
 
 
-class FreeWord(syntax.SyntaxNode):
+class FreeWord(NamedTuple):
     """One typed word in one field. Unspaced Japanese is one such word, of several tokens."""
 
-    def __init__(self, node: Any, fieldname: str, parser: Any, boost: float, widens: bool) -> None:
-        self.text: str = node.text
-        self.fieldname = fieldname
-        self.boost = boost
-        self.widens = widens
-        self.startchar, self.endchar = node.startchar, node.endchar
-        self.tokens = Wording.of(node.text, parser.schema[fieldname]).words
-        self.stand_ins: dict[str, list[AddedClause]] = {token: [] for token in self.tokens}
-        self._node = node
-
-    def query(self, parser: Any) -> Query | None:
-        typed = self._node.query(parser)
-        return typed.accept(self._widened) if typed and self.widens else typed
-
-    def _widened(self, query: Query) -> Query:
-        clauses = self.stand_ins.get(getattr(query, "text", ""))
-        return Or([query, StandIns(self.fieldname, tuple(clauses))]) if clauses else query
+    text: str
+    fieldname: str
+    boost: float
+    start: int
+    skipped: bool
 
 
 class FreeText:
-    """A copy of a syntax tree, with a `FreeWord` in the place of each free-text word of the named fields."""
+    """The free-text words of the named fields in a syntax tree, and how they are joined."""
 
     def __init__(self, tree: Any, parser: Any, fields: Collection[str]) -> None:
-        self._parser = parser
-        self._fields = fields
+        self.fields = {name: parser.schema[name] for name in fields}
         self.words: list[FreeWord] = []
         self.excluded: list[str] = []
         """The texts under NOT."""
         self.any_word_suffices: bool = issubclass(parser.group, _ALTERNATIVES)
-        self.tree = self._copy(tree, 1.0, True)
+        query = self._copy(tree, parser.fieldname, 1.0, True).query(parser)
+        self.query: Query = query.normalize() if query else NullQuery
+        """The tree's query, with a `FreeTerm` for each term of the words."""
 
     def text(self) -> str:
         """The words as typed, once each though a multi-field parser repeats them."""
-        return " ".join({word.startchar: word.text for word in self.words}.values())
+        return " ".join({word.start: word.text for word in self.words}.values())
 
-    def _copy(self, node: Any, boost: float, widens: bool) -> Any:
-        if type(node) is syntax.WordNode:
-            fieldname = node.fieldname or self._parser.fieldname
-            if fieldname not in self._fields:
+    def _copy(self, node: Any, default_field: str, boost: float, widens: bool) -> Any:
+        if type(node) in (syntax.WordNode, SkippedWord):
+            if (name := node.fieldname or default_field) not in self.fields:
                 return node
-            self.words.append(FreeWord(node, fieldname, self._parser, boost * node.boost, widens))
-            return self.words[-1]
+            skipped = isinstance(node, SkippedWord)
+            self.words.append(FreeWord(node.text, name, boost * node.boost, node.startchar, skipped))
+            return _FreeNode(node, widens)
         if isinstance(node, syntax.NotGroup):
             self.excluded += _texts(node)
             return node
         if isinstance(node, syntax.AndNotGroup):
             self.excluded += _texts(node[1])
-            return syntax.AndNotGroup([self._copy(node[0], boost, widens), node[1]])
+            return syntax.AndNotGroup([self._copy(node[0], default_field, boost, widens), node[1]])
         if isinstance(node, _ALTERNATIVES):
             # `a OR NOT b` finds all that lacks b already. Any further hit would hold the excluded word.
             widens = widens and not any(isinstance(child, syntax.NotGroup) for child in node)
@@ -70,12 +60,30 @@ class FreeText:
             return node
         before = len(self.words)
         group = syntax.OrGroup(boost=node.boost) if isinstance(node, syntax.OrGroup) else copy.copy(node)
-        group.nodes = [self._copy(child, boost * node.boost, widens) for child in node]
+        group.nodes = [self._copy(child, default_field, boost * node.boost, widens) for child in node]
         if isinstance(node, syntax.AndMaybeGroup) or (
-            isinstance(node, syntax.AndGroup) and len({word.startchar for word in self.words[before:]}) > 1
+            isinstance(node, syntax.AndGroup) and len({word.start for word in self.words[before:]}) > 1
         ):
             self.any_word_suffices = False
         return group
+
+
+class _FreeNode(syntax.SyntaxNode):
+    def __init__(self, node: Any, widens: bool) -> None:
+        self._node = node
+        self._widens = widens
+        self.startchar, self.endchar = node.startchar, node.endchar
+
+    def query(self, parser: Any) -> Query | None:
+        typed = self._node.query(parser)
+        return typed and typed.accept(self._freed)
+
+    def _freed(self, query: Query) -> Query:
+        if type(query) is not Term:
+            return query
+        free = FreeTerm(query.fieldname, query.text, query.boost)
+        free.widens = self._widens
+        return free
 
 
 def _texts(node: Any) -> Iterator[str]:

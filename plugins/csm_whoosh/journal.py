@@ -7,6 +7,7 @@ due exactly when the Whoosh index has reached that generation. Replaying one twi
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import astuple
 from typing import Any
 
 from csm_search import Document, Index, IndexFormatError
@@ -23,8 +24,8 @@ class Journal:
 
     def record(self, key: str | int, document: Document | None = None) -> None:
         """Note a document that was added under an id, or without one, that the id was deleted."""
-        content = document and [document.text, document.title, document.url]
-        self._file.write(json.dumps([key, content]).encode() + b"\n")
+        content = document and astuple(document)[1:]
+        self._file.write(json.dumps([key, content], default=str).encode() + b"\n")
 
     def seal(self, generation: int) -> None:
         self._file.close()

@@ -1,15 +1,18 @@
 """A Whoosh index whose writers keep a csm index in step."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from whoosh.fields import ID, NUMERIC, TEXT
+from whoosh.fields import BOOLEAN, DATETIME, ID, KEYWORD, NUMERIC, TEXT
 from whoosh.index import FileIndex
+from whoosh.util.times import long_to_datetime
 from whoosh.writing import IndexWriter
 
 from csm_search import Document, Index, InputError
+from csm_search.documents import MAX_FIELD_CHARACTERS, MAX_FIELD_VALUES
 from csm_whoosh.journal import Journal, replay
 
 
@@ -17,6 +20,7 @@ class MirroredIndex(FileIndex):
     """Use in place of the Whoosh index that it wraps: `ix = MirroredIndex(open_dir("whoosh"), "site.csm")`.
 
     By default the id is the schema's unique field, and the text is every `TEXT` field but the title.
+    The other `KEYWORD`, `ID` and `BOOLEAN` fields are its keywords, and a lone `DATETIME` field is its date.
     A path in place of an `Index` is opened, or created, at the first commit.
     """
 
@@ -29,20 +33,34 @@ class MirroredIndex(FileIndex):
         text_fields: Iterable[str] | None = None,
         title_field: str = "title",
         url_field: str = "url",
+        keyword_fields: Iterable[str] | None = None,
+        date_field: str | None = None,
     ) -> None:
         super().__init__(whoosh_index.storage, whoosh_index._schema, whoosh_index.indexname)
-        fields = dict(self.schema.items())
+        # `schema` reads a file each time.
+        self._types = schema = self.schema
         self._given = index
-        self.id_field = id_field or next((name for name, field in fields.items() if field.unique), "id")
+        self.id_field = id_field or usual_id_field(schema)
         self.title_field, self.url_field = title_field, url_field
-        if text_fields is None:
-            others = (self.id_field, title_field, url_field)
-            text_fields = [name for name in fields if isinstance(fields[name], TEXT) and name not in others]
-        self.text_fields = (text_fields,) if isinstance(text_fields, str) else tuple(text_fields)
-        for name in (self.id_field, *self.text_fields):
-            if name not in self.schema:
-                raise InputError(f"the Whoosh schema has no field {name!r} (it has {', '.join(fields)})")
-        key = self.schema[self.id_field]
+
+        def named(given: Iterable[str] | None, *kinds: type) -> tuple[str, ...]:
+            if given is None:
+                taken = (self.id_field, title_field, url_field)
+                return tuple(n for n, field in schema.items() if isinstance(field, kinds) and n not in taken)
+            return (given,) if isinstance(given, str) else tuple(given)
+
+        self.text_fields = named(text_fields, TEXT)
+        self.keyword_fields = named(keyword_fields, KEYWORD, ID, BOOLEAN)
+        dates = named(date_field, DATETIME)
+        self.date_field = dates[0] if len(dates) == 1 else "date" if "date" in dates else ""
+        for name in filter(None, (self.id_field, *self.text_fields, *self.keyword_fields, self.date_field)):
+            if name not in schema:
+                raise InputError(
+                    f"the Whoosh schema has no field {name!r} (it has {', '.join(schema.names())})"
+                )
+        if self.date_field and not isinstance(schema[self.date_field], DATETIME):
+            raise InputError(f"the date field {self.date_field!r} must be a DATETIME field")
+        key = schema[self.id_field]
         if not (key.stored and (key.unique or isinstance(key, ID | NUMERIC))):
             raise InputError(f"the id field {self.id_field!r} must be a stored ID or NUMERIC field")
 
@@ -63,7 +81,20 @@ class MirroredIndex(FileIndex):
             raise InputError(f"a document has no value for the id field {self.id_field!r}")
         text = "\n\n".join(filter(None, (_text(fields.get(name)) for name in self.text_fields)))
         title, url = _text(fields.get(self.title_field)), _text(fields.get(self.url_field))
-        return Document(str(fields[self.id_field]), text, title, url)
+        keywords = {
+            name: values[0] if len(values) == 1 else values
+            for name in self.keyword_fields
+            if (values := _keywords(self._types[name], fields.get(name)))
+        }
+        dates = [
+            long_to_datetime(self._types[self.date_field].prepare_datetime(value))
+            for value in _listed(fields.get(self.date_field))
+        ]
+        return Document(str(fields[self.id_field]), text, title, url, (), keywords, min(dates, default=None))
+
+
+def usual_id_field(schema: Any) -> str:
+    return next((name for name, field in schema.items() if field.unique), "id")
 
 
 class MirroringWriter(IndexWriter):
@@ -97,7 +128,9 @@ class MirroringWriter(IndexWriter):
         if unstored := [name for name in self._mirrored.text_fields if not self.schema[name].stored]:
             raise InputError(f"add_reader and BufferedWriter need the field {unstored[0]!r} to be stored")
         self._writer.add_reader(reader)
-        for _, fields in reader.iter_docs():
+        indexed = _unstored_values(reader, [*self._mirrored.keyword_fields, self._mirrored.date_field])
+        for number, stored in reader.iter_docs():
+            fields = indexed[number] | stored
             self._journal.record(fields[self._mirrored.id_field], self._mirrored.to_document(fields))
 
     def delete_document(self, docnum: int, delete: bool = True) -> None:
@@ -135,6 +168,32 @@ class MirroringWriter(IndexWriter):
             self._journal.record(fields[self._mirrored.id_field])
 
 
+def _listed(value: object) -> list[Any]:
+    """Whoosh also takes a field as a list of values."""
+    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
+
+
 def _text(value: object) -> str:
-    """Whoosh also takes a field as a list of words."""
-    return " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value or "")
+    return " ".join(map(str, _listed(value)))
+
+
+def _keywords(field: Any, value: object) -> list[str]:
+    """The values that a field holds, but for those past a `Document`'s limits: Whoosh takes them all."""
+    if isinstance(field, BOOLEAN):
+        values = ["true" if field.to_bytes(each) == b"t" else "false" for each in _listed(value)]
+    elif isinstance(field, KEYWORD | ID) and isinstance(value, str):
+        values = list(field.process_text(value, mode="index"))
+    else:
+        values = list(map(str, _listed(value)))
+    return [text for text in values if 0 < len(text) <= MAX_FIELD_CHARACTERS][:MAX_FIELD_VALUES]
+
+
+def _unstored_values(reader: Any, names: Iterable[str]) -> dict[int, dict[str, list[Any]]]:
+    """By document, the values of the fields that Whoosh has only as terms."""
+    values: dict[int, dict[str, list[Any]]] = defaultdict(dict)
+    for name in set(names).intersection(reader.indexed_field_names()):
+        field = reader.schema[name]
+        for term in () if field.stored else field.sortable_terms(reader, name):
+            for number in reader.postings(name, term).all_ids():
+                values[number].setdefault(name, []).append(field.from_bytes(term))
+    return values

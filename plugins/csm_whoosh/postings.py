@@ -1,11 +1,13 @@
 """The postings of one Whoosh segment as arrays. A segment never changes, so they outlast the search."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import reduce
-from typing import Any, TypeVar
+from threading import Lock
+from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from whoosh.codec.whoosh3 import W3Codec, W3LeafMatcher
 from whoosh.matching import FilterMatcher
@@ -20,28 +22,24 @@ Arrays = TypeVar("Arrays", bound=tuple[NDArray[Any], ...])
 
 _MAX_KEPT_BYTES = 64_000_000
 _ENTRY_BYTES = 500
+_ID_BYTES = 100
 _POSITION_BITS = 32
 
 
-class _Kept:
-    """Arrays by key. When full it starts afresh, which needs no lock and sheds merged segments too."""
-
-    def __init__(self) -> None:
-        self._arrays: dict[Hashable, Any] = {}
-        self._bytes = 0
-
-    def get(self, key: Hashable, read: Callable[[], Arrays]) -> Arrays:
-        arrays: Arrays | None = self._arrays.get(key)
-        if arrays is None:
-            arrays = read()
-            if self._bytes > _MAX_KEPT_BYTES:
-                self._arrays, self._bytes = {}, 0
-            self._arrays[key] = arrays
-            self._bytes += _ENTRY_BYTES + sum(array.nbytes for array in arrays)
-        return arrays
+def _size(arrays: tuple[NDArray[Any], ...]) -> int:
+    return _ENTRY_BYTES + sum(_ID_BYTES * a.size if a.dtype == object else a.nbytes for a in arrays)
 
 
-_kept = _Kept()
+@cached(LRUCache(_MAX_KEPT_BYTES, _size), key=lambda key, _read: key, lock=Lock())
+def _read_once(key: Hashable, read: Callable[[], Any]) -> Any:
+    return read()
+
+
+def _kept(key: Hashable, read: Callable[[], Arrays]) -> Arrays:
+    """`cached` loses the type."""
+    return cast(Arrays, _read_once(key, read))
+
+
 _identities: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
 
 
@@ -65,7 +63,7 @@ class SegmentPostings:
                 weights += block[1]
             return np.array(documents, np.intp), np.array(weights, np.float32)
 
-        return _kept.get((self._identity, fieldname, word), read)
+        return _kept((self._identity, fieldname, word), read)
 
     def compound(self, fieldname: str, wording: Wording) -> Documents:
         """The documents that hold the words side by side; in a field without positions, anywhere."""
@@ -77,21 +75,37 @@ class SegmentPostings:
             starts = (self._places(fieldname, word) - offset for word, offset in zip(*wording, strict=True))
             return (np.unique(reduce(_shared, starts) >> _POSITION_BITS),)
 
-        return _kept.get((self._identity, fieldname, wording), read)[0]
+        return _kept((self._identity, fieldname, wording), read)[0]
 
     def lengths(self, fieldname: str) -> Floats:
         """Each document's length in the field, as Whoosh rounds it."""
 
         def read() -> tuple[Floats]:
-            reader = self._reader
-            # The segment of a `BufferedWriter` forgets the lengths of deleted documents.
-            known = range(reader.doc_count_all()) if reader in _identities else reader.all_doc_ids()
-            lengths = np.ones(reader.doc_count_all())
-            for number in known:
-                lengths[number] = reader.doc_field_length(number, fieldname, 1) or 1
+            lengths = np.ones(self._reader.doc_count_all())
+            for number in self._known():
+                lengths[number] = self._reader.doc_field_length(number, fieldname, 1) or 1
             return (lengths,)
 
-        return _kept.get((self._identity, fieldname), read)[0]
+        return _kept((self._identity, fieldname), read)[0]
+
+    def ids(self, fieldname: str) -> NDArray[np.object_]:
+        """Each document's stored value of the field, as a text. Empty where it has none."""
+
+        def read() -> tuple[NDArray[np.object_]]:
+            ids = np.full(self._reader.doc_count_all(), "", object)
+            for number in self._known():
+                ids[number] = str(self._reader.stored_fields(number).get(fieldname, ""))
+            return (ids,)
+
+        return _kept((self._identity, "ids", fieldname, None), read)[0]
+
+    def _known(self) -> Iterable[int]:
+        """The segment of a `BufferedWriter` forgets deleted documents."""
+        reader = self._reader
+        numbers: Iterable[int] = (
+            range(reader.doc_count_all()) if reader in _identities else reader.all_doc_ids()
+        )
+        return numbers
 
     def _places(self, fieldname: str, word: str) -> Documents:
         """A number for each occurrence, ascending: the document in the high bits, the position in the low."""
@@ -106,7 +120,7 @@ class SegmentPostings:
             ]
             return (np.sort(np.array(places, np.intp)),)
 
-        return _kept.get((self._identity, fieldname, word, "places"), read)[0]
+        return _kept((self._identity, fieldname, word, "places"), read)[0]
 
     def _blocks(self, fieldname: str, word: str) -> Iterator[tuple[Any, Any, Any]]:
         """Documents, weights and encoded positions. Whoosh's public way costs several calls a posting."""

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from whoosh.query import And, AndMaybe, AndNot, DisjunctionMax, Not, Or, Query, Term
 from whoosh.scoring import BM25F
 
-from csm_whoosh.clauses import AddedClause, StandIns
+from csm_whoosh.clauses import AddedClause, FreeTerm, StandIns
 from csm_whoosh.postings import Documents, Floats, SegmentPostings
 
 Found = tuple[Documents, Floats]
@@ -28,14 +28,15 @@ class Scores(NamedTuple):
 class Segment:
     """One search's view of one segment. It scores each term once."""
 
-    def __init__(self, searcher: Any, weighting: Any) -> None:
+    def __init__(self, searcher: Any, weighting: Any, stand_ins: StandIns | None = None) -> None:
         self._searcher = searcher
         self._weighting = weighting
+        self._stand_ins = stand_ins or {}
         self._words: dict[tuple[str, str], Found] = {}
         self._damping: dict[str, Floats | None] = {}
         self._evaluated: dict[Query, Scores] = {}
         reader = searcher.reader()
-        self._postings = SegmentPostings(reader)
+        self.postings = SegmentPostings(reader)
         self.live = np.ones(reader.doc_count_all(), np.bool_)
         if reader.has_deletions():
             self.live[list(reader.segment().deleted_docs())] = False
@@ -43,9 +44,13 @@ class Segment:
     def evaluate(self, query: Query) -> Scores:
         """The query's hits and their scores; 0 for other documents. Deleted ones may be among the hits."""
         kind = type(query)
-        if kind is Term:
+        if kind in (Term, FreeTerm):
             documents, scores = self._word(query.fieldname, query.text)
-            return self._spread(documents, scores * query.boost)
+            found = self._spread(documents, scores * query.boost)
+            if kind is FreeTerm and query.widens:
+                for clause in self._stand_ins.get((query.fieldname, query.text), ()):
+                    found.hits[self.occurrences(clause)[0]] = True
+            return found
         if kind is Not:
             hits = ~self.evaluate(query.query).hits
             return Scores(hits, hits.astype(np.float64))
@@ -62,8 +67,7 @@ class Segment:
             )
             return Scores(hits, score * hits * query.boost)
         if query not in self._evaluated:
-            found = self._stand_ins(query) if kind is StandIns else self._by_whoosh(query)
-            self._evaluated[query] = self._spread(*found)
+            self._evaluated[query] = self._spread(*self._by_whoosh(query))
         return self._evaluated[query]
 
     def occurrences(self, clause: AddedClause) -> Found:
@@ -71,7 +75,7 @@ class Segment:
         parts = [self._word(clause.fieldname, word) for word in clause.wording.words]
         if len(parts) == 1:
             return parts[0]
-        documents = self._postings.compound(clause.fieldname, clause.wording)
+        documents = self.postings.compound(clause.fieldname, clause.wording)
         documents = documents[self.live[documents]]
         # A compound is one term, at least as rare as its rarest word.
         return documents, reduce(np.maximum, (scores[held.searchsorted(documents)] for held, scores in parts))
@@ -82,7 +86,7 @@ class Segment:
                 self._damping[fieldname] = self._bm25_damping(fieldname)
             if (damping := self._damping[fieldname]) is None:
                 return self._words.setdefault((fieldname, word), self._by_whoosh(Term(fieldname, word)))
-            documents, weights = self._postings.word(fieldname, word)
+            documents, weights = self.postings.word(fieldname, word)
             scale = self._searcher.get_parent().idf(fieldname, word) * (self._weighting.K1 + 1)
             self._words[fieldname, word] = documents, weights / (weights + damping[documents]) * scale
         return self._words[fieldname, word]
@@ -94,11 +98,7 @@ class Segment:
             return None
         average = self._searcher.get_parent().avg_field_length(fieldname) or 1
         b: float = weighting._field_B.get(fieldname, weighting.B)
-        return float(weighting.K1) * (1 - b + b / float(average) * self._postings.lengths(fieldname))
-
-    def _stand_ins(self, query: StandIns) -> Found:
-        documents = np.concatenate([self.occurrences(clause)[0] for clause in query.clauses])
-        return documents, np.zeros(len(documents))
+        return float(weighting.K1) * (1 - b + b / float(average) * self.postings.lengths(fieldname))
 
     def _by_whoosh(self, query: Query) -> Found:
         """Phrases, wildcards, ranges and every other kind of query mean what Whoosh makes of them."""

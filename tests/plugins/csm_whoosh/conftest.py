@@ -6,7 +6,7 @@ from whoosh.filedb.filestore import RamStorage
 from whoosh.qparser import MultifieldParser, QueryParser
 
 from csm_search import Index
-from csm_whoosh import ExpansionPlugin, MirroredIndex, analyzer
+from csm_whoosh import ExpansionPlugin, MirroredIndex, added_terms, analyzer
 
 
 @dataclass
@@ -30,6 +30,10 @@ class Site:
             query = self.parser(**options).parse(query)
         with self.whoosh.searcher() as searcher:
             return [int(hit["id"]) for hit in searcher.search(query, limit=limit)]
+
+    def added(self, query, **search):
+        with self.whoosh.searcher() as searcher:
+            return added_terms(searcher.search(query, **search))
 
 
 @pytest.fixture(scope="session")

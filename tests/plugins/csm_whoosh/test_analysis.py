@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from whoosh.fields import TEXT, Schema
 from whoosh.index import create_in
 
-from csm_search import analyze
+from csm_search import search_words
 from csm_whoosh import analyzer
 
 
@@ -60,7 +60,7 @@ def test_spelling_suggestions_are_words_and_not_stems(manual):
 def test_tokens_have_the_librarys_keys_and_offsets(text):
     tokens = analyzer()(text, positions=True, chars=True, start_pos=2, start_char=5)
     assert [(t.text, t.pos, t.startchar, t.endchar) for t in tokens] == [
-        (word.key, place + 2, word.start + 5, word.end + 5) for place, word in enumerate(analyze(text))
+        (word.key, place + 2, word.start + 5, word.end + 5) for place, word in enumerate(search_words(text))
     ]
 
 

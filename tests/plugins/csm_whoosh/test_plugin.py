@@ -161,7 +161,7 @@ def test_the_query_works_with_the_rest_of_whoosh(garage):
     assert garage.ids(And([query, Term("tag", "automobile")]), limit=2) == [3]
     with garage.whoosh.searcher() as searcher:
         assert len(searcher.search(query, limit=1)) == 5
-        assert sorted(query.docs(searcher)) == [0, 1, 2, 3, 5]
+        assert searcher.search(query, limit=1).docs() == {0, 1, 2, 3, 5}
         assert [hit["id"] for hit in searcher.search(query, sortedby="year", limit=2)] == ["5", "0"]
         assert [hit["id"] for hit in searcher.search(query, filter=Term("tag", "automobile"))] == ["3"]
         matched = {hit["id"]: hit.matched_terms() for hit in searcher.search(query, terms=True)}
@@ -200,9 +200,9 @@ def test_a_failed_expansion_is_logged_and_the_query_runs_as_typed(garage, tmp_pa
     elif fault == "unknown field":
         index, fields = garage.index, ["bdoy"]
     parser = garage.parser(expand=False)
-    plain = parser.parse(text)
+    plain = garage.ids(parser.parse(text))
     parser.add_plugin(ExpansionPlugin(index, fields))
-    assert parser.parse(text) == plain
+    assert garage.ids(parser.parse(text)) == plain
     assert "searching without expansion" in caplog.text
 
 

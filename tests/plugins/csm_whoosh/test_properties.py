@@ -1,14 +1,14 @@
 """Random queries against Whoosh without the plugin, and against a plain reading of each document."""
 
 import random
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from whoosh.qparser import AndGroup, OrGroup
 
-from csm_whoosh import ExpandedQuery, added_terms
+from csm_search import SearchSettings
+from csm_whoosh import ExpansionPlugin, added_terms
 
 WORDS = ["car", "cart", "truck", "bus", "tea", "cup", "kettle", "red", "寺院", "仏像"]
 TAGS = ["news", "blog"]
@@ -59,6 +59,11 @@ def shop(site):
     return built
 
 
+@pytest.fixture(scope="module")
+def pins(site):
+    return site([], pins=[("nowhere", "elsewhere")]).index
+
+
 @settings(max_examples=120)
 @given(free_text, st.lists(constraints, max_size=2), parsers)
 def test_no_hit_is_lost_and_no_constraint_broken(shop, text, rules, options):
@@ -70,7 +75,7 @@ def test_no_hit_is_lost_and_no_constraint_broken(shop, text, rules, options):
     for number in hits:
         texts = [DOCUMENTS[number][name].split() for name in options["fields"]]
         assert all(holds(DOCUMENTS[number], texts) for _, holds in rules)
-    if isinstance(query, ExpandedQuery):
+    if shop.added(query):
         assert shop.ids(query, limit=10) == hits[:10]
 
 
@@ -78,7 +83,7 @@ def test_no_hit_is_lost_and_no_constraint_broken(shop, text, rules, options):
 @given(st.lists(words, min_size=1, max_size=3, unique=True))
 def test_under_and_each_word_is_present_or_stood_in_for(shop, typed):
     query = shop.parser().parse(" ".join(typed))
-    allowed = [[w, *(t.term for t in added_terms(query) if w in (t.stands_for or "").split())] for w in typed]
+    allowed = [[w, *(t.term for t in shop.added(query) if w in (t.stands_for or "").split())] for w in typed]
     expected = {
         number
         for number, fields in enumerate(DOCUMENTS)
@@ -89,9 +94,15 @@ def test_under_and_each_word_is_present_or_stood_in_for(shop, typed):
 
 @settings(max_examples=30)
 @given(free_text, parsers)
-def test_typed_words_score_as_whoosh_scores_them(shop, text, options):
+def test_typed_words_score_as_whoosh_scores_them(shop, pins, text, options):
+    text = f"({text}) OR nowhere"
     plain = shop.parser(expand=False, **options).parse(text)
-    bare = replace(ExpandedQuery(plain, plain, ()), typed_first=False)
+    # Only `elsewhere` is added, which no document holds.
+    settings = SearchSettings(typed_first=False)
+    bare = shop.parser(expand=False, **options)
+    bare.add_plugin(ExpansionPlugin(pins, options["fields"], settings=settings))
+    bare = bare.parse(text)
+    assert added_terms(bare)
     with shop.whoosh.searcher() as searcher:
         ours, theirs = (dict(searcher.search(query, limit=None).items()) for query in (bare, plain))
     assert ours == pytest.approx(theirs)

@@ -1,0 +1,56 @@
+"""Two of Whoosh's methods, wrapped where it offers no way in. Neither affects other fields or queries.
+
+An analyzer is never shown a whole query, and a query is never shown the `filter` of its search.
+"""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+from whoosh.collectors import TopCollector
+from whoosh.qparser import QueryParser
+from whoosh.query import Query
+from whoosh.searching import Searcher
+
+from csm_whoosh.allowed import Allowed, chain_of, expandable
+from csm_whoosh.stop_words import skip_stop_words
+
+_whoosh_filterize = QueryParser.filterize
+_whoosh_search = Searcher.search_with_collector
+
+
+def install() -> None:
+    QueryParser.filterize = _filterize
+    Searcher.search_with_collector = _search
+
+
+@wraps(_whoosh_filterize)
+def _filterize(self: Any, *arguments: Any, **options: Any) -> Any:
+    tree = _whoosh_filterize(self, *arguments, **options)
+    if self.schema:
+        skip_stop_words(tree, self)
+    return tree
+
+
+@wraps(_whoosh_search)
+def _search(self: Any, q: Query, collector: Any, context: Any = None) -> Any:
+    """Search for a copy of the query, expanded from the documents that this search allows."""
+    if self.doc_count_all() and (parsed := list(expandable(q))):
+        allowed = Allowed(self, q, collector)
+        copies = {
+            id(each): replace(each, expansion=each.plugin.expand(each.free, allowed)) for each in parsed
+        }
+        context = (context or self.context()).set(expanded=set(map(id, copies.values())))
+        q = deepcopy(q, copies)  # It takes these for the copies that it has made already.
+        *_, innermost = chain_of(collector)
+        if isinstance(innermost, TopCollector):
+            # It would count the hits by running the query outside the search, and so as typed.
+            innermost.all_ids = lambda: _all_ids(self, q, context)
+    return _whoosh_search(self, q, collector, context)
+
+
+def _all_ids(searcher: Any, query: Query, context: Any) -> Iterator[int]:
+    for leaf, offset in searcher.leaf_searchers():
+        yield from (offset + number for number in query.matcher(leaf, context).all_ids())
