@@ -54,6 +54,23 @@ def random_text(draw):
     )
 
 
+def random_history(index, draw, content, render, steps):
+    """Add, replace, remove and compact at random, and yield the live documents after each step."""
+    live = {}
+    for _ in range(steps):
+        ids = [f"d{draw.randrange(30)}" for _ in range(draw.randint(1, 6))]
+        if (roll := draw.random()) < 0.6:
+            given = [(name, content(draw)) for name in ids]
+            index.add(Document(name, render(value)) for name, value in given)
+            live.update(given)
+        elif roll < 0.97:
+            assert index.remove(ids).removed == len(live.keys() & set(ids))
+            live = {name: value for name, value in live.items() if name not in ids}
+        else:
+            index.compact()
+        yield live
+
+
 def bulk(count, seed=0, words=60):
     """Documents with a large vocabulary, for tests that need the file to grow."""
     draw = random.Random(seed)
@@ -68,6 +85,7 @@ def everything(index):
     terms = index.terms(raw=True)
     return (
         (stats.documents, stats.terms, stats.candidates, stats.postings, stats.weights),
+        (stats.sentences, stats.repeated, stats.most_repeated, stats.fields),
         index.ids(),
         terms,
         index.terms(),

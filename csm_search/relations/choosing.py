@@ -50,12 +50,11 @@ def choose(
     """`stretches` is the ranking in parts. A fuller form is looked for within a term's own part."""
     chosen: list[Chosen] = []
     withheld: list[Chosen] = []
-    asked = "".join(query.keys)
     for stretch in stretches:
         for candidate in stretch:
             if len(chosen) == limit:
                 return chosen
-            if not candidate.is_whole or candidate.key in query.keys or is_piece(candidate.key, query.text):
+            if not candidate.is_whole or is_piece(candidate.key, query.text):
                 continue
             full = _fullest(snapshot, candidate, stretch, same_share)
             term = Chosen(snapshot.label(full.key), full, candidate)
@@ -63,7 +62,6 @@ def choose(
                 withheld.append(term)  # so that it does not come up in pieces either
             elif (
                 is_showable(snapshot, full.key)
-                and not _repeats_query(full.key, query, asked)
                 and _may_extend_query(term, query, chosen)
                 and not any(_is_piece(term, other) for other in withheld)
                 and not any(_is_same_thing(term, other) for other in chosen)
@@ -74,19 +72,14 @@ def choose(
 
 def _fullest(snapshot: Snapshot, short: Candidate, others: Sequence[Candidate], share: float) -> Candidate:
     """豊臣秀吉 for 秀吉."""
-    key, least = short.key, max(share * short.shared, 2)
+    key, least = short.key, share * short.shared
     for other in others:
         if key in other.key and other.shared >= least and other is not short:
-            # The noun after の is too common to decide.
-            may_stand = other.is_whole or other.key.startswith(key)
+            # A name with の needs two documents, and the noun after の is mostly too common to decide.
+            may_stand = other.is_whole or (other.shared > 1 and (other.key.startswith(key) or len(key) == 1))
             if may_stand and is_piece(key, snapshot.label(other.key)):
                 return _fullest(snapshot, other, others, share) if other.is_whole else other
     return short
-
-
-def _repeats_query(key: str, query: Query, asked: str) -> bool:
-    """Whether a term is only the query's terms run together: 余白設定 for 余白の設定."""
-    return key == query.key or (len(query.keys) > 1 and sorted(key) == sorted(asked))
 
 
 def _may_extend_query(term: Chosen, query: Query, chosen: list[Chosen]) -> bool:

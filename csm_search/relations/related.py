@@ -103,8 +103,17 @@ class _Request:
     def _wanted(self, key: str) -> bool:
         if key.startswith(STEM):
             key = term_key(self.snapshot, self.snapshot.label(key))
-        is_own = key in self.pinned or key in self.query.keys
+        is_own = key in self.pinned or self._is_query(key)
         return not is_own and not self.curation.blocks(key) and self._in_language(key)
+
+    def _is_query(self, key: str) -> bool:
+        """Whether a term is one of the query's, or only those run together: 余白設定 for 設定 余白."""
+        keys = self.query.keys
+        return (
+            key in keys
+            or key == self.query.key
+            or (len(key) == len("".join(keys)) and all(map(key.__contains__, keys)))
+        )
 
     def _in_language(self, key: str) -> bool:
         return self.settings.language in (None, language_of(key))
@@ -152,7 +161,9 @@ class _Request:
         least = self.settings.min_confidence
         if least is None:
             least = 0 if self.snapshot.sizes.documents < HANDFUL or self.translating else MIN_CONFIDENCE
-        whole = (stands_free(met.counts) & (met.free >= FREE_SHARE * met.shared)) | self.translating
+        whole = (stands_free(met.counts) & (met.free >= FREE_SHARE * met.shared)) | (
+            self.translating & ((met.counts.free > 0) | (self.settings.language == "ja"))
+        )
         related = (scores > 1e-9) & (met.counts.documents < self.snapshot.sizes.documents)
         places = (related & (sure >= least) & (whole | (met.counts.free == 0))).nonzero()[0]
         subject = (met.counts.titles > 0) | (met.shared >= _SUBJECT_SHARE * len(self.pattern.documents))

@@ -14,7 +14,7 @@ from csm_search.text.normalize import Normalized
 from csm_search.text.repetition import digests
 from csm_search.text.statements import statement_key
 from csm_search.text.stream import Spans, Stream
-from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS, Tag
+from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS, Tag, tags
 from csm_search.text.term_list import TermList
 from csm_search.text.words import MAX_TERM_BYTES, PART, STEM, Word
 
@@ -67,6 +67,7 @@ class _Found(NamedTuple):
 
 # An occurrence's role. Of several in one sentence, the highest counts.
 _FOR_SEARCH, _NESTED, _FREE_STEM, _BOUND, _FREE = range(5)
+_NO_NAMES = tags("QUANTITY LETTER ABBREVIATION")
 
 
 def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Counted:
@@ -186,7 +187,7 @@ def _keys_of(word: Word) -> Iterator[tuple[str, str, int]]:
     if word.tag in STOP_WORDS or word.tag is Tag.DIGITS:
         yield STEM + word.stem, "", _FOR_SEARCH
     elif word.latin:
-        yield STEM + word.stem, word.spelling, _NESTED if word.tag is Tag.QUANTITY else _FREE_STEM
+        yield STEM + word.stem, word.spelling, _NESTED if word.tag in _NO_NAMES else _FREE_STEM
         yield from ((PART + part, "", _FOR_SEARCH) for part in word.parts)
     elif word.tag not in MARKS and word.tag not in JAPANESE_NOUNS:
         yield STEM + word.stem, "", _NESTED

@@ -12,7 +12,7 @@ _SHORT_COPIES = 5
 
 
 def digests(stream: Stream, is_title: Mask) -> Numbers:
-    """One for each sentence; 0 if it has no word. A title differs from the same words in a text."""
+    """One for each sentence; 0 if it always counts. A title differs from the same words in a text."""
     ends = stream.sentence_ends
     starts = ends - np.diff(ends, prepend=0)
     counted = ~stream.has(_VARYING)
@@ -20,8 +20,11 @@ def digests(stream: Stream, is_title: Mask) -> Numbers:
     place = before - before.take(starts).repeat(ends - starts)
     sums = np.add.reduceat(mixed(stream.key_hashes + place.astype(np.uint64)) * counted, starts)
     words = np.add.reduceat(counted & ~stream.has(STOP_WORDS), starts, dtype=np.intp)
-    digest = (sums >> np.uint64(3)).astype(np.int64) << 2 | is_title << 1 | (words <= _SHORT_WORDS)
-    return np.where(words > 0, digest, 0)
+    is_short, text = words <= _SHORT_WORDS, stream.sizes.cumsum().searchsorted(ends)
+    digest = (sums >> np.uint64(3)).astype(np.int64) << 2 | is_title << 1 | is_short
+    # A few words that are a whole text are no label.
+    is_alone = np.bincount(text, words > 0).take(text) == 1
+    return np.where((words > 0) & ~(is_short & is_alone & ~is_title), digest, 0)
 
 
 def copies_counted(digest: int) -> int:

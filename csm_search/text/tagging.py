@@ -2,9 +2,10 @@
 
 import re
 
-from csm_search.text.tags import Tag, pattern
+from csm_search.text.tags import MARKS, Tag, pattern
 
 _JAPANESE = "PARTICLE SURU NO PREDICATE COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE SUFFIX"
+_ANY_WORD = " ".join(tag.name for tag in Tag if tag not in MARKS)
 _NOUN = "NOUN NOUN_OR_VERB NAME ACRONYM"
 
 
@@ -34,7 +35,7 @@ _RULES = (
         before="DETERMINER PRONOUN",
     ),
     _rule("NOUN_OR_VERB", Tag.NOUN),
-    _rule("VERB", Tag.NOUN, after="PUNCTUATION", before="END PUNCTUATION"),  # start, stop, restart
+    _rule("VERB", Tag.NOUN, not_after=_ANY_WORD, before="END PUNCTUATION"),  # start, stop, restart
     _rule(
         "VERB MODAL", Tag.NOUN, after="DETERMINER ADJECTIVE OWNER", before="END PUNCTUATION OF BE"
     ),  # a will

@@ -80,7 +80,12 @@ def test_ties_break_by_key(build):
 
 def test_no_piece_of_the_query_or_of_another_entry_is_listed(build):
     index = build(
-        *["織田信長と豊臣秀吉。信長と秀吉は厚生労働省で形態素解析をした。"] * 3, "織田信長と秀吉", *OTHER
+        *[
+            f"織田信長と豊臣秀吉。信長と秀吉は厚生労働省で形態素解析を{verb}。"
+            for verb in ("見た", "学ぶ", "試す")
+        ],
+        "織田信長と秀吉",
+        *OTHER,
     )
     assert set(names(index.related("織田信長"))) == {"豊臣秀吉", "厚生労働省", "形態素解析"}
     assert {"信長", "秀吉", "厚生"} <= set(names(index.related("織田信長", 30, raw=True)))
@@ -97,7 +102,9 @@ def test_an_abbreviation_is_not_listed_beside_its_full_form(build):
 
 
 def test_a_name_with_no_replaces_its_first_word(build):
-    assert names(build(*["足軽は応仁の乱に出た"] * 2, *OTHER).related("足軽")) == ["応仁の乱"]
+    assert names(build("足軽は応仁の乱に出た", "応仁の乱で足軽が走る", *OTHER).related("足軽")) == [
+        "応仁の乱"
+    ]
 
 
 @pytest.mark.parametrize("query", ["余白設定", "余白の設定", "余白　設定", "余白を設定したい"])

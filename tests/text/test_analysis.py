@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from csm_search import Document, Index, InputError, analyze
-from tests.corpus import documents
+from tests.corpus import documents, random_text
 
 PIECES = [
     "東京",
@@ -118,9 +118,9 @@ def test_numbers_dates_counters_and_function_words_are_not_whole_terms(terms):
 
 @pytest.mark.parametrize("frame", ["{}", "この {} を使う", "これは{}です", "We like {}."])
 @pytest.mark.parametrize("name", ["C++", "C#", "Node.js", "IPv6", "café", "AT&T", "snake_case"])
-def test_technical_words_stay_intact_in_any_company(term_key, frame, name):
+def test_technical_words_stay_intact_in_any_company(frame, name):
     assert [(t.key, t.label) for t in analyze(frame.format(name)) if t.label == name] == [
-        (term_key(name), name)
+        (analyze(name)[0].key, name)
     ]
 
 
@@ -202,3 +202,71 @@ def test_a_listed_term_too_long_to_spell_is_passed_over(tmp_path):
     index.set_term_list([term])
     index.add(documents(term.upper(), term))
     assert (len(index), index.check().faults) == (2, ())
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("iPhone4", "iPhone4S"), ("AIDS", "aid"), ("computer", "computing")]
+)
+def test_different_things_are_two_terms_with_rules_of_their_own(tmp_path, first, second):
+    index = Index(tmp_path, create=True)
+    index.add(documents(f"news, {first}", f"news, {second}", "bus"))
+    index.block(first)
+    assert [term.term for term in index.related("news")] == [second]
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("iPhone 4S", "iPhone4S"),
+        ("E-mail", "email"),
+        ("iPhone ケース", "iPhoneケース"),
+        ("ServiceWorker", "service workers"),
+        ("髙山", "高山"),
+        ("\u2ed1野", "長野"),
+        ("神\u2f3e", "神戸"),
+        ("ラ〜メン", "ラーメン"),
+        ("スーーパー", "スーパー"),
+        ("べランダ", "ベランダ"),
+        ("ごみ", "ゴミ"),
+        ("ジョージ・ブッシュ", "ジョージブッシュ"),
+    ],
+)
+def test_one_block_covers_every_spelling(tmp_path, spellings):
+    index = Index(tmp_path, create=True)
+    index.add(documents(*(f"news、{spelling}" for spelling in spellings), "bus"))
+    assert [term.documents for term in index.related("news")] == [2]
+    index.block(spellings[0])
+    assert index.related("news") == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("It was sold to a third party.", "third party"),
+        ("They pay for higher education.", "higher education"),
+        ("Carrots are rich in Vitamin A.", "Vitamin A"),
+        ("He met Theresa May in London.", "Theresa May"),
+        ("It runs over TCP/IP only.", "TCP/IP"),
+        ("Run CREATE TABLE first.", "CREATE TABLE"),
+        ("長友佑都が決めた。", "長友佑都"),
+        ("主演は清水富美加だ。", "清水富美加"),
+        ("ヒープを使う。", "ヒープ"),
+    ],
+)
+def test_a_name_or_noun_phrase_is_a_whole_term(terms, text, term):
+    found = terms(text)
+    assert term in found and term[:-1] not in found
+
+
+def test_verbs_and_adjectives_end_no_term(terms):
+    text = "Fix possible. Add missing. A string mnemonic designating the type. It returns a row. 地図を利用する。"
+    assert terms(text).keys() == {"string", "type", "row", "地図"}
+
+
+@settings(max_examples=30)
+@given(st.randoms(use_true_random=False))
+def test_indexing_and_querying_agree_on_a_terms_key(tmp_path_factory, draw):
+    index = Index(tmp_path_factory.mktemp("index"), create=True)
+    index.add(documents(random_text(draw), random_text(draw)))
+    for term in index.terms():
+        assert {index.term_key(spelling) for spelling in term.spellings} == {term.key}

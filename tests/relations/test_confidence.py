@@ -1,0 +1,97 @@
+"""Each test sets two terms apart by one kind of evidence. The better one is later by key, so a tie fails."""
+
+import random
+
+import pytest
+
+from csm_search import Document, Index
+
+
+def filler(draw, sentences=4):
+    return [", ".join(f"w{draw.randrange(400)}x" for _ in range(6)) for _ in range(sentences)]
+
+
+@pytest.fixture
+def site(tmp_path):
+    """An index of noise, whose first documents each have some sentences more."""
+
+    def build(extras, size=120, titles=()):
+        draw, index = random.Random(0), Index(tmp_path, create=True)
+        given = []
+        for n in range(size):
+            more = [
+                f"{sentence}, only{n}x{at}"
+                for at, sentence in enumerate(extras[n] if n < len(extras) else ())
+            ]
+            given.append(
+                Document(str(n), ". ".join(filler(draw) + more), titles[n] if n < len(titles) else "")
+            )
+        index.add(given)
+        return index
+
+    return build
+
+
+def names(terms):
+    return [term.term for term in terms]
+
+
+def test_a_term_in_the_same_sentences_comes_before_one_in_the_same_documents(site):
+    index = site([["malaria, mosquito", "liberia"]] * 8)
+    first, second = index.related("malaria")[:2]
+    assert (first.term, second.term) == ("mosquito", "liberia")
+    assert first.score == second.score == pytest.approx(index.similarity("malaria", "mosquito"))
+    assert 1 > first.confidence > second.confidence > 0
+    near, far = (index.why("malaria", term).sentences for term in ("mosquito", "liberia"))
+    assert (near.both, near.only_first, near.correlation) == (8, 0, pytest.approx(1))
+    assert (far.both, far.only_first, far.only_second) == (0, 8, 8) and far.correlation < 0
+
+
+def test_a_specific_term_is_shown_and_a_generic_one_is_not(site):
+    index = site([["malaria, mosquito, disease"]] * 8 + [["disease"]] * 100)
+    assert names(index.related("malaria")) == ["mosquito"]
+    assert "disease" in names(index.related("malaria", 99, min_confidence=0))
+
+
+def test_a_term_that_a_title_names_comes_first(site):
+    index = site([["malaria, fever, mosquito"]] * 8 + [["fever"]], titles=[""] * 9 + ["mosquito"])
+    assert names(index.related("malaria"))[:2] == ["mosquito", "fever"]
+
+
+def test_a_page_that_names_everything_relates_little(site):
+    everything = [f"malaria, committer, {words}" for words in filler(random.Random(1), 200)]
+    index = site([everything] * 1 + [[s + ", twice" for s in everything]] * 1 + [["malaria, mosquito"]] * 2)
+    assert names(index.related("malaria"))[0] == "mosquito"
+
+
+@pytest.mark.parametrize("size", [100, 1000])
+def test_noise_has_hardly_any_related_terms(site, size):
+    index = site([], size)
+    queries = names(index.terms(3))[:80]
+    assert sum(len(index.related(query)) for query in queries) < len(queries)
+    assert sum(len(index.related(query, min_confidence=0)) for query in queries) > 3 * len(queries)
+
+
+def test_confidence_orders_the_list_and_the_cut_only_shortens_it(site):
+    index = site([["malaria, mosquito, fever"]] * 4 + [["malaria, mosquito"]] * 8)
+    whole = index.related("malaria", min_confidence=0)
+    sure = [term.confidence for term in whole]
+    assert sure == sorted(sure, reverse=True) and len(whole) == 10
+    assert index.related("malaria", min_confidence=sure[0]) == whole[:1]
+    assert index.related("malaria") == whole[: len(index.related("malaria"))] != whole
+
+
+def test_phrases_around_the_query_do_not_fill_the_list(site):
+    kinds = ["oak", "elm", "pine", "apple", "cherry"]
+    index = site([[f"{kind} tree", "tree, forest"] for kind in kinds for _ in range(5)])
+    found = names(index.related("tree"))
+    assert "forest" in found and sum(term.endswith(" tree") for term in found) == 3
+
+
+def test_a_rare_compound_is_read_alike_by_related_and_why(site):
+    index = site([["首相辞任"], *[["首相が辞任、内閣"]] * 6])
+    first = index.related("首相辞任")[0]
+    why = index.why("首相辞任", first.term)
+    assert (first.term, first.documents, first.score) == ("内閣", why.both, pytest.approx(why.forward))
+    (passage, *_) = why.passages
+    assert [passage.text[start:end] for start, end in passage.marks] == ["首相", "辞任", "内閣"]
