@@ -14,16 +14,20 @@ _SPACES = re.compile(r"[\s\0]+")
 _KEPT_CHARACTERS = 25
 
 
+def _line(text: str) -> str:
+    return _SPACES.sub(" ", text.encode(errors="replace").decode()).strip()
+
+
 def _shown(text: str) -> str:
-    line = _SPACES.sub(" ", text.encode(errors="replace").decode()).strip()
+    line = _line(text)
     return line if len(line.encode()) <= 4 * _KEPT_CHARACTERS else line[:_KEPT_CHARACTERS] + "…"
 
 
 def _folded(text: str) -> str:
     """Case and width do not matter. A long text is cut short, and told apart by a hash."""
-    folded = _SPACES.sub(" ", unicodedata.normalize("NFKC", text).casefold()).strip()
+    folded = _line(unicodedata.normalize("NFKC", text).casefold())
     shown = _shown(folded)
-    return shown if shown == folded else shown + hashlib.sha256(ascii(folded).encode()).hexdigest()[:12]
+    return shown if shown == folded else shown + hashlib.sha256(folded.encode()).hexdigest()[:12]
 
 
 def prefix(name: str) -> str:

@@ -129,16 +129,16 @@ def _tags(spelling: str, folded: str) -> tuple[Tag, Tag]:
         tag = Tag.PREPOSITION
     elif _QUANTITY.fullmatch(spelling):
         tag = Tag.QUANTITY
-    elif spelling in _MONTHS_BY_CAPITAL:
+    elif spelling in _MONTHS_BY_CAPITAL or tag is Tag.CALENDAR:
         tag = Tag.CALENDAR
     elif len(spelling) == 1 and spelling != "I" and spelling.isascii():
         tag = Tag.LETTER if spelling.isupper() else tag if spelling == "a" else Tag.ABBREVIATION
         return tag, Tag.DETERMINER if spelling == "A" else tag
     elif spelling + "." in lexicon() and spelling.istitle() and folded not in lexicon() and len(folded) < 5:
         tag = Tag.ABBREVIATION
-    elif spelling.isupper() and spelling != "I" and tag is not Tag.CALENDAR:
+    elif spelling.isupper() and spelling != "I":
         tag = Tag.SHOUTED if tag in STOP_WORDS and "." not in spelling else Tag.ACRONYM
-    elif not spelling.islower() and tag not in STOP_WORDS and tag not in (Tag.CALENDAR, Tag.QUANTITY):
+    elif not spelling.islower() and tag not in STOP_WORDS and tag is not Tag.QUANTITY:
         is_plain_word = spelling.istitle() and folded in lexicon()
         return Tag.NAME, tag if is_plain_word else Tag.NAME
     return tag, tag

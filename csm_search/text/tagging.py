@@ -18,7 +18,7 @@ def _rule(
 
 
 _RULES = (
-    _rule("END", Tag.PUNCTUATION, after="DIGITS", before="DIGITS"),  # 3.5
+    _rule("END", Tag.PUNCTUATION, after="DIGITS CALENDAR", before="DIGITS"),  # 3.5, Jan. 5
     _rule("END", Tag.PUNCTUATION, after="ABBREVIATION"),  # Mr. Smith
     _rule("SLASH", Tag.HYPHEN, after="ACRONYM LETTER", before="ACRONYM LETTER NAME"),  # TCP/IP
     _rule("COUNTER", Tag.SUFFIX, not_after="DIGITS NUMERAL"),

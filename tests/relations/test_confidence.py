@@ -59,8 +59,8 @@ def test_a_term_that_a_title_names_comes_first(site):
 
 
 def test_a_page_that_names_everything_relates_little(site):
-    everything = [f"malaria, committer, {words}" for words in filler(random.Random(1), 200)]
-    index = site([everything] * 1 + [[s + ", twice" for s in everything]] * 1 + [["malaria, mosquito"]] * 2)
+    long_pages = [["malaria, committer", *filler(random.Random(n), 100)] for n in range(6)]
+    index = site(long_pages + [["malaria, mosquito"]] * 5)
     assert names(index.related("malaria"))[0] == "mosquito"
 
 

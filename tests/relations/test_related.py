@@ -81,7 +81,7 @@ def test_ties_break_by_key(build):
 def test_no_piece_of_the_query_or_of_another_entry_is_listed(build):
     index = build(
         *[
-            f"織田信長と豊臣秀吉。信長と秀吉は厚生労働省で形態素解析を{verb}。"
+            f"織田信長と豊臣秀吉、信長と秀吉は厚生労働省で形態素解析を{verb}。"
             for verb in ("見た", "学ぶ", "試す")
         ],
         "織田信長と秀吉",
