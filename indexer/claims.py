@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from csm_search import Index
 
 _NOTE = "claims"
-_READING = "reading"
 
 
 class Claims:
@@ -24,17 +23,21 @@ class Claims:
         self._index = index
         self._files = files
         self._rank = {FILE + file.name: at for at, file in enumerate(files)}
-        drafts, waiting, settled = index.note(_NOTE) or [{}, [], ""]
+        drafts, waiting, unfinished, settled = index.note(_NOTE) or [{}, [], [], ""]
         self._settled: str = settled
+        self._reading: set[str] = set()
         self.drafts: dict[str, dict[str, str]] = drafts
         """By source, the reason for each unpublished id."""
         self._waiting = set(waiting)
         """The sources with a record that a later one withdraws."""
-        self.interrupted: bool = self._settled == _READING
+        self.unfinished = set(unfinished)
+        """The sources to read again: drafts are noted after their commits, and a run stopped in between."""
 
-    def begin(self) -> None:
-        """Drafts are noted after their files' commits, so a run that stops in between has to read again."""
-        self._save(_READING)
+    def begin(self, files: Iterable[File]) -> None:
+        self._reading = {FILE + file.name for file in files if not file.is_page}
+        if self._reading:
+            self.unfinished |= self._reading
+            self._save("")
 
     def enforce(self, sources: Iterable[Source], exact: Collection[str]) -> Iterator[Source]:
         """Leave ids to later files that withdraw them, or that are `exact`: they give all that they hold."""
@@ -58,7 +61,7 @@ class Claims:
             yield replace(source, documents=allowed(source.name, source.documents, rank), yields_to=yields_to)
 
     def are_settled(self, states: Mapping[str, SourceState]) -> bool:
-        return self._settled == self._standing(states)
+        return not self._reading and self._settled == self._standing(states)
 
     def withdraw(self) -> int:
         """Remove the documents that a file calls unpublished, unless a later file has them."""
@@ -74,17 +77,19 @@ class Claims:
         found: list[File] = []
         for file in self._files:
             state = states.get(file.name)
+            # The index forgets a file whose last document is removed, and with it what the file lost.
+            lost = state.shadowed if state else not file.is_page
             # Nothing yields to a file with gone records, so it has to take its others back.
-            if FILE + file.name in self._waiting or (state and (state.shadowed or (state.gone and found))):
+            if lost or FILE + file.name in self._waiting or (state and state.gone and found):
                 found.append(file)
         return found
 
     def finish(self, states: Mapping[str, SourceState]) -> None:
         """Comes last, so that the next run completes one that stops before it."""
-        for name in [*self.drafts, *self._waiting]:
-            if name not in self._rank and name.removeprefix(FILE) not in states:
-                self.drafts.pop(name, None)
-                self._waiting.discard(name)
+        held = {FILE + name for name in states}.union(self._rank)
+        self.drafts = {name: ids for name, ids in self.drafts.items() if name in held}
+        self._waiting &= held
+        self.unfinished = (self.unfinished - self._reading) & held
         self._save(self._standing(states))
 
     def _standing(self, states: Mapping[str, SourceState]) -> str:
@@ -95,7 +100,6 @@ class Claims:
         return hashlib.sha256(ascii(files).encode()).hexdigest()
 
     def _save(self, settled: str) -> None:
-        note = [{name: ids for name, ids in self.drafts.items() if ids}, sorted(self._waiting), settled]
-        if note != (self._index.note(_NOTE) or [{}, [], ""]):
-            self._index.set_note(_NOTE, note)
-        self._settled = settled
+        drafts = {name: ids for name, ids in self.drafts.items() if ids}
+        note = [drafts, sorted(self._waiting), sorted(self.unfinished), settled]
+        self._index.set_note(_NOTE, note if any(note) else None)

@@ -9,6 +9,7 @@ from indexer.output import count, print_json, print_line, say
 from indexer.roots import FILE
 
 _PROBLEMS_SHOWN_PER_FILE = 20
+_COUNTS = ("added", "updated", "unchanged", "removed", "gone")
 _NOT_PRINTED = ("skipped_files", "settings", "due")
 
 
@@ -33,6 +34,11 @@ class Report:
     due: float | None = None
     """When the next page is to appear or to expire."""
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether the run met no document and no problem."""
+        return not (any(getattr(self, name) for name in _COUNTS) or self.unpublished or self.problems)
+
     def note_file(self, name: str, outcome: Outcome, unpublished: int) -> None:
         self.unpublished += unpublished
         if outcome.left_out:
@@ -41,7 +47,7 @@ class Report:
             self.due = min(outcome.until, self.due or outcome.until)
 
     def take(self, changes: Changes) -> None:
-        for name in ("added", "updated", "unchanged", "removed", "gone"):
+        for name in _COUNTS:
             setattr(self, name, getattr(self, name) + getattr(changes, name))
         self.problems += changes.problems
         named = (

@@ -29,6 +29,10 @@ if TYPE_CHECKING:
     from csm_search import Index
 
 _FILES_NAMED = 5
+# A file that stays out for any other reason was understood: it is a draft, or the like.
+_NOT_READ = frozenset(
+    {"unsupported", "hidden", "link", "excluded", "site machinery", "without text", NO_ARTICLES, NO_PDF}
+)
 
 
 @dataclass(frozen=True)
@@ -105,11 +109,10 @@ def _once(index: "Index", request: Request, executor: Executor | None) -> Report
         if not (request.paths or request.everything):
             update.restore_replaced()
             return report
-        walk = update.paths(request.paths, request.options, request.force).walk
+        walk = update.paths(request.paths, request.options, request.force)
         update.restore_replaced(walk.files)
     report.settings = walk.sites.consulted
-    readable = walk.found - sum(reason in (NO_ARTICLES, NO_PDF) for reason in report.skipped_files.values())
-    if not (readable or report.problems or report.removed or report.gone or request.stdin or request.whoosh):
+    if report.is_blank and _NOT_READ.issuperset(report.skipped_files.values()):
         report.problems.append(_nothing_to_read(request.paths, report.skipped_files))
     return report
 
@@ -118,7 +121,7 @@ def _nothing_to_read(paths: Sequence[str], skipped: Mapping[str, str]) -> Proble
     named = [f"{name} ({reason})" for name, reason in skipped.items()]
     if len(named) > _FILES_NAMED:
         named[_FILES_NAMED:] = [f"and {len(named) - _FILES_NAMED:,} more, which --verbose names"]
-    cause = f"has nothing that can be read. Skipped: {', '.join(named)}" if named else "has no files"
+    cause = f"has nothing that can be read. Skipped: {', '.join(named)}" if named else "has no documents"
     if NO_ARTICLES in skipped.values():
         cause += ". Name the fields of records with --id-field and --text-field"
     return Problem(", ".join(paths) or "the index's paths", cause)

@@ -17,7 +17,11 @@ _NOTE = "single sources"
 def places(index: "Index") -> dict[str, list[str]]:
     """Where each source is: if it has moved along with the index, and if it has stayed."""
     home = os.path.realpath(index.path)
-    return {
+    # Version 0.1.0 kept only the name, which holds the path from the index.
+    old = {
+        name: os.path.join(home, name[len(WHOOSH) :]) for name in index.sources() if name.startswith(WHOOSH)
+    }
+    return {name: [os.path.realpath(at)] * 2 for name, at in old.items()} | {
         name: [os.path.realpath(at) for at in (from_index(relative, home), os.fsdecode(absolute))]
         for name, (relative, absolute) in (index.note(_NOTE) or {}).items()
     }

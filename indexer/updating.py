@@ -48,7 +48,7 @@ class Update:
         self.report.removed += withdraw(self.index, drafts)
         self.report.unpublished += len(drafts)
 
-    def paths(self, paths: Sequence[str], options: Mapping[str, Any], force: bool) -> Survey:
+    def paths(self, paths: Sequence[str], options: Mapping[str, Any], force: bool) -> Walk:
         roots, report = Roots(self.index), self.report
         survey = Survey(roots, paths, options, prune=self.prune, force=force)
         files, states = list(survey.walk.files.values()), roots.known
@@ -57,14 +57,15 @@ class Update:
         report.files += len(files)
 
         def expected(file: File) -> bool:
-            return file.location in survey.given or (file.name in states and states[file.name].documents > 0)
+            # Most XML files that `site/*` names are feeds and site maps.
+            named = file.location in survey.given and file.kind != "wordpress"
+            return named or (file.name in states and states[file.name].documents > 0)
 
         claims = Claims(self.index, files)
-        changed = self._changed(files, states, expected, claims.interrupted)
+        changed = self._changed(files, states, expected, claims.unfinished)
         removed, kept = survey.missing_files()
         if changed or removed:
-            if not all(file.is_page for file in changed):
-                claims.begin()
+            claims.begin(changed)
             sources = Feed(changed, self.prune, expected, self.progress).sources()
             exact = _exact(states) - {file.name for file in changed}
             # Removals come last, so that records which only moved to another file are never missing.
@@ -83,19 +84,19 @@ class Update:
             report.note_file(file.name, outcome, len(claims.drafts.get(FILE + file.name, ())))
         report.gone += sum(states[file.name].gone for file in files if file.name in states)
         report.gone += sum(states[name].documents for name in kept if name in states)
-        return survey
+        return survey.walk
 
     def _changed(
         self,
         files: Iterable[File],
         states: Mapping[str, SourceState],
         expected: Callable[[File], bool],
-        all_records: bool,
+        unfinished: Collection[str],
     ) -> list[File]:
         changed = []
         for file in files:
             outcome = Outcome.of(state := states.get(file.name))
-            again = (all_records and not file.is_page) or (outcome.left_out == NO_ARTICLES and expected(file))
+            again = FILE + file.name in unfinished or (outcome.left_out == NO_ARTICLES and expected(file))
             if state and outcome.holds_for(file.fingerprint) and not (again or (self.prune and state.gone)):
                 self.report.unchanged += state.documents - state.gone
             elif file.kind == "pdf" and not expected(file) and not can_read_pdf():
@@ -127,7 +128,10 @@ class Update:
             for root in roots.outermost():
                 walk.visit(root.location)
             last_first = [file for file in reversed(walk.files.values()) if file.name in names]
-            self._read_again(Claims(self.index, []), last_first, ())
+            claims = Claims(self.index, [])
+            claims.begin(last_first)
+            self._read_again(claims, last_first, ())
+            claims.finish(file_states(self.index))
 
     def _read_again(self, claims: Claims, files: Sequence[File], exact: Collection[str]) -> None:
         changes = self._load(

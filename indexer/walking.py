@@ -18,6 +18,7 @@ from indexer.rules import Rules
 _MACHINERY = frozenset(
     {"node_modules", "_sources", "_static", "robots.txt", "genindex.html", "py-modindex.html"}
 )
+_BROKEN_SITE = "in a site whose settings cannot be read"
 
 
 class File(NamedTuple):
@@ -49,19 +50,18 @@ class Walk:
         self.sites = Sites()
         self._roots = roots
         self._reached: set[str] = set()
-        self.found = 0
-        """How many files are in a format that can be read, published or not."""
+        self._found = 0
 
     def visit(self, location: str) -> bool:
-        """Walk a location that a root covers. Returns whether anything was `found`."""
-        before = self.found
+        """Walk a location that a root covers. Returns whether it has any file to read, published or not."""
+        before = self._found
         # What was asked for by name is read even in a hidden folder, which the walk does not enter.
         inner = [root.location for root in self._roots] if os.path.isdir(location) else []
         self._descend(location)
         for start in inner:
             if within(start, location) and start not in self._reached and os.path.exists(start):
                 self._descend(start)
-        return self.found > before
+        return self._found > before
 
     def _descend(self, start: str) -> None:
         pending = [(start, Rules(self._roots.around(start)))]
@@ -117,8 +117,11 @@ class Walk:
         if not kind or not stat.S_ISREG(status.st_mode):
             self.skipped[name] = "unsupported"
             return None
-        self.found += 1
+        self._found += 1
         place = rules.place(self.sites, path)
+        if place.left_out == _BROKEN_SITE:
+            # Such a site cannot be built either, so what it has published stands.
+            self.unreadable.add(spelt(path))
         if place.left_out:
             return self._bar(path, rules, place.left_out)
         mark = fingerprint(status, rules.digest + place.digest)

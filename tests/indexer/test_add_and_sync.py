@@ -155,6 +155,11 @@ def test_what_was_removed_comes_back_with_its_file_unless_the_path_was_forgotten
     assert list(indexed()) == ["docs/a.md", "x", "y"]
 
 
+def test_a_site_map_among_the_given_files_is_no_error(cli, write):
+    write({"site/a.md": "tea", "site/sitemap.xml": "<urlset></urlset>"})
+    assert cli("add", "site/a.md", "site/sitemap.xml").code == 0
+
+
 def test_an_unsupported_file_among_the_given_ones_does_not_fail_sync(cli, write):
     write({"site/a.md": "tea", "site/logo.png": "x"})
     cli("add", "site/a.md", "site/logo.png")
@@ -215,6 +220,7 @@ def test_records_that_damage_may_hide_are_kept(cli, write, indexed, rows, kept):
     [
         ({"docs/a.docx": "x"}, "docs/a.docx (unsupported)"),
         ({"docs/a.csv": "key,body\n1,tea"}, "--text-field"),
+        ({"docs/a.html": "<script>draw()</script>"}, "docs/a.html (without text)"),
     ],
 )
 def test_an_add_that_can_read_nothing_fails_and_says_what_it_skipped(cli, write, files, message):

@@ -95,6 +95,19 @@ def test_withdrawn_entries_go_after_a_move(cli, write, indexed, moved, index):
         assert opened.headwords() == ("cat",)
 
 
+def test_a_whoosh_source_of_version_0_1_0_is_known_after_a_move(cli, write, indexed):
+    write({"search/.keep": "", "deep/.keep": ""})
+    with create_in(
+        "search", Schema(key=ID(stored=True, unique=True), text=TEXT(stored=True))
+    ).writer() as writer:
+        writer.add_document(key="a", text="tea")
+    with Index("deep/index", create=True) as index:
+        index.add([Document("b", "cup")], source="whoosh:../search")
+        index.set_note("whoosh:../search", {"url_field": "key"})
+    cli("sync", "--from-whoosh", "search", "--index", "deep/index")
+    assert [document.url for document in indexed("deep/index").values()] == ["a"]
+
+
 def test_a_backup_syncs_where_it_lies_and_once_restored(cli, write, texts):
     write({"docs/a.md": "tea", "docs/private/b.md": "secret"})
     cli("add", "docs", "--exclude", "private/")

@@ -23,7 +23,7 @@ def save(write):
     return run
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [0, 1, 8, 22, 28, 36])
 def test_any_edits_end_in_what_a_fresh_build_gives(cli, save, texts, seed):
     draw, files = random.Random(seed), {}
     for step in range(25):
@@ -105,3 +105,13 @@ def test_the_next_run_brings_back_a_record_that_an_interrupted_one_removed(cli, 
         assert cli("sync").code == 130
     cli("sync")
     assert texts() == {"x": "cup"}
+
+
+def test_a_record_that_an_earlier_files_draft_withdrew_comes_back_at_a_full_sync(cli, save, texts):
+    save("docs/z.jsonl", x="mug", y="pot")
+    cli("add", "docs")
+    save("docs/a.jsonl", x="")
+    cli("add", "docs/a.jsonl")
+    assert texts() == {"y": "pot"}
+    cli("sync")
+    assert texts() == {"x": "mug", "y": "pot"}

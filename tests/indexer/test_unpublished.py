@@ -34,6 +34,14 @@ def test_a_marker_in_another_file_takes_an_unchanged_page_out_and_back(cli, writ
         assert (cli(command, "docs").code, len(texts())) == (0, expected)
 
 
+def test_settings_that_cannot_be_read_let_nothing_in_and_cost_nothing(cli, write, texts):
+    write({"docs/a.md": "tea", "mkdocs.yml": "site_name: Tea"})
+    cli("add", "docs")
+    write({"docs/b.md": "secret", "mkdocs.yml": "site_name: Tea\ndraft_docs: [b.md"})
+    run = cli("sync")
+    assert (run.code, "mkdocs.yml" in run.err, list(texts())) == (1, True, ["docs/a.md"])
+
+
 @pytest.mark.parametrize("new", ["_drafts/soon.md", "private/a.md", ".old/a.md"])
 def test_a_folders_last_page_leaves_when_it_moves_out_of_sight(cli, write, texts, new):
     write({"docs/a.md": "tea"})
