@@ -56,7 +56,7 @@ class Project:
         return {name: text for name, text in pages.items() if not text.startswith("---")}
 
     def write(self):
-        for _ in range(3):
+        for _ in range(8):
             page = Path("current", self.draw.choice(FOLDERS), f"page{self.draw.randrange(3)}.md")
             page.parent.mkdir(parents=True, exist_ok=True)
             marker = f"---\n{self.draw.choice(MARKERS)}\n---\n" * (self.draw.random() < 0.25)
@@ -73,7 +73,15 @@ class Project:
             page.symlink_to(page.rename(self.top / f"outside{next(self.numbers)}.md"))
 
     def exclude(self):
-        folder, glob = self.draw.choice([Path(), *self.folders()]), self.draw.choice(GLOBS)
+        pages = self.paths("*.md")
+        fitting = {
+            (at, it)
+            for page in pages
+            for at in page.parents
+            for it in GLOBS
+            if matches(it, page.relative_to(at))
+        }
+        folder, glob = self.draw.choice(sorted(fitting) or [(Path(), GLOBS[0])])
         self.excludes.add((folder, glob))
         start = self.draw.choice([Path("current"), Path("current").resolve()])
         self.run(self.draw.choice(["add", "sync"]), start / folder, "--exclude", glob)
@@ -126,7 +134,7 @@ def test_any_history_indexes_only_what_is_public_and_ends_as_a_fresh_build(
     project = Project(cli, texts, draw, monkeypatch.chdir, tmp_path)
     project.run("add", "current")
     steps = ["write", "exclude", "rename"] * 2 + ["delete", "link", "withdraw", "release"]
-    for step in ["write", *draw.choices([*steps, "move_project", "move_index"], k=20)]:
+    for step in ["write", "exclude", "exclude", *draw.choices([*steps, "move_project", "move_index"], k=17)]:
         getattr(project, step)()
         assert (project.run("sync"), texts(project.index)) == (0, project.public()), step
     history, project.index = indexed(project.index), tmp_path / "fresh"
