@@ -21,9 +21,14 @@ from .hierarchy.training import Trained as Trained
 from .index import Index as Index
 from .parallel import ordered_map as ordered_map
 from .relations.curation import Rule as Rule
+from .relations.curation import RuleChanges as RuleChanges
+from .relations.interpreting import Change as Change
 from .relations.pairs import Pair as Pair
 from .relations.query import MAX_QUERY_CHARACTERS as MAX_QUERY_CHARACTERS
+from .relations.query import Interpretation as Interpretation
 from .relations.related import RelatedTerm as RelatedTerm
+from .relations.synonyms import Synonym as Synonym
+from .relations.synonyms import SynonymGroup as SynonymGroup
 from .relations.terms import Term as Term
 from .relations.why import Passage as Passage
 from .relations.why import Sentences as Sentences

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, TypeVar, Unpack
 
 from csm_search.documents import Changes, Document, Problem, Source, SourceState, checked_strings
 from csm_search.errors import CsmError, InputError
@@ -15,14 +15,15 @@ from csm_search.ingest import rebuilding
 from csm_search.ingest.loading import Loader
 from csm_search.relations import curation
 from csm_search.relations.csm import Weighting
-from csm_search.relations.curation import Rule
-from csm_search.relations.query import term_key
+from csm_search.relations.curation import Rule, RuleChanges
+from csm_search.relations.query import Interpretation, interpret, term_key
 from csm_search.relations.related import Direction, Language, RelatedSettings, RelatedTerm, related
 from csm_search.relations.similarity import similarity
+from csm_search.relations.synonyms import Synonym, SynonymGroup, synonym_groups, synonyms
 from csm_search.relations.terms import Term, terms
 from csm_search.relations.why import Why, why
 from csm_search.scope import EVERYTHING, Filter
-from csm_search.store import rules, sources
+from csm_search.store import sources
 from csm_search.store.checker import Checked, check
 from csm_search.store.directory import Directory
 from csm_search.store.snapshot import PLAIN_COUNTS, Snapshot
@@ -275,25 +276,75 @@ class Index:
         """The key of a text taken as one term. Two spellings are one term if their keys are equal."""
         return self.read(lambda snapshot: term_key(snapshot, text))
 
+    def interpret(self, query: str, **scope: Unpack[Filter]) -> Interpretation:
+        """The query as `related` and `search` understand it, and what was changed."""
+        return self.within(**scope).read(lambda snapshot: interpret(snapshot, query))
+
+    def synonyms(self, term: str, **scope: Unpack[Filter]) -> tuple[Synonym, ...]:
+        """Other names for the same thing: the owner's, then those learnt from the documents."""
+        return self.within(**scope).read(lambda snapshot: synonyms(snapshot, term))
+
+    def synonym_groups(self, **scope: Unpack[Filter]) -> tuple[SynonymGroup, ...]:
+        """All synonyms, in groups of which every two terms are synonyms."""
+        return self.within(**scope).read(synonym_groups)
+
+    # Rules
+
     def pin(self, term: str, other: str) -> None:
         """Always offer each of the two for the other."""
-        self._write(lambda txn: rules.put(txn, curation.rule_for(txn, "pin", term, other)))
+        self._write(lambda txn: curation.make(txn, "pin", term, other))
 
     def block(self, term: str, other: str | None = None) -> None:
         """Never offer one of the two for the other; with one term, never offer it at all."""
-        self._write(lambda txn: rules.put(txn, curation.rule_for(txn, "block", term, other)))
+        self._write(lambda txn: curation.make(txn, "block", term, other))
 
     def unpin(self, term: str, other: str) -> bool:
         """Undo a pin, and say whether there was one."""
-        return self._write(lambda txn: curation.withdraw(txn, curation.rule_for(txn, "pin", term, other)))
+        return self._write(lambda txn: curation.unmake(txn, "pin", term, other))
 
     def unblock(self, term: str, other: str | None = None) -> bool:
         """Undo a block, and say whether there was one."""
-        return self._write(lambda txn: curation.withdraw(txn, curation.rule_for(txn, "block", term, other)))
+        return self._write(lambda txn: curation.unmake(txn, "block", term, other))
 
     def rules(self) -> tuple[Rule, ...]:
-        """Every pin and block."""
+        """Every rule of the owner's."""
         return self.read(curation.listed_rules)
+
+    def alias(self, term: str, meant: str) -> None:
+        """Read the first as the second in queries, and never show it."""
+        self._write(lambda txn: curation.make(txn, "alias", term, meant))
+
+    def unalias(self, term: str) -> bool:
+        """Undo an alias, and say whether there was one."""
+        return self._write(lambda txn: curation.unmake(txn, "alias", term))
+
+    def add_synonym(self, term: str, other: str) -> None:
+        """Let each of the two stand for the other."""
+        self._write(lambda txn: curation.make(txn, "synonym", term, other))
+
+    def remove_synonym(self, term: str, other: str) -> bool:
+        """Undo `add_synonym`, and say whether there was a rule. `block` forbids a learnt synonym."""
+        return self._write(lambda txn: curation.unmake(txn, "synonym", term, other))
+
+    def block_pattern(self, pattern: str) -> None:
+        """Never offer a term that matches, where `*` stands for any text."""
+        self._write(lambda txn: curation.make(txn, "pattern", pattern))
+
+    def unblock_pattern(self, pattern: str) -> bool:
+        """Undo `block_pattern`, and say whether there was anything to undo."""
+        return self._write(lambda txn: curation.unmake(txn, "pattern", pattern))
+
+    def import_rules(self, path: str | os.PathLike[str], *, add: bool = False) -> RuleChanges:
+        """Make a CSV file's rules the index's, in one commit. With `add`, the others stay."""
+        from csm_search.relations.rules_file import import_rules
+
+        return self._write(lambda txn: import_rules(txn, Path(path), add))
+
+    def export_rules(self, file: str | os.PathLike[str] | BinaryIO) -> int:
+        """Write every rule as CSV, and say how many there are."""
+        from csm_search.relations.rules_file import export_rules
+
+        return export_rules(self.rules(), file)
 
     # Hierarchy
 

@@ -16,6 +16,7 @@ from indexer.commands import (
     hierarchy,
     relations,
     retrieval,
+    rules,
     sites,
     upkeep,
 )
@@ -35,6 +36,7 @@ def application() -> typer.Typer:
         documents,
         upkeep,
         relations,
+        rules,
         glossaries,
         hierarchy,
         retrieval,

@@ -38,7 +38,9 @@ class TermsReport:
 
     def table(self) -> Table:
         row = self.queries, self.precision, self.precision_of_shown, self.mean_length
-        return Table(("queries", "P@10", "precision of shown", "mean length"), (",d", ".3f", ".3f", ".1f"), (row,))
+        return Table(
+            ("queries", "P@10", "precision of shown", "mean length"), (",d", ".3f", ".3f", ".1f"), (row,)
+        )
 
 
 def judged_queries(

@@ -1,12 +1,12 @@
-"""Pins and blocks: the owner's last word on what is shown."""
+"""Rules: the owner's last word on what is shown, and on how a query is read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from csm_search.errors import InputError
 from csm_search.relations.query import Query, term_key
+from csm_search.relations.rulebook import folded_pattern, rulebook
 from csm_search.store import rules
-from csm_search.store.cache import remembered
 from csm_search.store.rules import Action, StoredRule
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.transaction import Transaction
@@ -18,39 +18,81 @@ class Rule:
     action: Action
     term: str
     other: str | None
-    """None for a term that is blocked everywhere."""
+    """None for a pattern, and for a term that is blocked everywhere."""
+
+    @classmethod
+    def of(cls, rule: StoredRule) -> "Rule":
+        return cls(rule.action, rule.term, rule.other or None)
+
+
+@dataclass(frozen=True, slots=True)
+class RuleChanges:
+    added: tuple[Rule, ...]
+    removed: tuple[Rule, ...]
+    unchanged: int
 
 
 def rule_for(txn: Transaction, action: Action, term: str, other: str | None) -> StoredRule:
-    snapshot = Snapshot(txn)
-    for text in (term, other):
-        if text is not None and not term_key(snapshot, text):
-            raise InputError(f"{text!r} holds no word")
-    rule = restate(snapshot, StoredRule(action, "", term.strip(), "", (other or "").strip()))
-    if rule.key == rule.other_key:
-        raise InputError(f"{term!r} and {other!r} are one term")
-    return rule
-
-
-def restate(snapshot: Snapshot, rule: StoredRule) -> StoredRule:
     """The rule with the keys that today's analyzer and term list give."""
-    return rule._replace(key=term_key(snapshot, rule.term), other_key=term_key(snapshot, rule.other))
+    snapshot = Snapshot(txn)
+    sides = [(_key(snapshot, text), text.strip()) for text in ([term] if other is None else [term, other])]
+    if action == "pattern":
+        if other is not None:
+            raise InputError("a pattern takes no second term")
+        if "*" not in (key := folded_pattern(term)):
+            raise InputError(f"the pattern {term!r} has no *")
+        return StoredRule(action, key, term.strip(), "", "")
+    if other is None:
+        if action != "block":
+            raise InputError(f"the {action} of {term!r} needs a second term")
+        return StoredRule(action, *sides[0], "", "")
+    if sides[0][0] == sides[1][0]:
+        raise InputError(f"{term!r} and {other!r} are one term")
+    if action == "alias":
+        return StoredRule(action, *sides[0], "", other.strip())
+    return StoredRule(action, *min(sides), *max(sides))
 
 
-def withdraw(txn: Transaction, rule: StoredRule) -> bool:
-    """Delete the rule, and say whether it was there."""
-    held = any(
-        (old.action, old.other_key) == (rule.action, rule.other_key) for old in rules.of_term(txn, rule.key)
-    )
-    if held:
-        rules.delete(txn, rule)
-    return held
+def _key(snapshot: Snapshot, text: str) -> str:
+    if not (key := term_key(snapshot, text)):
+        raise InputError(f"{text!r} holds no word")
+    return key
+
+
+def make(txn: Transaction, action: Action, term: str, other: str | None = None) -> None:
+    """Store a rule in place of any on the same subject."""
+    rules.put(txn, rule_for(txn, action, term, other))
+    if action == "alias" and (chain := next(iter(chained_aliases(txn).values()), None)):
+        raise InputError(chain)
+
+
+def chained_aliases(txn: Transaction) -> dict[StoredRule, str]:
+    """The aliases that lead to another alias, and what to say of each. A query is read only once."""
+    snapshot = Snapshot(txn)
+    aliases = {rule.key: rule for rule in rules.every(txn) if rule.action == "alias"}
+    return {
+        rule: f"{rule.term!r} cannot be read as {rule.other!r} while that is read as {onward.other!r}"
+        for rule in aliases.values()
+        if (onward := aliases.get(term_key(snapshot, rule.other)))
+    }
+
+
+def unmake(txn: Transaction, action: Action, term: str, other: str | None = None) -> bool:
+    """Delete a rule, and say whether it was there. An alias is named by its first term alone."""
+    named = rule_for(txn, "block" if action == "alias" else action, term, other)._replace(action=action)
+    held = rules.on_subject(txn, named)
+    if held is None or held.action != action:
+        return False
+    rules.delete(txn, held)
+    return True
+
+
+def in_order(stored: Iterable[StoredRule]) -> tuple[Rule, ...]:
+    return tuple(map(Rule.of, sorted(stored, key=lambda rule: (rule.key, rule.other_key, rule.action))))
 
 
 def listed_rules(snapshot: Snapshot) -> tuple[Rule, ...]:
-    once = (rule for rule in rules.every(snapshot.txn) if not rule.other_key or rule.key < rule.other_key)
-    ordered = sorted(once, key=lambda rule: (rule.key, rule.other_key))
-    return tuple(Rule(rule.action, rule.term, rule.other or None) for rule in ordered)
+    return in_order(rules.every(snapshot.txn))
 
 
 def curation_for(snapshot: Snapshot, query: Query) -> "Curation":
@@ -60,33 +102,19 @@ def curation_for(snapshot: Snapshot, query: Query) -> "Curation":
     )
 
 
-@remembered()
-def _blocked_everywhere(snapshot: Snapshot) -> tuple[bool, frozenset[str]]:
-    """Whether there is any rule, and the keys that are never shown."""
-    every = list(rules.every(snapshot.txn))
-    return bool(every), frozenset(rule.key for rule in every if not rule.other_key)
-
-
 class Curation:
     """The rules as they bear on one query, given the keys of its terms."""
 
-    __slots__ = ("_blocked", "_everywhere", "pinned")
+    __slots__ = ("_blocked", "_hides", "pinned")
 
     def __init__(self, snapshot: Snapshot, keys: Sequence[str]) -> None:
-        txn = snapshot.txn
-        any_rules, self._everywhere = _blocked_everywhere(snapshot)
-        mine = (
-            [rule for key in keys for rule in rules.of_term(txn, key) if rule.other_key] if any_rules else []
-        )
-        self._blocked = {rule.other_key for rule in mine if rule.action == "block"}
-        self.pinned = {
-            rule.other_key: rule.other
-            for rule in sorted(mine, key=lambda rule: rule.other_key)
-            if rule.action == "pin"
-            and not (self.blocks(rule.key) or self.blocks(rule.other_key) or rule.other_key in keys)
-        }
+        book = rulebook(snapshot)
+        self._hides = book.hides
+        self._blocked = {other for key in keys for other in book.paired("block", key)}
+        pins = (pin for key in keys if not self.blocks(key) for pin in book.paired("pin", key).items())
+        self.pinned = {key: text for key, text in sorted(pins) if not (self.blocks(key) or key in keys)}
         """The key and the owner's spelling of each term pinned to the query."""
 
     def blocks(self, key: str) -> bool:
         """Whether the term must not be offered for this query."""
-        return key in self._everywhere or key in self._blocked
+        return key in self._blocked or self._hides(key)

@@ -8,14 +8,19 @@ import numpy as np
 
 from csm_search.arrays import Numbers
 from csm_search.errors import InputError
+from csm_search.relations.interpreting import Change, held_key, is_cut_up, likely_meaning, units
+from csm_search.relations.rulebook import rulebook
 from csm_search.store.snapshot import Snapshot
 from csm_search.text import identity, japanese
+from csm_search.text.analysis import Analysis
 from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS, Tag, tags
 from csm_search.text.tokens import words
-from csm_search.text.words import STEM, Word, label_of
+from csm_search.text.words import STEM, Word, key_of, label_of
 
 MAX_QUERY_CHARACTERS = 10_000
 _MAX_TERM_WORDS = 24
+# A longer query is a question or a passage. Its other words carry it, and its unknown words are mostly names.
+_MAX_WORDS_INTERPRETED = 6
 _SELDOM_NOUNS = tags("VERB PARTICIPLE ADJECTIVE ADVERB QUANTITY")
 
 
@@ -35,13 +40,24 @@ class Pattern(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Interpretation:
+    typed: str
+    text: str
+    """The query as understood."""
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Query:
     text: str
+    """As understood, like its key, words and parts."""
     key: str
     """Of the whole text as one term, whether or not the index holds it."""
     words: Sequence[Word]
     parts: Sequence[Part]
     """What it is about, from left to right: its terms, without the words that only wrap them."""
+    typed: str
+    changes: tuple[Change, ...]
 
     @property
     def keys(self) -> list[str]:
@@ -69,17 +85,86 @@ def default_minimum(documents: int) -> int:
     return 1 if documents < 100 else 2 if documents < 2000 else 3
 
 
-def read(snapshot: Snapshot, text: str, *, as_term: bool = False) -> Query:
-    """A compound so rare that it says less than its words together do is read as those, unless `as_term`."""
-    text = checked(text)
+def interpret(snapshot: Snapshot, text: str) -> Interpretation:
+    query = read(snapshot, text)
+    return Interpretation(query.typed, query.text, query.changes)
+
+
+def read(snapshot: Snapshot, text: str, *, as_term: bool = False, literal: bool = False) -> Query:
+    """`literal` leaves aliases and unknown words as typed. `as_term` also keeps a rare compound whole."""
+    text = typed = checked(text)
     found = words(text)
-    parts = _topic(found, list(_parts(snapshot, found, _MAX_TERM_WORDS)))
+    parts = list(_parts(snapshot, found, _MAX_TERM_WORDS))
+    changes = {} if as_term or literal else _changes(snapshot, found, parts)
+    if changes:
+        found = words(text := _rewritten(typed, changes))
+        parts = list(_parts(snapshot, found, _MAX_TERM_WORDS))
+    parts = _topic(found, _joined(snapshot, found, parts))
+    # A compound so rare that it says less than its words together do is read as those.
     if not as_term and any(part.end - part.start > 1 for part in parts):
         held = len(pattern(snapshot, [part.key for part in parts]).documents)
         if 0 < held <= default_minimum(snapshot.sizes.documents):
-            apart = _topic(found, list(_parts(snapshot, found, 1)))
+            apart = _topic(found, _joined(snapshot, found, list(_parts(snapshot, found, 1))))
             parts = apart if len(pattern(snapshot, [part.key for part in apart]).documents) > held else parts
-    return Query(text, term_key(snapshot, text), found, parts)
+    return Query(text, term_key(snapshot, text), found, parts, typed, tuple(changes.values()))
+
+
+def _changes(snapshot: Snapshot, found: Sequence[Word], parts: list[Part]) -> dict[tuple[int, int], Change]:
+    """By their ranges of words, from left to right. The owner's aliases come before any guess."""
+    changes = dict(_aliased(snapshot, found, parts))
+    if sum(word.tag not in MARKS and word.tag not in STOP_WORDS for word in found) <= _MAX_WORDS_INTERPRETED:
+        least = default_minimum(snapshot.sizes.documents)
+        for start, end in units(found):
+            is_settled = any(start < last and first < end for first, last in changes)
+            if not (is_settled or _is_inside(parts, start, end)) and (
+                change := likely_meaning(snapshot, found[start:end], least)
+            ):
+                changes[start, end] = change
+    return dict(sorted(changes.items()))
+
+
+def _is_inside(parts: list[Part], start: int, end: int) -> bool:
+    """Whether some words are only a piece of a longer term that the corpus has."""
+    return any(part.start <= start and end <= part.end and part[1:] != (start, end) for part in parts)
+
+
+def _aliased(
+    snapshot: Snapshot, found: Sequence[Word], parts: list[Part]
+) -> Iterator[tuple[tuple[int, int], Change]]:
+    aliases, done = rulebook(snapshot).aliases, 0
+    bounds = [at for at, word in enumerate(found) if word.key] if aliases else []
+    for place, start in enumerate(bounds):
+        for last in reversed(bounds[place : place + _MAX_TERM_WORDS]) if start >= done else ():
+            span = found[start : last + 1]
+            if (meant := aliases.get(key := key_of(span))) is None:
+                continue
+            # With 携帯 read as 携帯電話, both 携帯電話 and 携帯ストラップ stay as they are.
+            is_there = key in (whole := term_key(snapshot, meant)) and whole in key_of(found)
+            if not (is_there or _is_inside(parts, start, last + 1)):
+                yield (start, done := last + 1), Change(label_of(span), meant, "alias")
+                break
+
+
+def _rewritten(text: str, changes: dict[tuple[int, int], Change]) -> str:
+    place = Analysis(text).place
+    for span, change in reversed(changes.items()):
+        start, end = place(*span)
+        text = text[:start] + change.term + text[end:]
+    return text
+
+
+def _joined(snapshot: Snapshot, found: Sequence[Word], parts: list[Part]) -> list[Part]:
+    """With one part for an unknown word that the dictionary has cut up: its pieces mean something else."""
+    for start, end in units(found) if len(parts) > 1 else ():
+        inside = [part for part in parts if start <= part.start and part.end <= end]
+        if (
+            len(inside) > 1
+            and (inside[0].start, inside[-1].end) == (start, end)
+            and is_cut_up(found[start:end])
+        ):
+            whole = Part(held_key(snapshot, found[start:end])[0], start, end)
+            parts = sorted([*(part for part in parts if part not in inside), whole], key=lambda p: p.start)
+    return parts
 
 
 def _parts(snapshot: Snapshot, found: Sequence[Word], most_words: int) -> Iterator[Part]:

@@ -10,6 +10,7 @@ class Table(StrEnum):
     NAME_VALUE = auto()  # totals, the term list, notes, trained models -> msgpack
     KEY_TERM = auto()  # a term's key -> its number, and the spelling that it first came with
     SPELLING_NUMBER = auto()  # a term's key, NUL, another spelling -> a number of its own
+    READING_KEYS = auto()  # a reading in katakana, NUL, a short term's key -> nothing
     TERM_KEYS = auto()  # page -> a line for each number: its key in one of those two, or nothing
     UNUSED_TERMS = auto()  # term numbers to use again -> nothing
     TERM_COUNTS = auto()  # page -> `Counts` for each term
@@ -22,7 +23,7 @@ class Table(StrEnum):
     SENTENCE_HOLDERS = auto()  # a sentence's digest and the rank of a document that has it -> its number
     SOURCE_STATE = auto()  # hash of a source's name -> name, fingerprint and document counts
     SOURCE_DOCUMENTS = auto()  # that hash and a document number -> nothing
-    TERM_RULES = auto()  # a term's key -> its pins and blocks
+    TERM_RULES = auto()  # the keys of the term or pair that a rule is on -> the rule
     OWNER_DESCRIPTIONS = auto()  # a document or glossary -> the ids of the descriptions that it gave
     ID_DESCRIPTION = auto()  # digest of a description -> its number of owners, its text and what it says
     TERM_DESCRIPTIONS = auto()  # a place in a description and a term -> the ids of those that have it there

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from csm_search.arrays import Numbers, firsts
+from csm_search.store import readings
 from csm_search.store.codecs import MAX_KEY_BYTES, number_keys
 from csm_search.store.strings import Strings
 from csm_search.store.tables import Table
@@ -128,6 +129,8 @@ def _enter(
     _set_keys(txn, numbers[by_use], names[by_use].tolist())
     values = map(bytes.__add__, number_keys(numbers[new]), spellings[new].tolist())
     txn.put_many(table, zip(names[new].tolist(), values, strict=True), append=empty)
+    if table is Table.KEY_TERM:
+        readings.enter(txn, names[new].tolist())
     return numbers, spellings
 
 
@@ -156,5 +159,6 @@ def drop(txn: Transaction, terms: Numbers) -> None:
     """
     for number, key in zip(number_keys(terms), keys_of(txn, terms), strict=True):
         txn.delete(Table.SPELLING_NUMBER if "\0" in key else Table.KEY_TERM, key.encode())
+        readings.drop(txn, key)
         txn.put(Table.UNUSED_TERMS, number, b"")
     _set_keys(txn, terms, [b""] * len(terms))

@@ -1,4 +1,4 @@
-"""Commands about related terms: related, why, pairs, pin and block."""
+"""Commands about related terms: related, why and pairs."""
 
 from enum import StrEnum
 from functools import partial
@@ -38,8 +38,6 @@ MinDocuments = Annotated[
     int | None,
     typer.Option(min=1, help="The fewest shared documents. Default: 1 to 3, by the corpus's size."),
 ]
-Undo = Annotated[bool, typer.Option("--undo", help="Withdraw it.")]
-Listing = Annotated[bool, typer.Option("--list", help="List them all.")]
 
 
 @app.command(rich_help_panel=PANEL)
@@ -68,6 +66,8 @@ def related(
     text = " ".join(query)
     choices: dict[str, Any] = {"language": language, "direction": direction, "min_documents": min_documents}
     with open_index(path, where=where, since=since, until=until) as index:
+        if not raw and (understood := index.interpret(text)).changes:
+            say(f"Showing terms for {understood.text}")
         ask = partial(index.related, text, limit, raw=raw, weighted=_weighting(binary, weights), **choices)
         terms = ask(min_confidence=min_confidence)
         if hidden := len(ask(min_confidence=0)) - len(terms) if len(terms) < limit else 0:
@@ -157,46 +157,6 @@ def pairs(
         print_table(("including", "included", "score", "documents", ""), rows)
 
 
-@app.command(rich_help_panel=PANEL)
-def pin(
-    terms: Annotated[list[str] | None, typer.Argument(metavar="[TERM OTHER]")] = None,
-    undo: Undo = False,
-    listing: Listing = False,
-    path: IndexOption = DEFAULT_INDEX,
-    as_json: JsonOption = False,
-) -> None:
-    """Always offer each of two terms for the other. With no terms, list the pins."""
-    if (terms or undo) and (listing or len(terms or ()) != 2):
-        raise typer.BadParameter("give two terms, and quote one that has spaces")
-    with open_index(path) as index:
-        if terms and undo:
-            _confirm(index.unpin(*terms), "pin", terms)
-        elif terms:
-            index.pin(*terms)
-            say(f"Pinned {' and '.join(terms)}.")
-        _print_rules(index, "pin", as_json, table=not terms)
-
-
-@app.command(rich_help_panel=PANEL)
-def block(
-    terms: Annotated[list[str] | None, typer.Argument(metavar="[TERM [OTHER]]")] = None,
-    undo: Undo = False,
-    listing: Listing = False,
-    path: IndexOption = DEFAULT_INDEX,
-    as_json: JsonOption = False,
-) -> None:
-    """Never offer a term, or one of two terms for the other. With no terms, list the blocks."""
-    if (terms or undo) and (listing or len(terms or ()) not in (1, 2)):
-        raise typer.BadParameter("give one term or two, and quote one that has spaces")
-    with open_index(path) as index:
-        if terms and undo:
-            _confirm(index.unblock(*terms), "block", terms)
-        elif terms:
-            index.block(*terms)
-            say(f"Blocked {' with '.join(terms)}.")
-        _print_rules(index, "block", as_json, table=not terms)
-
-
 def _weighting(binary: bool, weights: tuple[float, float] | None) -> bool | tuple[float, float]:
     if binary and weights:
         raise typer.BadParameter("--binary and --weights exclude each other")
@@ -215,19 +175,3 @@ def _reason(index: "Index", query: str) -> str:
     if documents == len(index):
         return f"every document holds {query!r}"
     return f"{query!r} is in {count(documents, 'document')}, and no term stands out there"
-
-
-def _confirm(withdrawn: bool, action: str, terms: list[str]) -> None:
-    say(f"{'Withdrew the' if withdrawn else 'There is no'} {action} of {' and '.join(terms)}.")
-    if not withdrawn:
-        raise typer.Exit(1)
-
-
-def _print_rules(index: "Index", action: str, as_json: bool, table: bool) -> None:
-    rules = [rule for rule in index.rules() if rule.action == action]
-    if as_json:
-        print_json(rules)
-    elif table and rules:
-        print_table(("term", "other"), ((rule.term, rule.other or "(everywhere)") for rule in rules))
-    elif table:
-        say(f"There are no {action}s.")

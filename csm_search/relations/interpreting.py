@@ -1,0 +1,230 @@
+"""Read a word that the corpus lacks, or all but lacks, as the term that it most likely means."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+from typing import Literal, NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from csm_search.relations.rulebook import rulebook
+from csm_search.store import lookalikes
+from csm_search.store.cache import remembered
+from csm_search.store.snapshot import Snapshot
+from csm_search.text import english, japanese, sounds
+from csm_search.text.identity import term_key
+from csm_search.text.lexicon import lexicon
+from csm_search.text.readings import KANJI, KATAKANA_WORD, entry, in_katakana, readings
+from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS
+from csm_search.text.words import STEM, Word, key_of, label_of
+
+Kind = Literal["alias", "reading", "spelling", "typo"]
+
+# The corpus all but lacks a word that so few documents hold, if so many times more hold what it may mean.
+_RARE, _TIMES_RARER = 2, 30
+_MAX_CHARACTERS = 30
+# The fewest characters in which a slip is told from another word.
+_ONE_SLIP, _TWO_SLIPS, _KATAKANA_SLIP, _TRANSLITERATED = 5, 8, 5, 4
+# Slips among a word's first letters are tried one by one. Words that share those letters are all compared.
+_HEAD = 3
+_VERB_ENDING = re.compile(".*[いうくぐすつぬぶむる]")
+_LAST_IN_A_CLAUSE = re.compile("[たてだではがをにのもと]|たい|ない|ます|です|いる|する|ください")
+_KANJI_WORD = re.compile(f"[{KANJI}]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    typed: str
+    term: str
+    kind: Kind
+
+
+class _Guess(NamedTuple):
+    key: str
+    kind: Kind
+    likelihood: float = 1.0
+    """That someone who means it types this."""
+    word: str = ""
+    """Which of a stem's words is meant."""
+
+
+def units(found: Sequence[Word]) -> Iterator[tuple[int, int]]:
+    """The ranges of words that may be one word to whoever typed them, each before those inside it.
+
+    Those are a word in an alphabet, all the Japanese between two spaces, and a run of katakana.
+    """
+    scripts = "".join(map(_script, found))
+    for match in re.finditer("l|[jk]+", scripts):
+        yield match.span()
+        if "j" in match[0]:
+            yield from (run.span() for run in re.compile("k+").finditer(scripts, *match.span()))
+
+
+def _script(word: Word) -> str:
+    if word.latin:
+        return "l"
+    # MeCab leaves the ー of ぷれー over as a mark.
+    return "k" if _is_katakana(word.surface) else " " if word.tag in MARKS and word.surface != "ー" else "j"
+
+
+def _is_katakana(text: str) -> bool:
+    return bool(KATAKANA_WORD.fullmatch(text))
+
+
+def is_cut_up(unit: Sequence[Word]) -> bool:
+    """Whether these are likelier the pieces of one unknown word than words: アイ and フォン."""
+    text = label_of(unit)
+    if len(unit) > 1 and _KANJI_WORD.fullmatch(text):
+        return len(unit) == len(text)
+    if len(unit) == 1 or not KATAKANA_WORD.fullmatch(in_katakana(text)):
+        return False
+    return any(len(word.surface) < 3 and word.tag not in STOP_WORDS for word in unit)
+
+
+def held_key(snapshot: Snapshot, unit: Sequence[Word]) -> tuple[str, int]:
+    """The key under which most documents hold these words as one, and how many do."""
+    if unit[0].latin:
+        keys = [STEM + unit[0].stem, unit[0].key]
+    else:
+        keys = [key_of(unit), japanese.key_of(label_of(unit))]
+    documents, key = max(zip(snapshot.holding(keys), keys, strict=True))
+    return key, documents
+
+
+def likely_meaning(snapshot: Snapshot, unit: Sequence[Word], least: int) -> Change | None:
+    """`least` is the fewest documents that a term must be in to be meant."""
+    if unit[0].latin and not _may_be_slip(unit[0]):
+        return None
+    return _meaning(snapshot, tuple(unit), least)
+
+
+def _may_be_slip(word: Word) -> bool:
+    """No word of the language is a slip, and no acronym or identifier is."""
+    typed = word.spelling
+    is_known = typed.lower() in lexicon() or word.key in lexicon() or typed.title() in lexicon()
+    is_plain = typed.isascii() and typed.isalpha() and not word.parts
+    return is_plain and not is_known and len(typed) >= (_TWO_SLIPS if typed.isupper() else _ONE_SLIP - 1)
+
+
+@remembered(10_000)
+def _meaning(snapshot: Snapshot, unit: tuple[Word, ...], least: int) -> Change | None:
+    typed = label_of(unit)
+    if not 2 <= len(typed) <= _MAX_CHARACTERS:
+        return None
+    own, used = held_key(snapshot, unit)
+    is_reading = bool(japanese.HIRAGANA.fullmatch(typed))
+    # The dictionary gives かんし the key of one of the words that are read so.
+    if is_reading and used and typed not in snapshot.spellings(own):
+        own, used = "", 0
+    if used > _RARE or own in snapshot.listed().keys:
+        return None
+    if unit[0].latin:
+        guesses = _latin_slips(snapshot, typed.lower())
+    elif is_reading:
+        guesses = _by_reading(snapshot, unit)
+    elif _is_katakana(typed):
+        guesses = _for_katakana(snapshot, unit, bool(used))
+    else:
+        guesses = _misconverted(snapshot, unit) if not used else ()
+    least = max(least, _TIMES_RARER * used)
+    for guess, label in _ranked(snapshot, [guess for guess in guesses if guess.key != own], least):
+        # What the corpus uses with a capital, however seldom, is a name.
+        if used and unit[0].latin and (guess.likelihood < 1 or not snapshot.label(own).islower()):
+            break
+        return Change(typed, label, guess.kind) if label != typed else None
+    return None
+
+
+def _ranked(snapshot: Snapshot, guesses: list[_Guess], least: int) -> Iterator[tuple[_Guess, str]]:
+    """Those that may be shown, the likeliest first, each with its spelling."""
+    counted = zip(snapshot.holding(guess.key for guess in guesses) if guesses else (), guesses, strict=True)
+    for _, guess in sorted((-held * guess.likelihood, guess) for held, guess in counted if held >= least):
+        spellings = (spelling.removeprefix(STEM) for spelling in snapshot.spellings(guess.key))
+        label = next((spelling for spelling in spellings if guess.word in ("", spelling.lower())), None)
+        if label and not rulebook(snapshot).hides(term_key(label)):
+            yield guess, label
+
+
+def _slips(text: str, at: int, letters: Iterable[str]) -> Iterator[str]:
+    """The text with a character at one place dropped, swapped, replaced or added."""
+    before, after = text[:at], text[at + 1 :]
+    yield before + after
+    yield before + after[:1] + text[at : at + 1] + after[1:]
+    for letter in letters:
+        yield before + letter + after
+        yield before + letter + text[at:]
+
+
+def _latin_slips(snapshot: Snapshot, typed: str) -> Iterable[_Guess]:
+    words = lookalikes.words_starting(snapshot, typed[:_HEAD])
+    for at in range(_HEAD):
+        words |= {word: STEM + english.word(word).stem for word in _slips(typed, at, ascii_lowercase)}
+    most = 2 if len(typed) >= _TWO_SLIPS else 1
+    for word, slips, _ in process.extract(
+        typed, list(words), scorer=OSA.distance, score_cutoff=most, limit=None
+    ):
+        # Doubling or swapping letters is the commonest slip, and seldom makes another word.
+        same_letters = set(word) == set(typed)
+        if same_letters or len(typed) >= _ONE_SLIP:
+            likelihood = (10 if same_letters else 1) / (1 if slips == 1 else 200)
+            yield _Guess(words[word], "typo", likelihood * (1 if word[0] == typed[0] else 0.1), word)
+
+
+def _by_reading(snapshot: Snapshot, unit: Sequence[Word]) -> Iterable[_Guess]:
+    typed = label_of(unit)
+    keys = lookalikes.read_as(snapshot, reading := in_katakana(typed))
+    guesses = [
+        _Guess(key, "reading", 1 if readings(key)[:1] == [reading] else 0.1)
+        for key in keys | {japanese.key_of(typed), japanese.key_of(reading)}
+    ]
+    if len(unit) > 1 and len(typed) > _TRANSLITERATED:
+        guesses += [
+            guess._replace(likelihood=guess.likelihood / 100) for guess in _sounding(snapshot, reading)
+        ]
+    if any(word.tag in JAPANESE_NOUNS for word in unit):
+        return guesses
+    if len(unit) == 1 and (unit[0].tag in STOP_WORDS or _VERB_ENDING.fullmatch(typed)):
+        return []
+    if len(unit) > 1 and not _LAST_IN_A_CLAUSE.fullmatch(unit[-1].surface):
+        return guesses
+    # It is good grammar, and stays so unless the corpus uses that less than the term.
+    as_grammar = min(snapshot.holding(STEM + word.stem for word in unit))
+    return [guess for guess in guesses if snapshot.holding([guess.key])[0] > as_grammar]
+
+
+def _sounding(snapshot: Snapshot, typed: str) -> Iterator[_Guess]:
+    """The same word in katakana of another style, or in Latin letters."""
+    for key in lookalikes.respelt(snapshot, typed, sounds.kana_variants()):
+        if (distance := OSA.distance(key, typed)) <= len(typed) // 2 - 1:
+            yield _Guess(key, "spelling", 0.1**distance * 10)
+    for key in lookalikes.respelt(snapshot, typed, sounds.to_latin()):
+        if min(len(key), len(typed)) >= _TRANSLITERATED:
+            yield _Guess(key, "reading", 0.01)
+
+
+def _for_katakana(snapshot: Snapshot, unit: Sequence[Word], is_used: bool) -> Iterator[_Guess]:
+    typed = label_of(unit)
+    if known := entry(typed):
+        if known.source and not is_used:
+            yield _Guess(term_key(known.source), "reading")
+        # The dictionary's other words are no slips for this one: ビル, ビール.
+        yield from (g for g in _sounding(snapshot, typed) if not (known.source or is_used or entry(g.key)))
+        return
+    yield from _sounding(snapshot, typed)
+    if len(typed) >= _KATAKANA_SLIP and not is_used and (len(unit) == 1 or is_cut_up(unit)):
+        for at in range(len(typed) + 1):
+            for key in _slips(typed, at, lookalikes.letters_after(snapshot, typed[:at], "ァ", "ー")):
+                yield _Guess(key, "typo", 0.05)
+
+
+def _misconverted(snapshot: Snapshot, unit: Sequence[Word]) -> Iterator[_Guess]:
+    """機会学習 for 機械学習, and せつ電 for 節電."""
+    typed = label_of(unit)
+    if len(unit) == 1 or unit[-1].tag not in JAPANESE_NOUNS or any(w.tag in STOP_WORDS for w in unit[1:]):
+        return
+    for reading in readings(typed):
+        for key in lookalikes.read_as(snapshot, reading):
+            if 2 * len(set(key) & set(typed)) >= len(key):
+                yield _Guess(key, "typo")

@@ -1,0 +1,75 @@
+"""Find keys that look or sound like a text, without reading the whole vocabulary.
+
+What is found may be out of a snapshot's scope, so count its documents before using it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from csm_search.store import readings, vocabulary
+from csm_search.store.snapshot import Snapshot
+from csm_search.store.tables import Table
+from csm_search.text import sounds
+from csm_search.text.words import STEM
+
+Steps = Callable[[str], Iterable[tuple[int, str]]]
+"""From the rest of a text: how much of it may be taken, and what is written for that."""
+
+
+def _begins_a_key(snapshot: Snapshot, start: str) -> bool:
+    raw = start.encode()
+    entry = snapshot.txn.seek(Table.KEY_TERM, raw)
+    return entry is not None and entry[0][: len(raw)] == raw
+
+
+def _walk(snapshot: Snapshot, text: str, steps: Steps) -> set[str]:
+    """The keys that the text can be written as. A way is given up as soon as no key starts so."""
+    starts: list[set[str]] = [{""}, *(set() for _ in text)]
+    for at, reached in enumerate(starts):
+        ways = list(steps(text[at:])) if reached else []
+        waiting = list(reached)
+        for start in waiting:
+            for size, written in ways:
+                longer = start + written
+                if longer not in starts[at + size] and (not written or _begins_a_key(snapshot, longer)):
+                    starts[at + size].add(longer)
+                    if not size:
+                        waiting.append(longer)
+    return {key for key in starts[-1] if vocabulary.number_of(snapshot.txn, key) is not None}
+
+
+def respelt(snapshot: Snapshot, text: str, table: sounds.Respelling) -> set[str]:
+    return _walk(snapshot, text, lambda rest: sounds.steps(table, rest))
+
+
+def read_as(snapshot: Snapshot, reading: str) -> set[str]:
+    """The keys in kanji, katakana or both that have a reading."""
+
+    def steps(rest: str) -> Iterator[tuple[int, str]]:
+        for size in range(1, len(rest) + 1):
+            written = [rest[0]] if size == 1 else readings.keys_read_as(snapshot.txn, rest[:size])
+            yield from ((size, piece) for piece in written)
+
+    return _walk(snapshot, reading, steps)
+
+
+def letters_after(snapshot: Snapshot, start: str, first: str, last: str) -> Iterator[str]:
+    """Those of a range of characters that follow `start` in some key."""
+    while True:
+        entry = snapshot.txn.seek(Table.KEY_TERM, (start + first).encode())
+        key = "" if entry is None else str(entry[0], "utf-8")
+        if not key.startswith(start) or not first <= (letter := key[len(start) :][:1]) <= last:
+            return
+        yield letter
+        first = chr(ord(letter) + 1)
+
+
+def words_starting(snapshot: Snapshot, start: str) -> dict[str, str]:
+    """The words in an alphabet whose stems start so, in lower case, each with its stem's key."""
+    found = {}
+    prefix = (STEM + start).encode()
+    for key, entry in snapshot.txn.items(Table.KEY_TERM, prefix):
+        found[bytes(entry[4:]) or key[1:]] = key
+    for name, _ in snapshot.txn.items(Table.SPELLING_NUMBER, prefix):
+        key, _, spelling = name.partition(vocabulary.SPELT)
+        found[spelling] = key
+    return {spelling.decode().lower(): key.decode() for spelling, key in found.items()}

@@ -1,0 +1,43 @@
+"""Japanese clips a compound by keeping the start of its words: デジカメ, 就活, 日テレ."""
+
+from functools import lru_cache
+from itertools import product
+
+from csm_search.text import sounds
+from csm_search.text.identity import term_words
+from csm_search.text.readings import KATAKANA_WORD
+from csm_search.text.tags import MARKS
+
+_MOST_WORDS = 4
+
+
+def _kept_of(word: str) -> set[str]:
+    if not KATAKANA_WORD.fullmatch(word):
+        return {word, word[0], word[-1]}
+    starts = {form[:size] for form in (word, word.replace("ー", "").replace("ッ", "")) for size in (2, 3)}
+    # スマホ has ホ for the フォ of フォン.
+    return starts | {short for short in sounds.kana_variants().get(word[:2], ()) if len(short) == 1}
+
+
+@lru_cache(maxsize=20_000)
+def clippings(compound: str) -> frozenset[str]:
+    """What it could be clipped to. Only the corpus can say which of them is."""
+    found = [word.surface for word in term_words(compound) if word.tag not in MARKS]
+    if not 2 <= len(found) <= _MOST_WORDS:
+        return frozenset()
+    # Of a long compound, any word but the first may be left out.
+    choices = [
+        _kept_of(word) | ({""} if place and len(found) > 2 else set()) for place, word in enumerate(found)
+    ]
+    forms = {
+        "".join(kept)
+        for kept in product(*choices)
+        if sum(map(bool, kept)) > 1
+        and any(0 < len(piece) < len(word) for piece, word in zip(kept, found, strict=True))
+    }
+    whole = "".join(found)
+    return frozenset(
+        form
+        for form in forms
+        if form[0] == whole[0] and form not in whole and 3 * len(form) <= 2 * len(whole)
+    )
