@@ -85,8 +85,10 @@ def entries(
     """
     settings = settings or ExportSettings()
     size = len(index)
-    least = settings.min_documents or (1 if size < 1_000 else 2 if size < 10_000 else 3)
-    known = {t.key: Entry(t.key, t.spellings, t.documents) for t in index.terms(least, raw=True)}
+    # Below these counts `related` takes a meeting for an accident, so a rarer term has little to show.
+    least = settings.min_documents or (1 if size < 40 else 2 if size < 2_000 else 3)
+    candidates = index.terms(least, raw=True)
+    known = {t.key: Entry(t.key, t.spellings, t.documents) for t in candidates}
     keys = {entry.term: key for key, entry in known.items()}
     spelt: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
@@ -96,7 +98,7 @@ def entries(
         spelt[key][term] = None
         return key
 
-    for term in index.terms(least, raw=settings.parts):
+    for term in candidates if settings.parts else index.terms(least):
         note(term.term, term.key)
     for named in (*_pinned(index), *index.headwords()):
         note(named)
