@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
@@ -180,6 +181,12 @@ class Index:
                 rebuilding.rebuild(self._directory, values={PLAIN_COUNTS: plain or None})
 
     # Upkeep
+
+    def version(self) -> str:
+        """An opaque name for the index's present state. Every commit changes it."""
+        return self._directory.read(
+            lambda txn: hashlib.blake2b(txn.packed_seal(), digest_size=12).hexdigest()
+        )
 
     def stats(self) -> Stats:
         size = self._directory.size()

@@ -1,6 +1,7 @@
 """Arrays indexed by term or document number, stored a page at a time so that a change rewrites little."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,7 @@ def _parts(numbers: Numbers) -> list[slice]:
 
 @dataclass(frozen=True)
 class Column:
-    """Rows of `width` counts. A page of zeros is not stored."""
+    """Rows of `width` counts. A page of small counts takes a byte for each, and zeros are not stored."""
 
     table: Table
     width: int
@@ -62,7 +63,9 @@ class Column:
         before = rows.take(places, axis=0)
         rows[places] = before + change
         pages = rows.reshape(len(keys), self._rows * self.width)
-        txn.put_many(self.table, zip(keys, pages, strict=True))
+        narrow = (pages.max(axis=1, initial=0) <= 0xFF).tolist()
+        stored = (page.astype(np.uint8) if fits else page for page, fits in zip(pages, narrow, strict=True))
+        txn.put_many(self.table, zip(keys, stored, strict=True))
         if change.min(initial=0) < 0:
             for page in np.flatnonzero(~pages.any(axis=1)).tolist():
                 txn.delete(self.table, keys[page])
@@ -75,10 +78,14 @@ class Column:
         wanted = np.bincount(page_of)
         pages = wanted.nonzero()[0]
         keys = number_keys(pages)
-        zeros = bytes(4 * per_page * self.width)
-        joined = bytearray().join([page or zeros for page in txn.get_many(self.table, keys)])
+        size = per_page * self.width
+        stored = [page or bytes(size) for page in txn.get_many(self.table, keys)]
+        narrow = np.fromiter(map(len, stored), np.intp, len(stored)) == size
+        rows = np.empty((len(stored), size), np.uint32)
+        for kind, chosen in ((np.uint8, narrow), (np.uint32, ~narrow)):
+            rows[chosen] = np.frombuffer(b"".join(compress(stored, chosen.tolist())), kind).reshape(-1, size)
         wanted[pages] = (pages - np.arange(len(pages))) * per_page
-        return keys, np.frombuffer(joined, np.uint32).reshape(-1, self.width), numbers - wanted.take(page_of)
+        return keys, rows.reshape(-1, self.width), numbers - wanted.take(page_of)
 
 
 TERM_COUNTS = Column(Table.TERM_COUNTS, len(Counts._fields))

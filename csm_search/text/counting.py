@@ -1,11 +1,12 @@
 """Count what the index holds of each document: its terms, the keys that search uses, and its sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, count
+from collections.abc import Sequence
+from itertools import chain, compress, count
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from csm_search.arrays import Mask, Numbers, distinct, firsts, grouped, ranges, run_sizes
 from csm_search.text import brackets, examples
@@ -16,7 +17,7 @@ from csm_search.text.statements import statement_key
 from csm_search.text.stream import Spans, Stream
 from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS, Tag, tags
 from csm_search.text.term_list import TermList
-from csm_search.text.words import MAX_TERM_BYTES, PART, STEM, Word
+from csm_search.text.words import MAX_TERM_BYTES, PART, STEM
 
 
 class Postings(NamedTuple):
@@ -75,7 +76,8 @@ def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Count
     stream = Stream(Normalized(text) for document in documents for text in document)
     strings: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
     terms = stream.terms(listed)
-    parts = _terms(stream, terms, strings), _search_keys(stream, strings), _statements(stream, terms, strings)
+    parts = [_terms(stream, terms, strings), _statements(stream, terms, strings)]
+    parts += _search_keys(stream, strings), _other_keys(stream, strings)
     found = _Found._make(map(np.concatenate, zip(*parts, strict=True)))
     ends = stream.sentence_ends
     text = stream.sizes.cumsum().searchsorted(ends)
@@ -121,8 +123,8 @@ def _lengths(stream: Stream) -> Numbers:
 
 def _terms(stream: Stream, terms: Spans, strings: dict[str, int]) -> _Found:
     start, end, free = terms
-    key = stream.each(strings[word.key] for word in stream.words).take(start)
-    spelling = stream.each(strings[word.spelling] for word in stream.words).take(start)
+    key = stream.each(map(strings.__getitem__, stream.columns.key)).take(start)
+    spelling = stream.each(map(strings.__getitem__, stream.columns.spelling)).take(start)
     longer = (end - start > 1).nonzero()[0]
     keys, spellings, places = _compounds(stream, start.take(longer), end.take(longer))
     key[longer] = np.fromiter(map(strings.__getitem__, keys), np.intp, len(keys)).take(places)
@@ -130,7 +132,8 @@ def _terms(stream: Stream, terms: Spans, strings: dict[str, int]) -> _Found:
     is_linked = stream.has([Tag.NO, Tag.AND]).cumsum()
     is_piece = (end - start > 1) & (is_linked.take(end - 1) == is_linked.take(start))
     role = np.where(free, _FREE, np.where(is_piece, _NESTED, _BOUND))
-    return _Found._make(column[(key > 0) & (spelling > 0)] for column in (start, key, spelling, role))
+    fits = ((key > 0) & (spelling > 0)).nonzero()[0]
+    return _Found._make(column.take(fits) for column in (start, key, spelling, role))
 
 
 def _compounds(stream: Stream, start: Numbers, end: Numbers) -> tuple[list[str], list[str], Numbers]:
@@ -142,20 +145,20 @@ def _compounds(stream: Stream, start: Numbers, end: Numbers) -> tuple[list[str],
     start, sizes = start.take(models), (end - start).take(models)
     tokens, ends = stream.tokens.take(ranges(start, sizes)), sizes.cumsum()
 
-    def joined(first: list[str], inner: list[str], last: list[str]) -> list[str]:
-        pieces = np.array(inner, object).take(tokens)
-        pieces[ends - sizes] = np.array(first, object).take(tokens.take(ends - sizes))
-        pieces[ends - 1] = np.array([piece + "\n" for piece in last], object).take(tokens.take(ends - 1))
-        lines = "".join(pieces.tolist()).split("\n")[:-1]
-        return [line if len(line) < 60 or len(line.encode()) <= MAX_TERM_BYTES else "" for line in lines]
+    words, first, last = stream.columns, ends - sizes, ends - 1
 
-    keys = [word.key for word in stream.words]
-    spellings = joined(
-        [word.surface for word in stream.words],
-        [" " * word.spaced + word.surface for word in stream.words],
-        [" " * word.spaced + word.spelling for word in stream.words],
-    )
-    return joined(keys, keys, keys), spellings, places
+    def joined(gaps: NDArray[np.object_], pieces: NDArray[np.object_]) -> list[str]:
+        gaps[first] = "\n"
+        lines = "".join(np.column_stack((gaps, pieces)).ravel().tolist()).split("\n")[1:]
+        for at in np.flatnonzero(np.fromiter(map(len, lines), np.intp) > MAX_TERM_BYTES // 4).tolist():
+            lines[at] *= len(lines[at].encode()) <= MAX_TERM_BYTES
+        return lines
+
+    written = np.array(words.surface, object).take(tokens)
+    written[last] = np.array(words.spelling, object).take(tokens.take(last))
+    spaces = np.array(["", " "], object).take(np.frombuffer(bytes(words.spaced), np.uint8).take(tokens))
+    keys = joined(np.full(len(tokens), "", object), np.array(words.key, object).take(tokens))
+    return keys, joined(spaces, written), places
 
 
 def _statements(stream: Stream, terms: Spans, strings: dict[str, int]) -> _Found:
@@ -170,26 +173,33 @@ def _statements(stream: Stream, terms: Spans, strings: dict[str, int]) -> _Found
 
 
 def _search_keys(stream: Stream, strings: dict[str, int]) -> _Found:
+    """Every word's stem. A Japanese noun needs nothing more than its term's key."""
+    words, number = stream.columns, strings.__getitem__
+    tag, latin = np.frombuffer(bytes(words.tag), np.uint8), np.frombuffer(bytes(words.latin), np.bool_)
+    role = np.where(latin & ~np.isin(tag, list(_NO_NAMES)), _FREE_STEM, _NESTED)
+    role[np.isin(tag, [*STOP_WORDS, Tag.DIGITS])] = _FOR_SEARCH
+    has_stem = ~np.isin(tag, list(MARKS | JAPANESE_NOUNS))
+    is_shown = latin & (role != _FOR_SEARCH)
+    key, spelling = np.zeros((2, len(tag)), np.intp)
+    key[has_stem] = list(map(number, map(STEM.__add__, compress(words.stem, has_stem.tolist()))))
+    spelling[is_shown] = list(map(number, compress(words.spelling, is_shown.tolist())))
+    token = has_stem.take(stream.tokens).nonzero()[0]
+    word = stream.tokens.take(token)
+    return _Found(token, key.take(word), spelling.take(word), role.take(word))
+
+
+def _other_keys(stream: Stream, strings: dict[str, int]) -> _Found:
+    """The parts of names, and the key of a verb in hiragana, which may be a noun after all: なす."""
     rows = [
-        (place, strings[key], strings[spelling], role)
+        (place, strings[key])
         for place, word in enumerate(stream.words)
-        for key, spelling, role in _keys_of(word)
+        if word.parts
+        or (word.tag is Tag.PREDICATE and HIRAGANA.fullmatch(word.surface) and len(word.surface) > 1)
+        for key in [PART + part for part in word.parts] or [STEM + word.key]
     ]
-    word, *columns = np.array(rows, np.intp).reshape(-1, 4).T
+    word, key = np.array(rows, np.intp).reshape(-1, 2).T
     sizes = np.bincount(word, minlength=len(stream.words))
-    each = sizes.take(stream.tokens)
-    row = ranges((sizes.cumsum() - sizes).take(stream.tokens), each)
-    return _Found(np.arange(len(each)).repeat(each), *(column.take(row) for column in columns))
-
-
-def _keys_of(word: Word) -> Iterator[tuple[str, str, int]]:
-    """What search finds a word by. A Japanese noun needs nothing more than its term's key."""
-    if word.tag in STOP_WORDS or word.tag is Tag.DIGITS:
-        yield STEM + word.stem, "", _FOR_SEARCH
-    elif word.latin:
-        yield STEM + word.stem, word.spelling, _NESTED if word.tag in _NO_NAMES else _FREE_STEM
-        yield from ((PART + part, "", _FOR_SEARCH) for part in word.parts)
-    elif word.tag not in MARKS and word.tag not in JAPANESE_NOUNS:
-        yield STEM + word.stem, "", _NESTED
-        if HIRAGANA.fullmatch(word.surface) and len(word.surface) > 1:  # it may be a noun after all
-            yield STEM + word.key, "", _FOR_SEARCH
+    token = sizes.take(stream.tokens).nonzero()[0]
+    word = stream.tokens.take(token)
+    key = key.take(ranges((sizes.cumsum() - sizes).take(word), sizes.take(word)))
+    return _Found(token.repeat(sizes.take(word)), key, 0 * key, np.full(len(key), _FOR_SEARCH))

@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from functools import lru_cache
 
 import Stemmer
 
@@ -71,6 +72,7 @@ _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()
 
 
+@lru_cache(maxsize=100_000)
 def word(surface: str) -> Word:
     """The word for a surface that `STARTS_WORD`."""
     if surface.isdigit():
@@ -95,7 +97,7 @@ def _folded(spelling: str) -> str:
     if not folded.isascii():
         letters = unicodedata.normalize("NFD", folded)
         folded = unicodedata.normalize("NFC", "".join(c for c in letters if not unicodedata.combining(c)))
-    return folded.replace(".", "") if _INITIALS.fullmatch(folded) else folded
+    return folded.replace(".", "") if "." in folded and _INITIALS.fullmatch(folded) else folded
 
 
 def _singular(spelling: str, folded: str) -> str:
@@ -105,6 +107,8 @@ def _singular(spelling: str, folded: str) -> str:
 
 
 def _american(folded: str) -> str:
+    if "is" not in folded and "our" not in folded:
+        return folded
     return _BRITISH.sub(lambda ending: "iz" if ending[0] == "is" else "or", folded)
 
 
@@ -117,8 +121,9 @@ def _stem(folded: str) -> str:
 
 def _parts(spelling: str, stem: str) -> tuple[str, ...]:
     """The names between the dots, and the words in each."""
-    if len(parts := _PART_BREAK.split(spelling)) == 1 or _INITIALS.fullmatch(spelling.lower()):
+    if (spelling.isalpha() and spelling[1:].islower()) or _INITIALS.fullmatch(spelling.lower()):
         return ()
+    parts = _PART_BREAK.split(spelling)
     return tuple(sorted({_stem(_folded(part)) for part in parts + spelling.split(".")} - {stem, ""}))
 
 
@@ -144,6 +149,7 @@ def _tags(spelling: str, folded: str) -> tuple[Tag, Tag]:
     return tag, tag
 
 
+@lru_cache(maxsize=100_000)
 def _lower_case_tag(folded: str) -> Tag:
     if folded in _BY_WORD:
         return _BY_WORD[folded]

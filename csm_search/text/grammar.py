@@ -6,7 +6,8 @@ from functools import lru_cache
 from csm_search.text.tags import JAPANESE_NOUNS, Tag, pattern, tags
 
 # English: up to two adjectives, then names, then nouns. Hyphens bind tightest.
-_PREFIXED = "(?: <NOUN NAME ACRONYM LETTER ABBREVIATION ADJECTIVE VERB PARTICIPLE ADVERB> <HYPHEN> ){0,3}"
+_BEFORE_HYPHEN = "<NOUN NAME ACRONYM LETTER ABBREVIATION ADJECTIVE VERB PARTICIPLE ADVERB>"
+_PREFIXED = f"(?: (?= . <HYPHEN> ) (?: {_BEFORE_HYPHEN} <HYPHEN> ){{1,3}} | )"
 _ADJECTIVE = f"(?: {_PREFIXED} <ADJECTIVE> (?! <HYPHEN> ) )"
 _NAME = f"(?: <NAME ACRONYM LETTER> <HYPHEN> <DIGITS> | {_PREFIXED} <NAME ACRONYM> )"  # COVID-19, Wi-Fi
 _NOUN = f"(?: {_PREFIXED} <NOUN> )"
@@ -33,11 +34,12 @@ _OPENING = (
 # Before digits it is a date, and before する a verb. Neither stands free: 平成3年, 利用する.
 _JAPANESE = f"{_FULL_NAME} | {_OPENING} (?: {_GOES_ON} )*+ <DIGITS SURU>?"
 
-_OPENERS = (
-    "NUMERAL PREFIX COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE "
-    "NOUN NAME ACRONYM OWNER LETTER ABBREVIATION ADJECTIVE VERB PARTICIPLE ADVERB"
-)
-PHRASE = pattern(f"( (?= <{_OPENERS}> ) (?: {_JAPANESE} | {_ENGLISH} ) )")
+_JAPANESE_OPENERS = "NUMERAL PREFIX COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE"
+_ENGLISH_OPENERS = "NOUN NAME ACRONYM OWNER LETTER ABBREVIATION ADJECTIVE VERB PARTICIPLE ADVERB"
+_OPENERS = f"{_JAPANESE_OPENERS} {_ENGLISH_OPENERS}"
+# It changes no match, and spares English text the Japanese pattern.
+_NEAR_JAPANESE = f"(?= <HYPHEN DIGITS {_ENGLISH_OPENERS}>{{0,24}}+ <SUFFIX {_JAPANESE_OPENERS}> )"
+PHRASE = pattern(f"( (?= <{_OPENERS}> ) (?: {_NEAR_JAPANESE} (?: {_JAPANESE} ) | {_ENGLISH} ) )")
 """A longest run of words that holds terms."""
 
 LINKED_NAME = pattern(

@@ -33,6 +33,8 @@ def penn_tag(word: str) -> str:
 
 def singular(word: str) -> str:
     """A lower-case word without the -s of a plural or a verb. Names such as Paris keep theirs."""
+    if not word.endswith(("s", "men")):
+        return word
     known = lexicon()
     if word.endswith("men") and known.get(word) == "NNS":
         return word[:-3] + "man"
@@ -49,4 +51,4 @@ def can_be_verb(noun: str) -> bool:
     """Whether the lexicon has a past tense or an -ing form of a singular noun."""
     root = noun.removesuffix("e")
     forms = (root + "ed", root + "ing", noun + noun[-1] + "ed", noun[:-1] + "ied")
-    return any(lexicon().get(form, "").startswith("VB") for form in forms)
+    return not {"VBD", "VBN", "VBG"}.isdisjoint(map(lexicon().get, forms))

@@ -1,7 +1,7 @@
 """The tagged words, sentences and terms of some texts, end to end. Python handles only the distinct words."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, count
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from csm_search.text.tagging import corrected
 from csm_search.text.tags import JAPANESE_NOUNS, NOUNS, Tag
 from csm_search.text.term_list import TermList
 from csm_search.text.tokens import segment, word_of
+from csm_search.text.words import Word
 
 
 class Spans(NamedTuple):
@@ -33,12 +34,20 @@ class Stream:
 
     def __init__(self, texts: Iterable[Normalized]) -> None:
         numbers: dict[str, int] = defaultdict(count(1).__next__, {"。": 0})
-        cut = [[*map(numbers.__getitem__, tokens), 0] for tokens in segment(texts)]
+        sizes = []
+
+        def numbered(tokens: list[str]) -> Iterator[int]:
+            tokens.append("。")
+            sizes.append(len(tokens))
+            return map(numbers.__getitem__, tokens)
+
+        self.tokens = np.fromiter(chain.from_iterable(map(numbered, segment(texts))), np.intp)
+        """For each token, its place in `words`."""
+        self.sizes = np.array(sizes, np.intp)
         self.words = list(map(word_of, numbers))
         """The distinct words."""
-        self.sizes = np.array(list(map(len, cut)), np.intp)
-        self.tokens = np.fromiter(chain.from_iterable(cut), np.intp, self.sizes.sum())
-        """For each token, its place in `words`."""
+        self.columns: Any = Word._make(zip(*self.words, strict=True))
+        """The same, as a tuple for each of a word's fields."""
         self.tags = np.frombuffer(corrected(self._likeliest_tags()), np.uint8).copy()
         self.tags[self.sizes.cumsum() - 1] = Tag.END
         self._cut_cells()
@@ -60,7 +69,7 @@ class Stream:
     @cached_property
     def key_hashes(self) -> NDArray[np.uint64]:
         """For each token, the same in any stream."""
-        return mixed(self.each((crc32(word.key.encode()) for word in self.words), np.uint64))
+        return mixed(self.each(map(crc32, map(str.encode, self.columns.key)), np.uint64))
 
     def numbered(self, start: Numbers, end: Numbers) -> Numbers:
         """For each range of tokens, a number that only equal ranges share."""
@@ -73,16 +82,16 @@ class Stream:
         return codes
 
     def _cut_cells(self) -> None:
-        """In Japanese prose a space parts two cells or headlines. In a list of words it parts no sentences."""
+        """In Japanese prose a space parts two cells or headlines. In a list of words it does not."""
         if len(spaces := (self.tags == Tag.SPACE).nonzero()[0]):
             line = (self.tags == Tag.END).cumsum()
             is_prose = self.has([Tag.PARTICLE, Tag.NO]) & np.roll(self.has(JAPANESE_NOUNS), 1)
             self.tags[spaces[np.isin(line.take(spaces), line[is_prose])]] = Tag.END
 
     def _likeliest_tags(self) -> bytes:
-        tags = self.each((word.tag for word in self.words), np.uint8)
+        tags = np.frombuffer(bytes(self.columns.tag), np.uint8).take(self.tokens)
         opening = (np.roll(tags, 1) == Tag.END).nonzero()[0]
-        likeliest = np.array([word.opening_tag for word in self.words]).take(self.tokens.take(opening))
+        likeliest = np.frombuffer(bytes(self.columns.opening_tag), np.uint8).take(self.tokens.take(opening))
         # Before a name, a noun or an adjective is part of it: New York.
         is_name = (likeliest >= Tag.ADJECTIVE) & (tags.take(opening + 1, mode="clip") == Tag.NAME)
         tags[opening[~is_name]] = likeliest[~is_name]
@@ -110,7 +119,7 @@ class Stream:
         words, text_ends = np.fromiter(self.words, object).take(self.tokens).tolist(), self.sizes.cumsum()
         matches = [
             (start, end)
-            for start in self.each(word.key in listed.prefixes for word in self.words).nonzero()[0].tolist()
+            for start in self.eachmap(listed.prefixes.__contains__, self.columns.key).nonzero()[0].tolist()
             for end in listed.ends(words, start)
             if end < text_ends[text_ends.searchsorted(start, "right")]
         ]
