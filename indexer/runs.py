@@ -55,7 +55,13 @@ class Request:
 
 
 def run(
-    request: Request, path: Path, *, terms: Path | None, scheduler: str | None, watch: bool
+    request: Request,
+    path: Path,
+    *,
+    terms: Path | None,
+    plain_counts: bool | None,
+    scheduler: str | None,
+    watch: bool,
 ) -> Iterator[Report]:
     """Yield a report for each pass. A mistyped name is found before an index is made for it."""
     listed = read_terms(terms) if terms else None
@@ -65,6 +71,8 @@ def run(
     with _cluster(scheduler) as executor, open_index(path, create=not request.everything) as index:
         if listed is not None:
             index.set_term_list(listed)
+        if plain_counts is not None:
+            index.set_plain_counts(plain_counts)
         if request.everything and not index.note(NOTE):
             raise InputError("no folder or file has been added to this index: name one")
         if watch:

@@ -50,6 +50,13 @@ def update(
     terms: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Terms to keep whole, one a line. Replaces the list.")
     ] = None,
+    plain_counts: Annotated[
+        bool | None,
+        typer.Option(
+            "--plain-counts/--no-plain-counts",
+            help="Count repeated text in every document, as the paper does.",
+        ),
+    ] = None,
     from_whoosh: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Read the stored fields of a Whoosh index.")
     ] = None,
@@ -84,13 +91,15 @@ def update(
     _check_options(options)
     files = [one for one in paths or () if one != "-"]
     request = Request(context.info_name == "sync", files, "-" in (paths or ()), from_whoosh, options, force)
-    if not (request.has_input or request.prune or terms):
+    if not (request.has_input or request.prune or terms or plain_counts is not None):
         if not _is_piped():
             raise typer.BadParameter("name a folder or file, or pipe JSON Lines in", param_hint="PATH")
         request = replace(request, stdin=True)
     if watch and request.stdin:
         raise typer.BadParameter("standard input cannot be watched", param_hint="--watch")
-    for report in run(request, path, terms=terms, scheduler=scheduler, watch=watch):
+    for report in run(
+        request, path, terms=terms, plain_counts=plain_counts, scheduler=scheduler, watch=watch
+    ):
         report.show(as_json=as_json, verbose=verbose)
         if report.problems and not watch:
             raise typer.Exit(1)

@@ -1,5 +1,6 @@
 """Commands that look after an index: stats, check, compact, rebuild and backup."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +19,7 @@ PANEL = "The index"
 
 @app.command(rich_help_panel=PANEL)
 def stats(path: IndexOption = DEFAULT_INDEX, as_json: JsonOption = False) -> None:
-    """Show the index's size, the corpus's CSM weights, and every source with its options."""
+    """Show the index's size and CSM weights, its repeated text, its fields, and its sources."""
     from csm_search import to_json
     from indexer.listing import list_sources
 
@@ -28,10 +29,24 @@ def stats(path: IndexOption = DEFAULT_INDEX, as_json: JsonOption = False) -> Non
         print_json({**to_json(result), "sources": sources})
         return
     _print_stats(result, as_json)
-    if sources:
+    _print_part(("documents", "most repeated"), [(it.documents, it.text) for it in result.most_repeated])
+    _print_part(
+        ("field", "commonest values"),
+        [
+            (name, ", ".join(f"{value} ({documents:,})" for value, documents in values.items()))
+            for name, values in result.fields.items()
+        ],
+    )
+    _print_part(
+        ("source", "documents", "path", "options"),
+        [(it.name, it.documents, it.path + " (not found)" * it.missing, it.flags) for it in sources],
+    )
+
+
+def _print_part(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    if rows:
         print_line()
-        rows = [(it.name, it.documents, it.path + " (not found)" * it.missing, it.flags) for it in sources]
-        print_table(("source", "documents", "path", "options"), rows)
+        print_table(headings, rows)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -45,7 +60,9 @@ def check(path: IndexOption = DEFAULT_INDEX, as_json: JsonOption = False) -> Non
         for fault in checked.faults:
             print_line(fault)
         verdict = count(len(checked.faults), "fault") if checked.faults else "no faults"
-        print_line(f"Checked {count(checked.documents, 'document')}: {verdict}")
+        # In a damaged file, no document is looked at.
+        scope = "the index" if checked.faults else count(checked.documents, "document")
+        print_line(f"Checked {scope}: {verdict}")
     if checked.faults:
         raise typer.Exit(1)
 
@@ -81,8 +98,12 @@ def _print_stats(result: "Stats", as_json: bool) -> None:
         print_json(result)
         return
     once, twice = result.weights
+    share = result.repeated / max(1, result.sentences + result.repeated)
+    repeats = "plain counts: none is set aside" if result.plain_counts else f"{share:.1%} of all, set aside"
     rows = [
         ("documents", result.documents),
+        ("sentences", result.sentences),
+        ("repeated", result.repeated),
         ("terms", result.terms),
         ("candidates", result.candidates),
         ("postings", result.postings),
@@ -92,4 +113,4 @@ def _print_stats(result: "Stats", as_json: bool) -> None:
         ("bytes", result.bytes),
         ("format", result.format),
     ]
-    print_table((), rows)
+    print_table((), [(name, value, repeats if name == "repeated" else "") for name, value in rows])

@@ -64,6 +64,29 @@ def test_upkeep_commands_keep_the_documents_and_the_roots(cli, write, monkeypatc
     assert cli("sync", "--json").json["unchanged"] == 2
 
 
+def test_stats_shows_fields_and_repeated_text_until_counts_are_plain(cli, write):
+    footer = "Sign up for our weekly newsletter and never miss another story."
+    write(
+        {f"docs/news/{name}.md": f"The {name} is new.\n\n{footer}" for name in ("tea", "bus", "cup", "pot")}
+    )
+    cli("add", "docs")
+    shown = cli("stats").out
+    assert (footer in shown, "news (4)" in shown, "37.5% of all" in shown) == (True, True, True)
+    assert (cli("add", "--plain-counts").code, cli("sync").code) == (0, 0)
+    shown = cli("stats").out
+    assert (footer in shown, "plain counts" in shown) == (False, True)
+    cli("sync", "--no-plain-counts")
+    assert footer in cli("stats").out
+
+
+def test_check_of_a_damaged_file_fails_and_counts_no_documents(cli):
+    cli("add", "-", stdin='{"id": 1, "text": "batteries"}')
+    (file,) = Path(".csm-index").glob("*.mdb")
+    file.write_bytes(file.read_bytes().replace(b"batteries", b"catteries"))
+    run = cli("check")
+    assert (run.code, "Checked the index" in run.out) == (1, True)
+
+
 def test_columns_line_up_in_japanese(capsys):
     print_table(["term", "score"], [("選挙区", 0.5), ("[b]x", 12.0)])
     assert capsys.readouterr().out == "term     score\n選挙区   0.500\n[b]x    12.000\n"
