@@ -1,4 +1,4 @@
-"""The Whoosh plugin beside Whoosh's own `key_terms` expansion: gain in MAP, speed, and parsing overhead.
+"""The Whoosh plugin beside Whoosh's own `key_terms` expansion: gain in MAP, speed, and overhead.
 
 python -m benchmarks.whoosh_expansion DATA
 """
@@ -23,7 +23,7 @@ from benchmarks.corpora import articles
 from benchmarks.timing import median_ms, table
 from csm_search import Document, Index
 from csm_search.evaluation.collection import Collection, read_collection, read_corpus
-from csm_whoosh import ExpandedQuery, ExpansionPlugin, analyzer
+from csm_whoosh import ExpansionPlugin, analyzer
 
 COLLECTIONS = ("cranfield", "cisi", "cacm", "med", "npl")
 # Feedback documents and terms. The first pair is Whoosh's default.
@@ -112,21 +112,28 @@ def report(results: list[dict[str, tuple[float, float, float]]]) -> None:
         table(f"Query text to top ten, median ms, {sight} sight of each query", headings, rows)
 
 
-def parsing_overhead(file: Path) -> None:
+def overhead(file: Path) -> None:
     documents = articles(file)
-    titles = [document.title for document in random.Random(0).sample(documents, 2 * TITLES)]
-    with tempfile.TemporaryDirectory() as scratch, Index(scratch, create=True) as index:
+    titles = [document.title for document in random.Random(0).sample(documents, TITLES)]
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Index(Path(scratch, "csm"), create=True) as index,
+        whoosh_searcher(Path(scratch), documents) as searcher,
+    ):
         index.add(documents)
+
+        def search(made: QueryParser, allowed: set[int] | None, text: str) -> None:
+            searcher.search(made.parse(text), filter=allowed)
+
         rows = []
-        for name, group, queries in (("AND", AndGroup, titles[::2]), ("OR", OrGroup, titles[1::2])):
-            expanding = parser(group, index)
-            before, after = median_ms(parser(group).parse, queries), median_ms(expanding.parse, queries)
-            expanded = sum(isinstance(expanding.parse(text), ExpandedQuery) for text in queries)
-            rows.append([name, before, after, after - before, expanded])
-    headings = ["grouping", "plain", "with the plugin", "added", "queries expanded"]
-    table(f"Parsing {TITLES} titles of {file.name.partition('.')[0]}, median ms", headings, rows)
+        for name, group in (("AND", AndGroup), ("OR", OrGroup)):
+            for seen, allowed in (("all", None), ("half", set(range(0, len(documents), 2)))):
+                times = [median_ms(partial(search, parser(group, i), allowed), titles) for i in (None, index)]
+                rows.append([name, seen, *times])
+    headings = ["grouping", "documents allowed", "plain", "with the plugin"]
+    table(f"Searching for {TITLES} titles of {file.name.partition('.')[0]}, median ms", headings, rows)
 
 
 if __name__ == "__main__":
     report([compare(Path(sys.argv[1], "retrieval", name)) for name in COLLECTIONS])
-    parsing_overhead(Path(sys.argv[1], "articles/kyoto-ja.jsonl.gz"))
+    overhead(Path(sys.argv[1], "articles/kyoto-ja.jsonl.gz"))

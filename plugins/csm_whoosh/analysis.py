@@ -113,6 +113,8 @@ class KeyFilter(Filter):
             if token.mode == "index":
                 # The spelling is for wildcards: `batterie*` does not match the stem.
                 for key in sorted({_folded(spelling), *token.other_keys} - {token.key}):
+                    if getattr(token, "matched", False):  # Whoosh's highlighter would show the word twice.
+                        break
                     token.text, token.boost = key, _OTHER_KEY_BOOST
                     yield token
 

@@ -1,6 +1,8 @@
 import re
 import shutil
 import sys
+import warnings
+from datetime import date
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,6 +11,8 @@ import django
 import pytest
 from django.conf import settings
 from django.core.management import call_command
+
+from csm_whoosh import ReindexWarning
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +81,55 @@ def test_searches_are_expanded_and_constraints_hold(site):
 def test_narrowing_queries_are_never_expanded(site):
     assert keys(site.search().narrow("car")) == [1]
     assert keys(site.search().auto_query("car").narrow("car")) == [1]
+
+
+def test_stop_words_and_single_letters_are_found(site):
+    site.stories.create(pk=4, body="Turn off the lamp. I will.", grade="b")
+    site.stories.create(pk=5, body="Turn on LAMP_RETRY_LIMIT: ヒープ", section="not_home")
+    assert keys(site.search().auto_query('"turn off"')) == [4]
+    assert keys(site.search().auto_query("will")) == [4]
+    assert keys(site.search().auto_query("retry ヒープ")) == [5]
+    assert set(keys(site.search().filter(content="how do I turn a lamp"))) == {4, 5}
+    assert keys(site.search().filter(grade="b")) == [4]
+    assert keys(site.search().auto_query("lamp").filter(grade="a")) == [5]
+    assert keys(site.search().auto_query("lamp").filter(section="home")) == [4]
+
+
+def test_keywords_and_the_date_are_mirrored(site):
+    document = site.csm.csm_index().document("news.story.2")
+    assert document.fields == {"django_ct": "news.story", "grade": "a", "section": "other"}
+    assert document.date == date(2024, 3, 5)
+
+
+def test_nothing_is_learnt_from_stories_that_a_view_filters_out(site):
+    for number, body in enumerate(
+        ["The merger with Globex.", "Globex likes the merger.", "A Globex merger?"], 4
+    ):
+        site.stories.create(pk=number, body=body, section="staff")
+    site.stories.create(pk=7, body="No merger is planned.")
+    found = site.search().auto_query("merger")
+    assert "Globex" in [term.term for term in site.csm.added_terms(found)]
+    for public in (
+        found.filter(section="home"),
+        found.exclude(section="staff"),
+        found.narrow("section:home"),
+        found.filter(section__in=["home", "other"]),
+    ):
+        assert keys(public) == [7]
+        assert "Globex" not in [term.term for term in site.csm.added_terms(public)]
+    for nothing in (found.none(), found.narrow("section:home").narrow("section:staff")):
+        assert (keys(nothing), site.csm.added_terms(nothing)) == ([], ())
+
+
+def test_an_index_of_another_analyzer_asks_for_a_rebuild_until_it_has_had_one(site):
+    site.csm_path.with_name("whoosh").joinpath("csm-analyzer").unlink()
+    site.search().query.backend.setup()
+    site.stories.create(pk=4, body="A bus.")
+    with pytest.warns(ReindexWarning, match="rebuild_index"):
+        keys(site.search().auto_query("car"))
+    call_command("rebuild_index", interactive=False, using=["default"], verbosity=0)
+    with warnings.catch_warnings(action="error", category=ReindexWarning):
+        assert keys(site.search().auto_query("car")) == [1, 2]
 
 
 def test_japanese_is_found_and_added_terms_are_highlighted(site):

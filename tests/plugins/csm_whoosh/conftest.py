@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 import pytest
-from whoosh.fields import ID, KEYWORD, NUMERIC, TEXT, Schema
+from whoosh.fields import DATETIME, ID, KEYWORD, NUMERIC, TEXT, Schema
 from whoosh.filedb.filestore import RamStorage
 from whoosh.qparser import MultifieldParser, QueryParser
 
@@ -43,7 +43,12 @@ def site(tmp_path_factory):
     def build(*segments, pins=(), text_analyzer=None, **text_options):
         text = {"analyzer": text_analyzer or analyzer(), "stored": True, **text_options}
         schema = Schema(
-            id=ID(stored=True, unique=True), title=TEXT(**text), body=TEXT(**text), tag=KEYWORD, year=NUMERIC
+            id=ID(stored=True, unique=True),
+            title=TEXT(**text),
+            body=TEXT(**text),
+            tag=KEYWORD,
+            year=NUMERIC,
+            day=DATETIME,
         )
         index = Index(tmp_path_factory.mktemp("site") / "csm", create=True)
         whoosh = MirroredIndex(RamStorage().create_index(schema, indexname=index.path.parent.name), index)

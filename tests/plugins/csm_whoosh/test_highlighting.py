@@ -23,6 +23,8 @@ def excerpts(built, text, highlighter=None, top=3, **options):
         ("㈱山のﾃﾞｰﾀ保存", "保存", "㈱山のﾃﾞｰﾀ[保存]"),
         ("㈱山のﾃﾞｰﾀ保存", "データ", "㈱山の[ﾃﾞｰﾀ]保存"),
         ("東京都知事の会見", "都知事", "東京[都知事]の会見"),
+        ("set MAX_RETRY_LIMIT now", "retry limit", "set [MAX_RETRY_LIMIT] now"),
+        ("the batteries", "the battery", "the [batteries]"),
         ("a <b> batteries & cells", "batt*", "a &lt;b&gt; [batteries] &amp; cells"),
     ],
 )

@@ -1,11 +1,12 @@
 import os
 import tempfile
+from datetime import date, datetime
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from whoosh.fields import ID, NUMERIC, STORED, TEXT, Schema
+from whoosh.fields import BOOLEAN, DATETIME, ID, KEYWORD, NUMERIC, STORED, TEXT, Schema
 from whoosh.index import TOC, create_in, open_dir
 from whoosh.query import Term
 from whoosh.writing import CLEAR, AsyncWriter, BufferedWriter
@@ -46,6 +47,30 @@ def test_fields_become_a_document_though_whoosh_does_not_store_them(tmp_path):
     assert ix.index.document("0") == Document("0", "茶と急須\n\nhot water", "茶", "/tea")
     ix.delete_by_term("id", 0)
     assert texts(ix) == {}
+
+
+@pytest.mark.parametrize("open_writer", [MirroredIndex.writer, lambda ix: BufferedWriter(ix, period=None)])
+def test_keywords_and_the_date_are_mirrored_though_not_stored(tmp_path, open_writer):
+    ix = mirrored(
+        tmp_path, body=TEXT(stored=True), tags=KEYWORD(commas=True), shelf=ID, open=BOOLEAN, day=DATETIME
+    )
+    with open_writer(ix) as writer:
+        day = datetime(2024, 3, 5, 9)
+        writer.add_document(id="a", body="tea", tags="green tea, hot", shelf="top left", open=False, day=day)
+        writer.add_document(id="b", body="cup", shelf="x" * 3000, day="20230102")
+    fields = {"open": "false", "shelf": "top left", "tags": ["green tea", "hot"]}
+    assert ix.index.document("a") == Document("a", "tea", fields=fields, date=date(2024, 3, 5))
+    assert ix.index.document("b") == Document("b", "cup", date=date(2023, 1, 2))
+
+
+def test_the_mirrored_keywords_and_date_can_be_named(tmp_path):
+    ix = mirrored(tmp_path, owner=ID, year=NUMERIC, made=DATETIME, seen=DATETIME)
+    ix = MirroredIndex(ix, ix.index, keyword_fields=["year"], date_field="made")
+    with ix.writer() as writer:
+        writer.add_document(id="a", body="tea", owner="x", year=1999, made="20200102", seen="20210304")
+    assert ix.index.document("a") == Document("a", "tea", fields={"year": "1999"}, date=date(2020, 1, 2))
+    with pytest.raises(InputError, match="'year' must be a DATETIME"):
+        MirroredIndex(ix, ix.index, date_field="year")
 
 
 operations = st.tuples(st.booleans(), st.sampled_from("abcd"), st.sampled_from(["tea", "cup", "bus"]))

@@ -5,7 +5,7 @@ import pytest
 from whoosh import scoring
 from whoosh.analysis import NgramWordAnalyzer, StandardAnalyzer, StemmingAnalyzer
 from whoosh.qparser import DisMaxParser, OrGroup, SimpleParser
-from whoosh.query import And, Term
+from whoosh.query import And, AndMaybe, AndNot, ConstantScoreQuery, DisjunctionMax, Not, Or, Term
 from whoosh.writing import BufferedWriter
 
 from csm_search import Document, Index, InputError, SearchSettings
@@ -140,6 +140,12 @@ def test_a_field_without_positions_takes_a_compound_as_all_its_words(site):
     assert built.ids("accumulator") == [0, 1]
 
 
+def test_a_pinned_phrase_may_hold_stop_words(site):
+    built = site(["point of sale", "till", "a sale is the point"], pins=[("point of sale", "till")])
+    assert set(built.ids("point of sale")) == {0, 1, 2}
+    assert built.ids("till") == [1, 0]
+
+
 def test_a_typed_compound_ranks_above_its_scattered_words(site):
     built = site(["計算の表", "今年は学校で表計算を学ぶ", "駅と線路", "茶と急須"])
     built.index.remove(built.index.ids())
@@ -179,10 +185,34 @@ def test_other_weighting_models_keep_typed_hits_first(garage, weighting):
     assert (set(ids[:3]), set(ids[3:])) == ({"0", "1", "5"}, {"2", "3"})
 
 
-def test_delete_by_query_deletes_only_what_was_typed(site):
-    built = site(["car", "automobile"], pins=[("car", "automobile")])
-    built.whoosh.delete_by_query(built.parser().parse("car"))
-    assert built.ids("automobile") == [1]
+@pytest.mark.parametrize(
+    "combine",
+    [
+        lambda query: query,
+        lambda query: And([query, Term("tag", "old")]),
+        lambda query: query & Term("tag", "old"),
+        lambda query: Or([query, Term("id", "7"), Term("id", "8")]),
+        lambda query: DisjunctionMax([query, Term("id", "7")]),
+        lambda query: AndMaybe(query, Term("tag", "old")),
+        lambda query: AndNot(query, Term("id", "7")),
+        lambda query: ConstantScoreQuery(query),
+        lambda query: Not(Not(query)),
+    ],
+)
+def test_a_deletion_never_takes_in_an_added_hit(site, combine):
+    built = site(
+        [{"body": body, "tag": "old"} for body in ("car", "automobile")], pins=[("car", "automobile")]
+    )
+    parsed = built.parser().parse("car")
+    with built.whoosh.searcher() as searcher:
+        results = searcher.search(parsed)
+        assert len(results) == 2
+        for query in (parsed, results.q):
+            writer = built.whoosh.writer()
+            assert writer.delete_by_query(combine(query), searcher=searcher) == 1
+            writer.cancel()
+    built.whoosh.delete_by_query(combine(parsed))
+    assert built.index.ids() == ["1"]
 
 
 @pytest.mark.parametrize("fault", ["missing", "damaged", "closed", "long query", "unknown field"])
