@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from csm_search.text import ANALYZER_VERSION
 from csm_search.text.analysis import Analysis
+from csm_search.text.identity import term_words
+from csm_search.text.japanese import HIRAGANA
 from csm_search.text.tags import MARKS, STOP_WORDS
+from csm_search.text.words import Word
 
 
 class SearchWord(NamedTuple):
@@ -18,18 +21,26 @@ class SearchWord(NamedTuple):
     stop: bool
     """Whether it only does grammar, so that a query with other words can do without it."""
     other_keys: tuple[str, ...]
-    """Weaker ways to find it: the parts of an identifier, or the noun that a Japanese word may also be."""
+    """Weaker ways to find it: the parts of an identifier, or what a Japanese word is read as by itself."""
 
 
 def search_words(text: str) -> list[SearchWord]:
     """Every word of a text, stop words included, in order, with offsets into it."""
     analysis = Analysis(text)
-    found = []
-    for word, (start, end) in zip(analysis.words, analysis.offsets, strict=True):
-        if word.tag not in MARKS:
-            others = word.parts if word.latin or word.key == word.stem else (word.key,)
-            found.append(SearchWord(word.stem, word.spelling, start, end, word.tag in STOP_WORDS, others))
-    return found
+    return [
+        SearchWord(word.stem, word.spelling, start, end, word.tag in STOP_WORDS, _other_keys(word))
+        for word, (start, end) in zip(analysis.words, analysis.offsets, strict=True)
+        if word.tag not in MARKS
+    ]
+
+
+def _other_keys(word: Word) -> tuple[str, ...]:
+    if word.latin:
+        return word.parts
+    # Alone, as in a query, the suffix 向け is read as a verb, and まで as two words.
+    alone = term_words(word.surface)
+    keys = [each.stem for each in alone] if len(alone) == 1 or HIRAGANA.fullmatch(word.surface) else []
+    return tuple(sorted({word.key, *keys} - {word.stem, ""}))
 
 
 @cache
