@@ -74,7 +74,9 @@
   // An export holds single terms, so other text is cut: at its spaces, or else between Japanese words.
   const partsOf = (text) => {
     if (/\s/.test(text)) return text.split(/\s+/);
-    const words = [...new Intl.Segmenter("ja", { granularity: "word" }).segment(text)].map((word) => word.segment);
+    // A run of katakana stays whole: the browser would cut a name that it does not know into other words.
+    const segmenter = new Intl.Segmenter("ja", { granularity: "word" });
+    const words = text.split(/([ァ-ヺー]+)/).flatMap((run, at) => at % 2 ? run : [...segmenter.segment(run)].map((word) => word.segment));
     // The browser takes many compounds for one word. Those in kanji are mostly made of pairs.
     if (words.length === 1) return /^(\p{sc=Han}{2}){2,}$/u.test(text) ? text.match(/../gu) : [];
     // The hiragana between words is grammar.
@@ -87,7 +89,7 @@
     const record = async (key) => {
       const number = checksum(key) % shards;
       const { terms } = await (read[number] ??= json(new URL(`csm-terms-${shards}-${number}.json`, source), signal));
-      return Object.hasOwn(terms, key) && terms[key];
+      return Object.hasOwn(terms, key) && (terms[key] ?? [[], [], [], 0]); // null: known, with nothing to show
     };
     const entry = async (text) => {
       const key = fold(text);

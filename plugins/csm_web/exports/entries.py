@@ -111,17 +111,14 @@ def entries(
                 found[key] = tuple(offer._replace(key=note(offer.term, offer.key)) for offer in offers)
             if progress:
                 progress(len(found), total)
-    offered = {offer.key for offers in found.values() for offer in offers}
-    useful = []
-    for key in sorted(key for key, offers in found.items() if offers or key in offered or settings.pages):
+    every = []
+    for key in sorted(found):
         entry = known.get(key) or Entry(key, (), 0)
         spellings = tuple(spelt[key] | dict.fromkeys(entry.spellings))
-        useful.append(replace(entry, spellings=spellings, offers=found[key]))
-    useful = list(
-        chain.from_iterable(ordered_map(partial(_complete, index, settings.pages), _batches(useful)))
-    )
-    dead_ends = {entry.key for entry in useful if settings.pages and not entry.pages}
-    for entry in useful:
+        every.append(replace(entry, spellings=spellings, offers=found[key]))
+    every = list(chain.from_iterable(ordered_map(partial(_complete, index, settings.pages), _batches(every))))
+    dead_ends = {entry.key for entry in every if settings.pages and not entry.pages}
+    for entry in every:
         yield replace(entry, offers=tuple(offer for offer in entry.offers if offer.key not in dead_ends))
 
 
@@ -155,6 +152,8 @@ def _complete(index: Index, pages: int, batch: list[Entry]) -> list[Entry]:
             unseen=other_spellings(index, entry.key, entry.spellings),
             pages=_best_pages(index, entry, pages) if pages else (),
         )
+        if entry.offers or pages
+        else entry
         for entry in batch
     ]
 

@@ -17,6 +17,7 @@ from csm_web.exports.spellings import fold
 MANIFEST = "csm-terms.json"
 SCRIPT = "csm-related.js"
 _OUR_NAMES = re.compile(r"csm-terms(-\d+-\d+)?\.json|csm-related\.js")
+_CUTTABLE = re.compile(r"\W|[^\x00-\x7f]")
 _JSON_OPENING = b'{"csm-terms":1,'
 _OUR_OPENINGS = (_JSON_OPENING, b"/*! csm-search ")
 # A look-up reads one shard, or two for a term's second spelling, and is to stay under 20 KB.
@@ -44,9 +45,13 @@ def export_static(entries: Iterable[Entry], folder: str | PathLike[str]) -> Stat
         if not (file.is_file() and file.read_bytes().startswith(_OUR_OPENINGS)):
             raise InputError(f"{file} is not from an earlier export. Move it, or name another folder")
 
-    useful = [entry for entry in entries if entry.offers or entry.pages]
+    every = list(entries)
+    useful = [entry for entry in every if entry.offers or entry.pages]
     records = _records(useful)
-    shards = _shards(records)
+    # The element cuts what it does not find into words, which would give a known term its words' lists.
+    cuttable = {fold(term) for entry in every for term in entry.spellings if _CUTTABLE.search(term)}
+    marks = {folded: _member(folded, None) for folded in sorted(cuttable) if folded not in records}
+    shards = _shards(records | marks)
     script = (files("csm_web") / "assets" / SCRIPT).read_bytes()
     # The manifest comes last, so that a live site never names a shard that is not there yet.
     contents = {f"csm-terms-{len(shards)}-{number}.json": shard for number, shard in enumerate(shards)}
@@ -74,9 +79,12 @@ def _records(entries: list[Entry]) -> dict[str, bytes]:
     members = {}
     for folded, entry in owners.items():
         home = homes.setdefault(entry.key, folded)
-        member = {folded: _record(entry) if home == folded else home}
-        members[folded] = json.dumps(member, ensure_ascii=False, separators=(",", ":"))[1:-1].encode()
+        members[folded] = _member(folded, _record(entry) if home == folded else home)
     return dict(sorted(members.items()))
+
+
+def _member(name: str, value: object) -> bytes:
+    return json.dumps({name: value}, ensure_ascii=False, separators=(",", ":"))[1:-1].encode()
 
 
 def _record(entry: Entry) -> list[object]:

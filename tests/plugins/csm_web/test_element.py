@@ -115,6 +115,15 @@ def test_unspaced_japanese_is_cut_into_words_that_the_export_holds(page, visit):
     expect(links).to_have_text(["データベース", "保険"])
 
 
+def test_a_name_or_a_known_term_without_a_list_does_not_get_its_words_lists(page, site, visit):
+    words = [Entry(word, (word,), 1, (Offer("related", "保険", "", 1),)) for word in ("事故", "カット")]
+    export_static([*words, Entry("事故調査", ("事故調査",), 1)], site.folder / "known")
+    links = visit("known")
+    for typed, count in (("事故現場", 1), ("事故調査", 0), ("カット", 1), ("ファイナルカットプロ", 0)):
+        page.fill("#box", typed)
+        expect(links).to_have_count(count)
+
+
 def test_another_spelling_of_the_query_is_not_offered(page, visit):
     page.route("**/api/related*", lambda route: route.fulfill(json=[{"term": "TeaPot"}, {"term": "lid"}]))
     expect(visit(query="?s=tea pot")).to_have_text(["lid"])

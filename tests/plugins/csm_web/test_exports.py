@@ -16,7 +16,7 @@ from csm_web import Entry, ExportSettings, Offer, entries, export_csv, export_sk
 
 def static_terms(folder):
     shards = (json.loads(file.read_bytes())["terms"] for file in folder.glob("csm-terms-*.json"))
-    records = {spelling: record for shard in shards for spelling, record in shard.items()}
+    records = {spelling: record for shard in shards for spelling, record in shard.items() if record}
     return {
         name: (records[found] if isinstance(found, str) else found)[:3] for name, found in records.items()
     }
