@@ -3,6 +3,6 @@
 from csm_search import needs_extra
 
 with needs_extra("django"):
-    from csm_haystack.engine import CsmEngine, added_terms, csm_index
+    from csm_haystack.engine import CsmEngine, added_terms, csm_index, interpretation
 
-__all__ = ["CsmEngine", "added_terms", "csm_index"]
+__all__ = ["CsmEngine", "added_terms", "csm_index", "interpretation"]

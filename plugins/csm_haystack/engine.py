@@ -17,7 +17,7 @@ from haystack.utils import get_model_ct
 from whoosh.analysis import StemmingAnalyzer
 from whoosh.fields import BOOLEAN, DATETIME, KEYWORD, TEXT, Schema
 from whoosh.qparser import QueryParser
-from whoosh.query import And, Or, Query, Term
+from whoosh.query import And, NullQuery, Or, Query, Term
 
 import csm_whoosh
 from csm_haystack.prose import prose
@@ -25,7 +25,7 @@ from csm_search import Document, Index, SearchSettings
 from csm_whoosh.analysis import current_version
 
 if TYPE_CHECKING:
-    from csm_search import ExpansionTerm
+    from csm_search import ExpansionTerm, Interpretation
 
 # Haystack replaces the schema of a Whoosh index at every update, so only a file can say how it was analysed.
 _VERSION_FILE = "csm-analyzer"
@@ -33,19 +33,23 @@ _VERSION_FILE = "csm-analyzer"
 
 def added_terms(results: Any) -> tuple[ExpansionTerm, ...]:
     """The terms that expansion adds to a `SearchQuerySet`, heaviest first."""
-    found = _as_run(results)
-    return csm_whoosh.added_terms(found) if found else ()
+    return csm_whoosh.added_terms(_as_run(results))
 
 
-def _as_run(results: Any) -> Query | None:
-    """The query as Whoosh runs it, under all of the filters. None if there are no hits."""
+def interpretation(results: Any) -> Interpretation | None:
+    """How a `SearchQuerySet`'s free text was understood. None if it was taken as typed."""
+    return csm_whoosh.interpretation(_as_run(results))
+
+
+def _as_run(results: Any) -> Query:
+    """The query as Whoosh runs it, under all of the filters. `NullQuery` if there are no hits."""
     if isinstance(results, EmptySearchQuerySet):
-        return None
+        return NullQuery
     query = results.query
     found = query.backend.search(
         query.build_query(), end_offset=1, narrow_queries=query.narrow_queries, models=query.models
     )
-    return found.get("whoosh_query")
+    return found.get("whoosh_query", NullQuery)
 
 
 def csm_index(using: str = DEFAULT_ALIAS) -> Index:

@@ -5,7 +5,7 @@ from csm_whoosh.analysis import ReindexWarning, analyzer
 from csm_whoosh.highlighting import Highlighter, SentenceFragmenter
 from csm_whoosh.mirroring import MirroredIndex
 from csm_whoosh.plugin import ExpansionPlugin
-from csm_whoosh.query import ExpandedQuery, added_terms
+from csm_whoosh.query import ExpandedQuery, added_terms, interpretation
 
 __all__ = [
     "ExpandedQuery",
@@ -16,6 +16,7 @@ __all__ = [
     "SentenceFragmenter",
     "added_terms",
     "analyzer",
+    "interpretation",
 ]
 
 # Opening an index that has our analyzer imports this package too.

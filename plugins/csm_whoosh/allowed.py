@@ -72,15 +72,6 @@ def chain_of(collector: Any) -> Iterator[Any]:
         yield from chain_of(collector.child)
 
 
-def expandable(query: Query) -> Iterator[ExpandedQuery]:
-    """The plugin's queries inside one whose constraints can be read. Any others run as typed."""
-    if isinstance(query, ExpandedQuery):
-        yield query
-    elif type(query) in (And, AndMaybe, AndNot, DisjunctionMax, Or):
-        for child in [query.a] if type(query) is AndNot else query.children():
-            yield from expandable(child)
-
-
 def _constraints(query: Query) -> Query | None:
     """What is left of a query without its free text. None if that allows everything."""
     kind = type(query)

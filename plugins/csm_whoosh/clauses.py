@@ -34,7 +34,7 @@ class AddedClause(Query):
     wording: Wording
     boost: float
     term: ExpansionTerm | None = None
-    """None where the clause only gives more weight to something typed."""
+    """None where the clause is something typed, or what that was understood as."""
 
     def __str__(self) -> str:
         return f'{self.fieldname}:"{" ".join(self.wording.words)}"^{self.boost:.3g}'

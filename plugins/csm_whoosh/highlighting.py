@@ -11,6 +11,7 @@ from whoosh import highlight
 from whoosh.analysis import Token
 
 from csm_whoosh.clauses import AddedClause
+from csm_whoosh.query import expansions
 
 # A lone line break ends a sentence only in Japanese: English text is often hard-wrapped.
 _SENTENCE_END = re.compile(
@@ -77,6 +78,9 @@ class Highlighter(highlight.Highlighter):
                         token.matched = token.typed = True
             elif leaf.term and leaf.fieldname == fieldname and (found := list(_occurrences(leaf, places))):
                 added.append((leaf.term, found))
+        for clause in _meant(hitobj.results):
+            for token in _occurrences(clause, places) if clause.fieldname == fieldname else ():
+                token.matched = token.typed = True
         marked = [found for term, found in added if term.stands_for]
         if not (marked or any(token.typed for token in tokens)):
             marked = [found for _, found in added[: self.max_added]]
@@ -86,6 +90,11 @@ class Highlighter(highlight.Highlighter):
         return self.formatter.format(
             highlight.top_fragments(fragments, top, self.scorer, self.order, minscore)
         )
+
+
+def _meant(results: Any) -> set[AddedClause]:
+    """What the typed words were understood as."""
+    return {clause for found in expansions(results) for each in found.meant.values() for clause in each}
 
 
 def _occurrences(clause: AddedClause, places: dict[str, dict[int, Token]]) -> Iterator[Token]:

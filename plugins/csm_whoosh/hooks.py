@@ -14,7 +14,8 @@ from whoosh.qparser import QueryParser
 from whoosh.query import Query
 from whoosh.searching import Searcher
 
-from csm_whoosh.allowed import Allowed, chain_of, expandable
+from csm_whoosh.allowed import Allowed, chain_of
+from csm_whoosh.query import expandable
 from csm_whoosh.stop_words import skip_stop_words
 
 _whoosh_filterize = QueryParser.filterize

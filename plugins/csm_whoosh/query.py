@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from whoosh.query import NullQuery, Query
+from whoosh.query import And, AndMaybe, AndNot, DisjunctionMax, NullQuery, Or, Query
 
 from csm_whoosh.matcher import HitsMatcher
 from csm_whoosh.scoring import Scores, Segment
 
 if TYPE_CHECKING:
-    from csm_search import ExpansionTerm
+    from csm_search import ExpansionTerm, Interpretation
     from csm_whoosh.expansion import Expansion
     from csm_whoosh.free_text import FreeText
     from csm_whoosh.plugin import ExpansionPlugin
@@ -24,19 +24,30 @@ def added_terms(results: Any) -> tuple[ExpansionTerm, ...]:
 
     A parsed query does not know what its searches may see, so for one they are those of the owner's rules.
     """
-    terms = {clause.term: None for found in _expansions(results) for clause in found.clauses if clause.term}
+    terms = {clause.term: None for found in expansions(results) for clause in found.clauses if clause.term}
     return tuple(sorted(terms, key=lambda term: -term.weight))
 
 
-def _expansions(results: Any) -> Iterator[Expansion]:
+def interpretation(results: Any) -> Interpretation | None:
+    """How a search understood its free text, for "Showing results for ...". None if it took it as typed."""
+    return next(filter(None, (found.interpretation for found in expansions(results))), None)
+
+
+def expansions(results: Any) -> Iterator[Expansion]:
     """Of a `ResultsPage`, `Results` or query."""
     results = getattr(results, "results", results)
     query = results if isinstance(results, Query) else results.q
+    for each in expandable(query):
+        yield each.expansion or each.plugin.expand(each.free, None)
+
+
+def expandable(query: Query) -> Iterator[ExpandedQuery]:
+    """The plugin's queries inside one whose constraints can be read. Any others run as typed."""
     if isinstance(query, ExpandedQuery):
-        yield query.expansion or query.plugin.expand(query.free, None)
-    else:
-        for child in query.children():
-            yield from _expansions(child)
+        yield query
+    elif type(query) in (And, AndMaybe, AndNot, DisjunctionMax, Or):
+        for child in [query.a] if type(query) is AndNot else query.children():
+            yield from expandable(child)
 
 
 @dataclass(unsafe_hash=True)
@@ -94,14 +105,13 @@ class ExpandedQuery(Query):
             return typed.matcher(searcher, context)
         documents, scores = [], []
         for leaf, offset in searcher.leaf_searchers() if searcher.doc_count_all() else ():
-            segment = Segment(leaf, context.weighting or searcher.weighting, expansion.stand_ins)
-            hits, score = self._score(segment, expansion)
+            hits, score = self._score(Segment(leaf, context.weighting or searcher.weighting), expansion)
             documents += (np.flatnonzero(hits) + offset).tolist()
             scores += (score[hits] * self.boost).tolist()
         return HitsMatcher(documents, scores, self, searcher.reader())
 
     def _score(self, segment: Segment, expansion: Expansion) -> Scores:
-        typed, widened = segment.evaluate(self.typed), segment.evaluate(self.free.query)
+        typed, widened = segment.evaluate(self.typed), segment.evaluate(self.free.query, expansion.stand_ins)
         hits = (typed.hits | widened.hits) & segment.live
         score = np.where(typed.hits, typed.score, widened.score)
         for clause in expansion.clauses if hits.any() else ():
@@ -111,5 +121,6 @@ class ExpandedQuery(Query):
             # Segments are scored apart, so the two tiers need fixed ranges: above 1, and from 0 to 1.
             # Softplus keeps the order where a weighting model gives negative scores.
             score = np.logaddexp(0, score)
-            score = np.where(typed.hits, 1 + score, score / (1 + score))
+            meant = segment.evaluate(self.free.query, expansion.meant) if expansion.meant else typed
+            score = np.where(typed.hits | meant.hits, 1 + score, score / (1 + score))
         return Scores(hits, score)

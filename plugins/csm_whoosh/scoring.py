@@ -28,10 +28,9 @@ class Scores(NamedTuple):
 class Segment:
     """One search's view of one segment. It scores each term once."""
 
-    def __init__(self, searcher: Any, weighting: Any, stand_ins: StandIns | None = None) -> None:
+    def __init__(self, searcher: Any, weighting: Any) -> None:
         self._searcher = searcher
         self._weighting = weighting
-        self._stand_ins = stand_ins or {}
         self._words: dict[tuple[str, str], Found] = {}
         self._damping: dict[str, Floats | None] = {}
         self._evaluated: dict[Query, Scores] = {}
@@ -41,21 +40,21 @@ class Segment:
         if reader.has_deletions():
             self.live[list(reader.segment().deleted_docs())] = False
 
-    def evaluate(self, query: Query) -> Scores:
+    def evaluate(self, query: Query, stand_ins: StandIns | None = None) -> Scores:
         """The query's hits and their scores; 0 for other documents. Deleted ones may be among the hits."""
         kind = type(query)
         if kind in (Term, FreeTerm):
             documents, scores = self._word(query.fieldname, query.text)
             found = self._spread(documents, scores * query.boost)
-            if kind is FreeTerm and query.widens:
-                for clause in self._stand_ins.get((query.fieldname, query.text), ()):
+            if stand_ins and kind is FreeTerm and query.widens:
+                for clause in stand_ins.get((query.fieldname, query.text), ()):
                     found.hits[self.occurrences(clause)[0]] = True
             return found
         if kind is Not:
             hits = ~self.evaluate(query.query).hits
             return Scores(hits, hits.astype(np.float64))
         if kind in (AndNot, AndMaybe):
-            left, right = self.evaluate(query.a), self.evaluate(query.b)
+            left, right = self.evaluate(query.a, stand_ins), self.evaluate(query.b)
             hits = left.hits & ~right.hits if kind is AndNot else left.hits
             return Scores(hits, (left.score + right.score) * hits)
         if (kind in (And, DisjunctionMax) or (kind is Or and not query.scale)) and query.subqueries:
@@ -63,7 +62,7 @@ class Segment:
             add = np.maximum if kind is DisjunctionMax else np.add
             hits, score = reduce(
                 lambda a, b: Scores(join(a.hits, b.hits), add(a.score, b.score)),
-                map(self.evaluate, query.subqueries),
+                (self.evaluate(part, stand_ins) for part in query.subqueries),
             )
             return Scores(hits, score * hits * query.boost)
         if query not in self._evaluated:

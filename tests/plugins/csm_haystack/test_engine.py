@@ -95,6 +95,13 @@ def test_stop_words_and_single_letters_are_found(site):
     assert keys(site.search().auto_query("lamp").filter(section="home")) == [4]
 
 
+def test_a_site_can_say_what_it_shows_results_for(site):
+    site.csm.csm_index().alias("lorry", "truck")
+    results = site.search().auto_query("lorry")
+    assert (keys(results), site.csm.interpretation(results).text) == ([2], "truck")
+    assert site.csm.interpretation(site.search().auto_query("truck")) is None
+
+
 def test_keywords_and_the_date_are_mirrored(site):
     document = site.csm.csm_index().document("news.story.2")
     assert document.fields == {"django_ct": "news.story", "grade": "a", "section": "other"}

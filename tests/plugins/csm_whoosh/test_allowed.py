@@ -9,7 +9,7 @@ from whoosh.filedb.filestore import RamStorage
 from whoosh.qparser import OrGroup, QueryParser
 from whoosh.query import And, AndNot, ConstantScoreQuery, Term
 
-from csm_whoosh import ExpansionPlugin, Highlighter, added_terms
+from csm_whoosh import ExpansionPlugin, Highlighter, added_terms, interpretation
 
 PUBLIC, STAFF = Term("tag", "public"), Term("tag", "staff")
 MEMOS = [
@@ -93,6 +93,13 @@ def test_a_filter_or_mask_holds_whoever_ran_the_query_before(firm):
 @pytest.mark.parametrize("scope", [{"where": {"tag": "public"}}, {"since": "2023-01-01"}])
 def test_the_plugins_own_scope_holds(firm, scope):
     assert_public(shown(firm, parsed(firm, **scope)))
+
+
+def test_a_slip_is_not_understood_as_a_word_that_only_staff_documents_hold(firm):
+    query = parsed(firm, "confidentail")
+    with firm.whoosh.searcher() as searcher:
+        assert interpretation(searcher.search(query)).text.lower() == "confidential"
+        assert interpretation(searcher.search(query, filter=PUBLIC)) is None
 
 
 def test_nothing_is_learnt_where_the_constraints_cannot_be_read(firm):

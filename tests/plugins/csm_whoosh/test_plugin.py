@@ -9,7 +9,7 @@ from whoosh.query import And, AndMaybe, AndNot, ConstantScoreQuery, DisjunctionM
 from whoosh.writing import BufferedWriter
 
 from csm_search import Document, Index, InputError, SearchSettings
-from csm_whoosh import ExpansionPlugin, added_terms
+from csm_whoosh import ExpansionPlugin, Highlighter, added_terms, interpretation
 
 GARAGE = [
     {"body": "red car", "tag": "car", "year": 2001},
@@ -138,6 +138,53 @@ def test_a_field_without_positions_takes_a_compound_as_all_its_words(site):
         ["accumulator", "storage battery", "storage"], pins=[("accumulator", "storage battery")], phrase=False
     )
     assert built.ids("accumulator") == [0, 1]
+
+
+@pytest.fixture(scope="module")
+def sports(site):
+    texts = (
+        ["サッカーの試合"] * 12
+        + ["野球の試合"]
+        + ["A battery charger"] * 12
+        + ["An accumulator charger", "iPhone", "iphoen"]
+    )
+    built = site(texts, pins=[("battery", "accumulator")])
+    built.index.alias("iphoen", "iPhone")
+    return built
+
+
+@pytest.mark.parametrize(
+    ("text", "understood", "expected"),
+    [
+        ("さっかー", "サッカー", set(range(12))),
+        ("さっかー 試合", "サッカー 試合", set(range(12))),
+        ("the batttery charger", "the battery charger", set(range(13, 26))),
+        ("batttery NOT accumulator", "battery", set(range(13, 25))),
+        ("iphoen", "iPhone", {26, 27}),
+        ("batttery NOT battery", None, set()),
+        ('"batttery"', None, set()),
+        ("野球", None, {12}),
+    ],
+)
+def test_an_unknown_word_finds_what_it_means_and_says_so(sports, text, understood, expected):
+    with sports.whoosh.searcher() as searcher:
+        page = searcher.search_page(sports.parser().parse(text), 1, pagelen=50)
+        assert {int(hit["id"]) for hit in page} == expected
+        assert getattr(interpretation(page), "text", None) == understood
+
+
+def test_what_was_meant_is_ranked_and_marked_as_if_typed(sports):
+    with sports.whoosh.searcher() as searcher:
+        results = searcher.search(sports.parser().parse("batttery"), limit=None)
+        results.highlighter = Highlighter()
+        assert [hit["id"] for hit in results if hit.score < 1] == ["25"]
+        assert ">battery</b> charger" in results[0].highlights("body")
+
+
+def test_an_owners_synonym_stands_for_its_word(site):
+    built = site(["red sofa", "red couch", "blue couch"])
+    built.index.add_synonym("sofa", "couch")
+    assert built.ids("red sofa") == [0, 1]
 
 
 def test_a_pinned_phrase_may_hold_stop_words(site):
