@@ -46,6 +46,13 @@ class AddedClause(Query):
         return ((self.fieldname, word) for word in self.wording.words)
 
 
+class StopWordClause(AddedClause):
+    """It lists no terms, so that Whoosh's highlighter does not mark every `the`."""
+
+    def terms(self, phrases: bool = False) -> Iterator[tuple[str, str]]:
+        return iter(())
+
+
 class FreeTerm(Term):
     """A term of the free text, not of a constraint. If it `widens`, added terms may stand in for it."""
 

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from csm_search import Index, SearchSettings, analyze
-from csm_whoosh.clauses import AddedClause, StandIns, Wording
+from csm_whoosh.clauses import AddedClause, StandIns, StopWordClause, Wording
 from csm_whoosh.free_text import FreeText
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class _FieldExpansion:
         for word in self._words:
             if word.skipped and (wording := Wording.of(word.text, self._field)).words:
                 weight = 1 if word.text.isupper() and len(word.text) > 1 else _SKIPPED_WEIGHT
-                yield AddedClause(self._name, wording, weight * word.boost)
+                yield StopWordClause(self._name, wording, weight * word.boost)
 
     def _tokens(self, text: str) -> tuple[str, ...]:
         """The terms that the parser makes of a free text."""

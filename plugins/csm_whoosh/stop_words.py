@@ -29,21 +29,19 @@ def skip_stop_words(group: Any, parser: Any) -> None:
         isinstance(group, syntax.OrGroup) and not issubclass(parser.group, syntax.AndGroup)
     ):
         stops = [all(_is_stop_word(leaf, parser) for leaf in _leaves(node)) for node in group]
-        asked = (
-            {
-                leaf.fieldname or parser.fieldname
-                for node, stop in zip(group, stops, strict=True)
-                for leaf in _leaves(node)
-                if not stop and leaf.has_text and leaf.query(parser)
-            }
-            if any(stops)
-            else set()
-        )
+        others = [node for node, stop in zip(group, stops, strict=True) if not stop]
+        asked = _fields(others, parser) if any(stops) else set()
         for place, node in enumerate(group):
-            if stops[place] and any((leaf.fieldname or parser.fieldname) in asked for leaf in _leaves(node)):
+            if stops[place] and _fields([node], parser) & asked:
                 group[place] = _skipped(node)
     for node in group[:1] if isinstance(group, syntax.AndNotGroup) else group:
         skip_stop_words(node, parser)
+
+
+def _fields(nodes: list[Any], parser: Any) -> set[str]:
+    """Those in which the nodes look for some word."""
+    leaves = (leaf for node in nodes for leaf in _leaves(node))
+    return {leaf.fieldname or parser.fieldname for leaf in leaves if leaf.has_text and leaf.query(parser)}
 
 
 def _leaves(node: Any) -> Iterator[Any]:
@@ -70,9 +68,5 @@ def _skipped(node: Any) -> Any:
     if isinstance(node, syntax.GroupNode):
         node.nodes = list(map(_skipped, node))
         return node
-    return (
-        SkippedWord(node.text)
-        .set_fieldname(node.fieldname)
-        .set_boost(node.boost)
-        .set_range(node.startchar, node.endchar)
-    )
+    skipped = SkippedWord(node.text).set_fieldname(node.fieldname).set_boost(node.boost)
+    return skipped.set_range(node.startchar, node.endchar)

@@ -34,6 +34,11 @@ def test_exactly_the_matching_characters_are_marked(site, body, text, expected):
     assert expected.endswith(excerpts(built, text, expand=False)[0])
 
 
+@pytest.mark.parametrize("highlighter", [None, Highlighter()])
+def test_a_stop_word_that_is_passed_over_is_not_marked(site, highlighter):
+    assert excerpts(site(["the lamp"]), "the lamp", highlighter) == ["the [lamp]"]
+
+
 def test_excerpts_are_whole_sentences(site):
     body = "朝は晴れた。「お寺を見ますか？」駅へ戻る。\n見出し\nこの寺は古いです！"
     body += " It rained. The 寺 has\nNode.js 2.5. Bye."
