@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from csm_search.relations.query import Query
+from csm_search.relations.synonyms import are_synonyms
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import abbreviates, is_piece, stems_of, term_words
 from csm_search.text.japanese import HIRAGANA
@@ -64,7 +65,7 @@ def choose(
                 is_showable(snapshot, full.key)
                 and _may_extend_query(term, query, chosen)
                 and not any(_is_piece(term, other) for other in withheld)
-                and not any(_is_same_thing(term, other) for other in chosen)
+                and not any(_is_same_thing(snapshot, term, other) for other in chosen)
             ):
                 chosen.append(term)
     return chosen
@@ -95,10 +96,15 @@ def _is_piece(short: Chosen, long: Chosen) -> bool:
     return short.candidate.key in long.candidate.key and is_piece(short.candidate.key, long.label)
 
 
-def _is_same_thing(new: Chosen, old: Chosen) -> bool:
+def _is_same_thing(snapshot: Snapshot, new: Chosen, old: Chosen) -> bool:
+    key, other = new.candidate.key, old.candidate.key
     # One character is part of many different things: 茶, 茶道具.
-    if _is_piece(new, old) or (len(old.label) > 1 and _is_piece(old, new)):
+    if _is_piece(new, old) or (len(other) > 1 and _is_piece(old, new)):
         return True
-    if stems_of(new.label) == stems_of(old.label):  # scan, scanning
+    if key[0] == other[0] and (
+        (key.isascii() and stems_of(new.label) == stems_of(old.label))  # scan, scanning
+        or abbreviates(new.label, old.label)
+        or abbreviates(old.label, new.label)
+    ):
         return True
-    return abbreviates(new.label, old.label) or abbreviates(old.label, new.label)
+    return are_synonyms(snapshot, key, other)

@@ -48,7 +48,7 @@ LINKED_NAME = pattern(
     # Food and Drug Administration
     "| <NAME> (?<! <NAME>. ) <NAME>? <AND> <NAME>{1,2}+ (?! <NAME> )"
 )
-"""Most of these are no terms. They are indexed, never stand free, and show only where the corpus proves them."""
+"""Most are no terms. They are indexed, never stand free, and show only where the corpus proves them."""
 
 _STARTS = tags(_OPENERS)
 _ENDS = tags("COMMON CHARACTER PROPER PERSON MEASURE SUFFIX NOUN NAME ACRONYM OWNER LETTER CALENDAR DIGITS")
