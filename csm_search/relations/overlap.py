@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csm_search.arrays import Floats, Numbers, firsts, ranges, run_sizes
+from csm_search.arrays import Floats, Numbers, tally
 from csm_search.store.rows import Entries
 
 
@@ -34,12 +34,16 @@ class Overlap(NamedTuple):
 
 def overlap(rows: Entries, minimum: int = 1) -> Overlap:
     """The terms that the own text of at least `minimum` of some documents holds, given their rows."""
-    both = rows.values.astype(np.int64) << 32 | np.arange(len(rows.sizes)).repeat(rows.sizes)
-    both = both[rows.frequency > 0]
+    # Sorting the bare numbers is quick, and leaves few entries to sort with their places.
+    terms = rows.term * (rows.frequency > 0)
+    found, shared = tally(terms)
+    enough = (shared >= minimum) & (found > 0)
+    found, shared = found[enough].astype(np.intp), shared[enough]
+    is_found = np.zeros(found.max(initial=0) + 2, np.bool_)
+    is_found[found] = True
+    at = is_found.take(terms, mode="clip").nonzero()[0]
+    both = rows.values.take(at).astype(np.int64) << 32 | np.arange(len(rows.sizes)).repeat(rows.sizes).take(
+        at
+    )
     both.sort()
-    terms = Entries(both >> 32, rows.sizes).term
-    starts = firsts(terms).nonzero()[0]
-    shared = run_sizes(starts, len(terms))
-    starts, shared = starts[shared >= minimum], shared[shared >= minimum]
-    both = both.take(ranges(starts, shared))
-    return Overlap(terms.take(starts), shared, Entries(both >> 32, shared), both & 0xFFFFFFFF)
+    return Overlap(found, shared, Entries(both >> 32, shared), both & 0xFFFFFFFF)

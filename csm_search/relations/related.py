@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from math import isqrt
 from typing import Literal
 
 from csm_search.arrays import Floats
@@ -137,7 +138,10 @@ class _Request:
         snapshot, settings = self.snapshot, self.settings
         # A translation may be a verb or an adjective.
         stems = self.translating and settings.language == "en"
-        met = in_documents(snapshot, self.query.keys, self.pattern, self.weights, self.minimum, stems)
+        # A common query meets many terms by accident.
+        ample = self.minimum if settings.raw else max(self.minimum, isqrt(len(self.pattern.documents)) // 2)
+        minimum = settings.min_documents or ample
+        met = in_documents(snapshot, self.query.keys, self.pattern, self.weights, minimum, stems)
         scores = met.backward if self.general else met.forward
         sentences = sentences_of(snapshot, self.query.keys, self.pattern.documents)
         sure = confidence(snapshot, met, sentences)

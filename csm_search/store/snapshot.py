@@ -8,7 +8,7 @@ from csm_search.arrays import Mask, Numbers
 from csm_search.documents import Document
 from csm_search.scope import EVERYTHING, Scope
 from csm_search.store import postings, records, rows, vocabulary
-from csm_search.store.cache import Memo, shared_memo
+from csm_search.store.cache import Memo, remembered, shared_memo
 from csm_search.store.columns import DOCUMENT_SIZES, TERM_COUNTS
 from csm_search.store.counts import Counts
 from csm_search.store.postings import NOWHERE, Postings
@@ -65,6 +65,7 @@ class Snapshot:
     def keys(self, terms: Numbers) -> list[str]:
         return vocabulary.keys_of(self.txn, terms)
 
+    @remembered(50_000)
     def label(self, key: str) -> str:
         """How the corpus spells a key that it holds."""
         return self.spellings(key)[0]

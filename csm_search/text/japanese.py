@@ -98,6 +98,13 @@ def tag_katakana(run: str) -> str:
     return tag_nouns(run) or f"{run}\t名詞\t\n"
 
 
+def tag_hiragana(text: str) -> str:
+    """`tag` for a few hiragana by themselves, as in a query. There だし and まで would be two particles each."""
+    lines = tag(text)
+    is_in_bits = len(text) <= 3 and lines.count("\n") > 1 and "\t名詞" not in lines
+    return tag_nouns(text) or (f"{text}\t助詞\t\n" if is_in_bits else lines)
+
+
 def is_inside_word(before: str, after: str) -> bool:
     """Whether a dictionary word spans the place between two texts."""
     position = 0

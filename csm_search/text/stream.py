@@ -119,7 +119,7 @@ class Stream:
         words, text_ends = np.fromiter(self.words, object).take(self.tokens).tolist(), self.sizes.cumsum()
         matches = [
             (start, end)
-            for start in self.eachmap(listed.prefixes.__contains__, self.columns.key).nonzero()[0].tolist()
+            for start in self.each(map(listed.prefixes.__contains__, self.columns.key)).nonzero()[0].tolist()
             for end in listed.ends(words, start)
             if end < text_ends[text_ends.searchsorted(start, "right")]
         ]

@@ -39,9 +39,8 @@ def segment(texts: Iterable[Normalized]) -> Iterator[list[str]]:
 
 def _tagged(text: str) -> str:
     """A line for each token."""
-    # Alone, as in a query, だし would be two particles.
-    if len(text) <= _SHORT_TEXT and japanese.HIRAGANA.fullmatch(text) and (nouns := japanese.tag_nouns(text)):
-        return nouns
+    if len(text) <= _SHORT_TEXT and japanese.HIRAGANA.fullmatch(text):
+        return japanese.tag_hiragana(text)
     pieces = _FOREIGN.split(text)
     first, *rest = japanese.tag(_PLACEHOLDER.join(pieces[::2])).split(_PLACEHOLDER)
     # What MeCab says of a placeholder is dropped: the rest of its line.
