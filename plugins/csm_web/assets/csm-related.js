@@ -110,8 +110,11 @@
     // What several words share comes first, then the rarest word's terms: it says most about the topic.
     const terms = found.sort((a, b) => a.documents - b.documents).flatMap(({ related }) => related);
     const votes = (term) => terms.filter((other) => other === term).length;
+    // Without one word's list, the others' could be about anything unless they agree.
+    const needed = found.every(({ related }) => related.length) ? 1 : 2;
     const typed = [...partsOf(query).map(fold), ...found.map(({ key }) => key)];
-    return { related: [...new Set(terms)].filter((term) => !typed.includes(fold(term))).sort((a, b) => votes(b) - votes(a)) };
+    const kept = [...new Set(terms)].filter((term) => votes(term) >= needed && !typed.includes(fold(term)));
+    return { related: kept.sort((a, b) => votes(b) - votes(a)) };
   };
 
   customElements.define("csm-related", class extends HTMLElement {

@@ -119,7 +119,14 @@ def test_a_name_or_a_known_term_without_a_list_does_not_get_its_words_lists(page
     words = [Entry(word, (word,), 1, (Offer("related", "保険", "", 1),)) for word in ("事故", "カット")]
     export_static([*words, Entry("事故調査", ("事故調査",), 1)], site.folder / "known")
     links = visit("known")
-    for typed, count in (("事故現場", 1), ("事故調査", 0), ("カット", 1), ("ファイナルカットプロ", 0)):
+    for typed, count in (
+        ("事故現場", 1),
+        ("事故調査", 0),
+        ("カット", 1),
+        ("ファイナルカットプロ", 0),
+        ("事故", 1),
+        ("事故調査 カット", 0),
+    ):
         page.fill("#box", typed)
         expect(links).to_have_count(count)
 
