@@ -8,7 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment
-from mkdocs.config.base import LegacyConfig
+from mkdocs.config import config_options
+from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, get_plugin_logger, get_plugins
@@ -25,7 +26,11 @@ _EXCLUDE_MARK = re.compile(r'(<[^<>]*\sdata-search-exclude)="[^"]*"')
 _log = get_plugin_logger("csm-search")
 
 
-class RelatedTermsPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+class Settings(Config):  # type: ignore[no-untyped-call]
+    rules = config_options.Optional(config_options.File(exists=True))
+
+
+class RelatedTermsPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
         # Naming any plugin turns MkDocs' default one off, and without it the themes draw no search box.
         if not any(name.rpartition("/")[2] == "search" for name in config.plugins):
@@ -36,6 +41,8 @@ class RelatedTermsPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-c
             config.plugins[name] = search
         config.extra_javascript += [f"{_FOLDER}/csm-related.js", f"{_FOLDER}/csm-theme.js"]
         config.extra_css.insert(0, f"{_FOLDER}/csm-theme.css")
+        if self.config.rules:
+            config.watch.append(self.config.rules)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         for asset in _ASSETS.iterdir():
@@ -54,6 +61,8 @@ class RelatedTermsPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-c
         try:
             with tempfile.TemporaryDirectory() as folder, Index(folder, create=True) as index:
                 index.add(self._documents())
+                if self.config.rules:
+                    index.import_rules(self.config.rules)
                 terms = entries(index, ExportSettings(parts=True, pages=_PAGES_LISTED))
                 written = export_static(terms, Path(config.site_dir, _FOLDER))
                 _log.info(f"{written.terms:,} terms from {len(index):,} pages and sections")

@@ -59,7 +59,7 @@ class Entry:
     offers: tuple[Offer, ...] = ()
     """Best first within each kind. Each offered term has an entry too."""
     unseen: tuple[str, ...] = ()
-    """Spellings that no document uses, but a visitor may type."""
+    """Spellings and aliases that a visitor may type, and that are never shown."""
     pages: tuple[tuple[str, str], ...] = ()
     """The titles and addresses of the best documents that hold it."""
 
@@ -111,11 +111,11 @@ def entries(
                 found[key] = tuple(offer._replace(key=note(offer.term, offer.key)) for offer in offers)
             if progress:
                 progress(len(found), total)
-    every = []
+    every, aliases = [], _aliases(index)
     for key in sorted(found):
         entry = known.get(key) or Entry(key, (), 0)
         spellings = tuple(spelt[key] | dict.fromkeys(entry.spellings))
-        every.append(replace(entry, spellings=spellings, offers=found[key]))
+        every.append(replace(entry, spellings=spellings, offers=found[key], unseen=aliases.get(key, ())))
     every = list(chain.from_iterable(ordered_map(partial(_complete, index, settings.pages), _batches(every))))
     dead_ends = {entry.key for entry in every if settings.pages and not entry.pages}
     for entry in every:
@@ -127,10 +127,20 @@ def _batches(items: list[Item]) -> list[list[Item]]:
 
 
 def _pinned(index: Index) -> list[str]:
-    rules = index.rules()
-    blocked = {index.term_key(rule.term) for rule in rules if rule.other is None}
-    terms = (term for rule in rules if rule.action == "pin" for term in (rule.term, rule.other) if term)
-    return [term for term in terms if index.term_key(term) not in blocked]
+    """Asked of `related`, so that whatever blocks a pinned term there does here too."""
+    sides = {
+        term for rule in index.rules() if rule.action == "pin" for term in (rule.term, rule.other) if term
+    }
+    return [near.term for side in sorted(sides) for near in index.related(side, MAX_LIMIT) if near.pinned]
+
+
+def _aliases(index: Index) -> dict[str, tuple[str, ...]]:
+    """By a term's key, what is read as that term."""
+    aliases: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)
+    for rule in index.rules():
+        if rule.action == "alias" and rule.other:
+            aliases[index.term_key(rule.other)] += (rule.term,)
+    return aliases
 
 
 def _ask(index: Index, limit: int, batch: _Batch) -> _Answers:
@@ -149,7 +159,7 @@ def _complete(index: Index, pages: int, batch: list[Entry]) -> list[Entry]:
     return [
         replace(
             entry,
-            unseen=other_spellings(index, entry.key, entry.spellings),
+            unseen=entry.unseen + other_spellings(index, entry.key, entry.spellings),
             pages=_best_pages(index, entry, pages) if pages else (),
         )
         if entry.offers or pages

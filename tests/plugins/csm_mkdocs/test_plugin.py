@@ -13,6 +13,7 @@ import httpx
 import pytest
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
+from mkdocs.exceptions import Abort
 from playwright.sync_api import expect
 from starlette.applications import Starlette
 from starlette.routing import Mount
@@ -134,9 +135,25 @@ def test_a_long_pages_terms_lead_to_its_sections(tmp_path):
     assert anchors <= set(re.findall('id="(.*?)"', (site / "guide.html").read_text(encoding="utf-8")))
 
 
+def test_the_rules_file_is_applied_and_a_bad_row_stops_the_build(tmp_path, caplog):
+    folder = project(tmp_path, PAGES["en"], more="plugins: [{csm-search: {rules: rules.csv}}]")
+    rules = "action,term,other\npin,tea,violin\nblock,kettle,\nalias,chai,tea\n"
+    (folder / "rules.csv").write_text(rules)
+    terms = exported(built(folder))
+    assert '"tea":[["violin"' in terms
+    assert '"chai":"tea"' in terms
+    assert '"kettle"' not in terms
+    (folder / "rules.csv").write_text(f"{rules}pinn,tea,bus\n")
+    with pytest.raises(Abort):
+        built(folder)
+    assert "rules.csv, line 5" in caplog.text
+
+
 def test_mkdocs_serve_follows_an_edit_and_leaves_out_the_drafts_that_it_shows(tmp_path):
     drafts = {f"draft-{name}": text for name, text in pages_with("samovar").items()}
-    folder = project(tmp_path, PAGES["en"] | drafts, more="plugins: [csm-search]\ndraft_docs: draft*")
+    more = "plugins: [{csm-search: {rules: rules.csv}}]\ndraft_docs: draft*"
+    folder = project(tmp_path, PAGES["en"] | drafts, more=more)
+    (folder / "rules.csv").write_text("action,term,other\n")
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     client = httpx.Client(base_url=f"http://{address}/csm/", timeout=60, trust_env=False)
@@ -163,5 +180,8 @@ def test_mkdocs_serve_follows_an_edit_and_leaves_out_the_drafts_that_it_shows(tm
         try:
             assert "samovar" not in served_with(WITH_IT["en"])
             served_with("cauldron", edit)
+            served_with(
+                '"chai"', lambda: (folder / "rules.csv").write_text("action,term,other\nalias,chai,tea")
+            )
         finally:
             server.terminate()

@@ -90,6 +90,12 @@ def test_an_export_honours_a_block_on_a_listed_term_that_ends_in_punctuation(ind
     assert "Yahoo!" not in named()
 
 
+def test_a_pinned_term_that_a_pattern_blocks_is_in_no_export(index):
+    index.pin("tea", "samovar")
+    index.block_pattern("samo*")
+    assert "samovar" not in {entry.term for entry in entries(index)}
+
+
 def test_rare_terms_are_left_out_unless_offered(index):
     terms = {entry.term for entry in entries(index, ExportSettings(min_documents=4))}
     assert {"tea", "saucer"} <= terms
