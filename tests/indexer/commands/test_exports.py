@@ -55,3 +55,10 @@ def test_a_site_that_holds_its_own_export_syncs_cleanly(cli):
     assert cli("export", "static", "site/related", "--json").json["terms"] == 4
     assert cli("sync").code == 0
     assert len(Index(".csm-index")) == 2
+
+
+def test_a_static_export_lists_pages_when_asked(cli, index):
+    index.add([Document("c", "violin, bow", "Strings", "/strings/")])
+    for options, listed in (((), False), (("--pages", 1), True)):
+        cli("export", "static", "out", *options)
+        assert ('[["Strings","/strings/"]]' in Path("out/csm-terms-1-0.json").read_text()) == listed
