@@ -13,8 +13,8 @@ from csm_search.index import Index
 from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.expansion import label
 from csm_search.retrieval.matching import Added, Weighted, index_key
+from csm_search.retrieval.ranking import scored
 from csm_search.retrieval.scores import best
-from csm_search.retrieval.search import scored
 from csm_search.store.snapshot import Snapshot
 
 

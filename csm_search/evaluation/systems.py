@@ -17,6 +17,7 @@ from csm_search.retrieval.settings import SearchSettings, check_ranges, overridd
 from csm_search.store.snapshot import Snapshot
 
 BASELINE = "bm25"
+UNEXPANDED = "unexpanded"
 
 Expander = Callable[[Index, str], Mapping[str, float] | Iterable[ExpansionTerm]]
 """Gives the terms to add to a query, with weights where a typed word has 1."""
@@ -62,14 +63,16 @@ def systems_for(
     """BM25 first, then the named built-in systems or all of them, then the user's."""
     search = settings.search
     built_in = {
-        BASELINE: _reading(_as_typed, search),
+        BASELINE: _reading(_as_typed, replace(search, title_weight=0.0, phrase_weight=0.0)),
+        UNEXPANDED: _reading(_as_typed, search),
         "rm3": _reading(settings.rm3.query, replace(search, typed_first=False)),
         "bo1": _reading(settings.bo1.query, replace(search, typed_first=False)),
         "csm": _reading(_expanded, search),
         "csm-binary": _reading(_expanded, replace(search, weighted=False)),
         "csm-word-by-word": _reading(_expanded, replace(search, word_by_word=True)),
+        "csm-no-smoothing": _reading(_expanded, replace(search, smoothing=0.0)),
         "csm-no-hierarchy": _reading(_expanded, replace(search, narrower=0, broader=0)),
-        "hierarchy-only": _reading(_expanded, replace(search, terms=0)),
+        "hierarchy-only": _reading(_expanded, replace(search, terms=0, synonym_weight=0.0)),
     }
     systems = {}
     for name in built_in if names is None else (BASELINE, *names):

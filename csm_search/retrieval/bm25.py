@@ -58,7 +58,19 @@ class Bm25:
 
     def of(self, sought: Sought) -> Scores:
         """The documents that hold a word or term, and its score in each."""
-        return self._cache.get(sought) or self._cache.keep(sought, self._with_parts(sought))
+        if (scores := self._cache.get(sought)) is not None:
+            return scores
+        return self._cache.keep(
+            sought, self._of_pieces(sought) if sought.pieces else self._with_parts(sought)
+        )
+
+    def idf(self, sought: Sought) -> float:
+        return float(idf(self.snapshot.sizes.documents, len(self.of(sought).documents)))
+
+    def _of_pieces(self, sought: Sought) -> Scores:
+        each = [self.of(piece) for piece in sought.pieces]
+        scores = summed(each).times(1 / len(each))
+        return scores.select(np.logical_and.reduce([piece.holds(scores.documents) for piece in each]))
 
     def _with_parts(self, sought: Sought) -> Scores:
         """Where it is only a part of an identifier, it scores less than in any document with the word."""

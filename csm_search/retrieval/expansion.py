@@ -8,16 +8,17 @@ from typing import Literal, cast
 from csm_search.relations.curation import Curation, listed_rules
 from csm_search.relations.query import Query, read, term_key
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.feedback import csm_terms
+from csm_search.retrieval.feedback import csm_terms, given_scores
 from csm_search.retrieval.matching import Added, Weighted, as_typed, index_key
+from csm_search.retrieval.ranking import AS_IF_TYPED, as_meant
 from csm_search.retrieval.settings import SearchSettings
-from csm_search.retrieval.stand_ins import hierarchy_terms, pinned_terms, spans
+from csm_search.retrieval.stand_ins import hierarchy_terms, pinned_terms, spans, synonym_terms
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import term_words
 from csm_search.text.words import STEM
 
-Origin = Literal["csm", "narrower", "broader", "pinned"]
+Origin = Literal["csm", "narrower", "broader", "pinned", "synonym"]
 
 _CACHED_TERMS = 20_000
 
@@ -61,13 +62,21 @@ def additions(
     def wanted(key: str) -> bool:
         return not any(map(curation.blocks, identities(snapshot, key)))
 
-    weights = csm_terms(bm25, typed, wanted, feedback)
     added: dict[str, Added] = {}
     for term in chain(
-        pinned_terms(snapshot, query, curation, settings), hierarchy_terms(snapshot, query, settings)
+        pinned_terms(bm25, query, curation),
+        synonym_terms(bm25, query),
+        hierarchy_terms(snapshot, query, settings),
     ):
-        if term.weight and term.key not in added and not curation.blocks(term_key(snapshot, term.term)):
-            added[term.key] = term._replace(weight=term.weight + weights.pop(term.key, 0.0))
+        if term.weight and not curation.blocks(term_key(snapshot, term.term)):
+            added.setdefault(term.key, term)
+    given = (
+        as_meant(bm25, typed, list(added.values())) if feedback is None else given_scores(snapshot, feedback)
+    )
+    weights = csm_terms(bm25, typed, given, wanted)
+    for key, term in added.items():
+        learnt = weights.pop(key, 0.0)
+        added[key] = term if term.origin in AS_IF_TYPED else term._replace(weight=term.weight + learnt)
     rest = (Added(key, weight, "csm") for key, weight in weights.items())
     return sorted(chain(added.values(), rest), key=lambda term: (-term.weight, term.key))
 

@@ -15,8 +15,9 @@ from csm_search.relations.overlap import overlap
 from csm_search.relations.query import pattern
 from csm_search.relations.ranking import ranked
 from csm_search.relations.related import language_of
-from csm_search.retrieval.bm25 import Bm25, idf
+from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.matching import Weighted, index_key
+from csm_search.retrieval.neighbours import cosines
 from csm_search.retrieval.scores import Scores, best
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.counts import Counts
@@ -28,15 +29,15 @@ from csm_search.text.words import STEM
 _MIN_PRODUCT = 0.2
 _ENOUGH_DOCUMENTS = 5
 _TOP_TITLES = 3
+_TOP_TWINS = 10
+_LEAST_VARIETY = 0.02
 _TITLE_CHARACTERS = 300
 
 Wanted = Callable[[str], bool]
 
 
-def csm_terms(
-    bm25: Bm25, query: Weighted, wanted: Wanted, feedback: Mapping[str, float] | None
-) -> dict[str, float]:
-    """The weight to add for each term, by search key. `feedback`, scores by id, replaces the first search."""
+def csm_terms(bm25: Bm25, query: Weighted, given: Scores, wanted: Wanted) -> dict[str, float]:
+    """The weight to add for each term, by search key. `given` ranks the documents to learn from."""
     snapshot, settings = bm25.snapshot, bm25.settings
     typed = {sought: weight for sought, weight in query.items() if weight >= 1}
     if not (typed and settings.terms and settings.strength):
@@ -45,16 +46,14 @@ def csm_terms(
     total = settings.strength * length**settings.length_growth * min(length / settings.enough_words, 1.0)
     if settings.word_by_word:
         return _word_by_word(snapshot, typed, total, settings, wanted)
-    scores = bm25.scores(query)
-    given = scores if feedback is None else _given_scores(snapshot, feedback)
     if not (top := best(snapshot, given, settings.feedback_documents)):
         return {}
-    size = snapshot.sizes.documents
-    possible = sum(weight * idf(size, len(bm25.of(sought).documents)) for sought, weight in typed.items())
-    total *= evidence(float(scores.values.max(initial=0)) / possible, len(top))
+    possible = sum(weight * bm25.idf(sought) for sought, weight in typed.items())
+    total *= evidence(float(bm25.scores(query).values.max(initial=0)) / possible, len(top))
     if any(_holds_all(hit.head.title, typed) for hit in top[:_TOP_TITLES]):
         total *= settings.title_share
     documents = np.array([hit.number for hit in top])
+    total *= variety(cosines(snapshot, documents), settings.max_likeness)
     values = grey_scale(np.array([hit.score for hit in top]), settings.sharpness, settings.rank_decay)
     return _shared_out(total, _best_terms(snapshot, documents, values, settings, settings.terms, wanted))
 
@@ -68,6 +67,16 @@ def grey_scale(scores: Floats, sharpness: float, rank_decay: float) -> Floats:
 def evidence(coverage: float, documents: int) -> float:
     """From 0 to 1: less where even the best document matches little of the query, or few match at all."""
     return math.sqrt(min(coverage, 1.0)) * min(documents / _ENOUGH_DOCUMENTS, 1.0)
+
+
+def variety(alike: Floats, max_likeness: float) -> float:
+    """Up to 1: less where the best documents have near twins, which only the typed words tell apart."""
+    likeness = float(alike[:_TOP_TWINS].max(axis=1).mean())
+    return (
+        float(np.interp(likeness, [max_likeness / 2, max_likeness], [1, _LEAST_VARIETY]))
+        if max_likeness < 1
+        else 1.0
+    )
 
 
 def _holds_all(title: str, typed: Weighted) -> bool:
@@ -134,7 +143,7 @@ def _word_by_word(
     return added
 
 
-def _given_scores(snapshot: Snapshot, feedback: Mapping[str, float]) -> Scores:
+def given_scores(snapshot: Snapshot, feedback: Mapping[str, float]) -> Scores:
     """Negative scores, as language models give, become positive by way of their exponential."""
     if not isinstance(feedback, Mapping) or not all(
         isinstance(name, str) and isinstance(score, Real) and math.isfinite(score)

@@ -1,11 +1,12 @@
 """What search looks for in the index, given a query's reading."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
-from csm_search.relations.query import Part, Query, compounds
+from csm_search.relations.query import Query, compounds
 from csm_search.retrieval.settings import SearchSettings
+from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import term_words
 from csm_search.text.tagging import corrected
@@ -13,6 +14,8 @@ from csm_search.text.tags import MARKS, STOP_WORDS, Tag
 from csm_search.text.words import PART, STEM, Word, key_of
 
 MAX_SPAN_WORDS = 8
+_REPLACED_WEIGHT = 0.5
+_CACHED_KEYS = 20_000
 
 
 class Sought(NamedTuple):
@@ -26,6 +29,8 @@ class Sought(NamedTuple):
     """Its key as a part of an identifier, where it counts for less."""
     own_text: bool = False
     """Whether to pass over the documents that hold it only in repeated text."""
+    pieces: tuple["Sought", ...] = ()
+    """In place of keys, words that a document must all hold. It scores their mean."""
 
 
 Weighted = dict[Sought, float]
@@ -39,6 +44,21 @@ class Added(NamedTuple):
     origin: str
     term: str = ""
     stands_for: str | None = None
+
+
+class Addition(Protocol):
+    """An `Added` or an `ExpansionTerm`."""
+
+    @property
+    def key(self) -> str: ...
+    @property
+    def term(self) -> str: ...
+    @property
+    def weight(self) -> float: ...
+    @property
+    def origin(self) -> str: ...
+    @property
+    def stands_for(self) -> str | None: ...
 
 
 def as_word(word: Word) -> Sought:
@@ -58,42 +78,62 @@ def search_key(text: str) -> str:
     return found[0].stem if len(found) == 1 else key_of(found)
 
 
+@remembered(_CACHED_KEYS)
 def index_key(snapshot: Snapshot, key: str) -> str:
     """Where the index has a `search_key`."""
     usual, other = (STEM + key, key) if key < "\u3000" else (key, STEM + key)
     return other if snapshot.term(usual) is None else usual
 
 
-def content_words(query: Query) -> list[Word]:
-    """Without stop words, unless they are all there is or are meant as words: a will, CAN."""
-    found = [word for word in query.words if word.tag not in MARKS]
-    if any(word.tag in STOP_WORDS for word in found):
-        tags = corrected(bytes([*(word.tag for word in query.words), Tag.END]))
-        kept = [
-            word
-            for word, tag in zip(query.words, tags, strict=False)
-            if word.tag not in MARKS and tag not in STOP_WORDS
-        ]
-        found = kept or found
+def content_words(words: Sequence[Word]) -> dict[int, Word]:
+    """By place. Without stop words, unless they are all there is or are meant as words: a will, CAN."""
+    found = {at: word for at, word in enumerate(words) if word.tag not in MARKS}
+    if any(word.tag in STOP_WORDS for word in words):
+        tags = corrected(bytes([*(word.tag for word in words), Tag.END]))
+        return {at: word for at, word in found.items() if tags[at] not in STOP_WORDS} or found
     return found
 
 
-def held_compounds(snapshot: Snapshot, query: Query) -> Iterator[Part]:
-    """The query's terms of several words that the index holds, those inside longer ones included."""
-    for start in range(len(query.words) - 1):
-        yield from compounds(snapshot, query.words, start, MAX_SPAN_WORDS)
+def as_whole(snapshot: Snapshot, words: Sequence[Word]) -> Sought:
+    """Some words that mean one thing: as the index's term if it has that, and else all of them."""
+    key = key_of(words)
+    if len(words) > 1 and snapshot.term(key) is not None:
+        return as_term(key)
+    pieces = tuple(map(as_word, content_words(words).values()))
+    return pieces[0] if len(pieces) == 1 else Sought(key, (), pieces=pieces)
 
 
 def as_typed(snapshot: Snapshot, query: Query, settings: SearchSettings) -> Weighted:
     """1 for each use of a word, and less for each compound."""
     weights: Weighted = defaultdict(float)
-    for word in content_words(query):
+    words = content_words(query.words)
+    for key, start, end in query.parts:
+        # The pieces of an unknown word mean other things, so they match only together.
+        inside = [at for at in range(start, end) if at in words]
+        if end - start > 1 and (len(inside) > 1 or len(query.parts) == 1) and snapshot.term(key) is None:
+            weights[as_whole(snapshot, query.words[start:end])] += max(len(inside), 1)
+            words = {at: word for at, word in words.items() if at not in inside}
+    for word in words.values():
         weights[as_word(word)] += 1
         if word.tag in STOP_WORDS:  # where it is a noun it says more than where it does grammar
             weights[as_term(word.key)] += 1
+    for change in query.changes:  # a few documents may really spell it so
+        weights[as_whole(snapshot, term_words(change.typed))] += _REPLACED_WEIGHT
     own = {key for sought in weights for key in sought.index_keys}
-    for key in [*(part.key for part in held_compounds(snapshot, query)), query.key]:
+    starts = range(len(query.words) - 1)
+    held = [part.key for at in starts for part in compounds(snapshot, query.words, at, MAX_SPAN_WORDS)]
+    for key in [*held, query.key]:
         weight = settings.phrase_weight if key.isascii() else settings.compound_weight
         if weight and key not in own and snapshot.term(key) is not None:
             weights[as_term(key)] = weight
     return dict(weights)
+
+
+def words_of(text: str) -> list[Sought]:
+    return [as_word(word) for word in content_words(term_words(text)).values()]
+
+
+def sought_for(snapshot: Snapshot, term: Addition) -> Sought:
+    if term.term and term.origin != "csm":
+        return as_whole(snapshot, term_words(term.term))
+    return as_term(index_key(snapshot, term.key))

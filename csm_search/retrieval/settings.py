@@ -44,7 +44,7 @@ class SearchSettings:
 
     k1: float = 1.2
     b: float = 0.75
-    title_weight: float = 0.0
+    title_weight: float = 0.3
     """What a word of the title adds, as a share of the title's own BM25."""
     compound_weight: float = 0.2
     """What a Japanese compound of the query adds to its words."""
@@ -53,7 +53,7 @@ class SearchSettings:
 
     feedback_documents: int = 50
     sharpness: float = 2.0
-    rank_decay: float = 0.7
+    rank_decay: float = 0.5
     weighted: Weighting = True
     word_by_word: bool = False
     """Take each word's own vector as a pattern, in place of the whole query's. For comparison."""
@@ -63,13 +63,17 @@ class SearchSettings:
     support: float = 3.0
     """A term in this many documents counts half: a rarer one is often an accident or a misspelling."""
     flattening: float = 0.75
-    strength: float = 5.5
+    strength: float = 8.5
     """With full evidence, the CSM terms together weigh this times the query's words ** `length_growth`."""
     length_growth: float = 0.7
     enough_words: int = 6
     """A shorter query is weaker evidence: its best documents may be about any one aspect of it."""
     title_share: float = 0.1
     """What remains of the CSM weight if a top title holds the whole query, which then asks for that page."""
+    max_likeness: float = 0.62
+    """Best documents that are this like their nearest teach next to nothing. 1 turns the test off."""
+    smoothing: float = 0.7
+    """How far a score may move towards those of the documents most like its own."""
 
     narrower: int = 10
     """The most narrower terms to add for each term of the query."""
@@ -77,15 +81,19 @@ class SearchSettings:
     hierarchy_weight: float = 0.6
     min_hierarchy_score: float = 0.7
     pinned_weight: float = 0.8
+    """For each typed word that it stands for, like `synonym_weight`."""
+    synonym_weight: float = 0.8
 
     typed_first: bool = True
-    """Rank every document that holds a typed word above those that hold only added terms."""
+    """Keep the best hit first, and every document with a typed word above those with only added terms."""
 
     def __post_init__(self) -> None:
         exponents = ("sharpness", "rank_decay", "burstiness", "flattening", "length_growth")
         check_ranges(
             self,
             b=(0, 1),
+            max_likeness=(0, 1),
+            smoothing=(0, 1),
             title_share=(0, 1),
             enough_words=(1, None),
             min_hierarchy_score=(0, 1),
@@ -105,7 +113,13 @@ class SearchSettings:
 PRESETS = {
     "default": SearchSettings(),
     "recall": SearchSettings(
-        strength=7.0, terms=70, enough_words=4, title_share=0.5, narrower=25, typed_first=False
+        strength=10.0,
+        terms=70,
+        enough_words=4,
+        title_share=0.5,
+        max_likeness=1.0,
+        narrower=25,
+        typed_first=False,
     ),
 }
 

@@ -17,9 +17,9 @@ from csm_search.retrieval.matching import Sought
 from csm_search.retrieval.scores import Ranked, Scores, best, summed
 from csm_search.retrieval.search import Hit
 from csm_search.retrieval.settings import SearchSettings
+from csm_search.store import repeats
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
-from csm_search.store.tables import Table
 from csm_search.text.identity import is_piece
 
 _SETTINGS = SearchSettings(title_weight=0.75)
@@ -89,12 +89,8 @@ def _are_copies(snapshot: Snapshot, first: int, second: int) -> bool:
     if not shared or len(shared) < _COPIED_SHARE * shorter:
         return False
     most = min(_MOST_COPIES, max(snapshot.totals.sizes.documents // 2, 2))
-    template = sum(_holders(snapshot, digest, most + 1) > most for digest in shared)
+    template = sum(repeats.holders(snapshot.txn, digest, most + 1) > most for digest in shared)
     return one == other or len(shared) - template >= _COPIED_SHARE * max(shorter - template, 1)
-
-
-def _holders(snapshot: Snapshot, digest: int, most: int) -> int:
-    return sum(1 for _ in islice(snapshot.txn.items(Table.SENTENCE_HOLDERS, digest.to_bytes(8)), most))
 
 
 @remembered(_CACHED_DOCUMENTS)

@@ -2,16 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+import numpy as np
 
 from csm_search.relations.passages import places
-from csm_search.retrieval.matching import Weighted
+from csm_search.retrieval.bm25 import Bm25
+from csm_search.retrieval.matching import Sought, Weighted
+from csm_search.store.cache import remembered
+from csm_search.store.snapshot import Snapshot
+from csm_search.text.japanese import HIRAGANA
+from csm_search.text.normalize import Normalized
+from csm_search.text.words import STEM
 
 _CHARACTERS = 160
 _LEAD = 30
-# Analysing is the cost, and a reader looks for the reason near the top.
+_REACH = 1000
+# A reader looks for the reason near the top.
 _SEARCHED_CHARACTERS = 100_000
-_STRETCH = re.compile(r".{1,1500}\Z|.{1,1500}(?:\n|。|\. )|.{1,1500} |.{1,1500}", re.DOTALL)
+_MOST_TERMS = 12
+_MOST_PLACES = 12
+_MOST_TRIES = 3
 _SPACES = re.compile(r"\s\s+")
 _SENTENCE_END = re.compile(r"[。！？\n]\s*|[.!?]\s+")
 
@@ -19,39 +31,90 @@ Marks = tuple[tuple[int, int], ...]
 Place = tuple[int, int, str]
 
 
-def snippet(text: str, sought: Weighted) -> tuple[str, Marks]:
-    """One line of the text, and the start and end in it of each of the weighted terms."""
-    text = _SPACES.sub(lambda run: "\n" if "\n" in run[0] else " ", text[:_SEARCHED_CHARACTERS])
-    query = {
-        key: weight for each, weight in sought.items() for key in (*each.index_keys, each.part_key) if key
-    }
-    found = _occurrences(text, query)
-    first, last = _richest(found, query) if found else (0, 0)
-    start, end = _window(text, first, last)
-    lead = "…" if text[:start].strip() else ""
-    marks: list[tuple[int, int]] = []
-    for low, high, _ in found:
-        if start <= low and high <= end:
-            low, high = low - start + len(lead), high - start + len(lead)
-            if marks and low <= marks[-1][1]:
-                low, before = marks.pop()
-                high = max(high, before)
-            marks.append((low, high))
-    line = re.sub(r"\s", " ", text[start:end]).rstrip()
-    return lead + line + ("…" if text[end : end + _CHARACTERS].strip() else ""), tuple(marks)
+def snippets_of(
+    bm25: Bm25, documents: Sequence[int], meant: Weighted, related: Weighted
+) -> Iterator[tuple[str, Marks]]:
+    """For each document, a line that marks the meant terms, or the related ones if it holds none of those."""
+    snapshot = bm25.snapshot
+    held = [_held(bm25, documents, terms) for terms in (meant, related)]
+    for number, first, second in zip(documents, *held, strict=True):
+        yield _snippet(snapshot, snapshot.document(number).text, first or second)
 
 
-def _occurrences(text: str, query: Mapping[str, float]) -> list[Place]:
-    """Read a stretch at a time, and stop at the first that holds one of the weightiest terms."""
-    found: list[Place] = []
-    weighty = max(query.values(), default=0) / 2
-    for stretch in _STRETCH.finditer(text):
-        at = stretch.start()
-        here = [(at + start, at + end, key) for start, end, key in places(stretch[0], query)]
-        found += here
-        if any(query[key] >= weighty for _, _, key in here):
+def _held(bm25: Bm25, documents: Sequence[int], terms: Weighted) -> list[Weighted]:
+    """For each document, the words and terms that it holds, weightiest first."""
+    held: list[Weighted] = [{} for _ in documents]
+    for sought in sorted(terms, key=lambda sought: -terms[sought]):
+        for place in bm25.of(sought).holds(np.array(documents, np.intp)).nonzero()[0].tolist():
+            held[place] |= dict.fromkeys(sought.pieces or (sought,), terms[sought])
+    return held
+
+
+def _snippet(snapshot: Snapshot, text: str, terms: Weighted) -> tuple[str, Marks]:
+    """Analysing is the cost, so a passage is chosen by the terms' spellings, and only that is analysed."""
+    text = text[:_SEARCHED_CHARACTERS]
+    keys = {key for sought in terms for key in (*sought.index_keys, sought.part_key) if key}
+    likely = _likely_places(snapshot, text, list(terms)[:_MOST_TERMS])
+    weights = {sought.key: weight for sought, weight in terms.items()}
+    for _ in range(_MOST_TRIES):
+        if not likely:
             break
-    return found
+        first, last = _richest(likely, weights)
+        line = _line(text, first, last)
+        if found := places(line, keys):
+            return line, _merged(found)
+        likely = [place for place in likely if not first <= place[0] < last]
+    line = _line(text, 0, 0)
+    return line, _merged(places(line, keys))
+
+
+def _likely_places(snapshot: Snapshot, text: str, terms: Sequence[Sought]) -> list[Place]:
+    normalized = Normalized(text)
+    found = sorted(
+        (*match.span(), sought.key)
+        for sought in terms
+        for match in islice(_spelt(snapshot, sought).finditer(normalized.text), _MOST_PLACES)
+    )
+    spans = normalized.original([(start, end) for start, end, _ in found])
+    return [(*span, key) for span, (_, _, key) in zip(spans, found, strict=True)]
+
+
+@remembered(1000)
+def _spelt(snapshot: Snapshot, sought: Sought) -> re.Pattern[str]:
+    """Matches most of its occurrences and little else. The index has no spellings of verbs and parts."""
+    held = [key for key in sought.index_keys if snapshot.term(key) is not None]
+    spellings = {text.removeprefix(STEM) for key in held for text in snapshot.spellings(key)}
+    forms = [
+        rf"{re.escape(text)}(?![a-z])" if text.isascii() else re.escape(text) for text in sorted(spellings)
+    ]
+    if not sought.key.isascii():
+        forms.append(re.escape(sought.key[:-1] if HIRAGANA.fullmatch(sought.key[1:][-1:]) else sought.key))
+    elif snapshot.term(sought.part_key) is not None:
+        forms.append(re.escape(sought.key.rstrip("i") or sought.key))
+    return re.compile("|".join(forms), re.IGNORECASE)
+
+
+def _line(text: str, first: int, last: int) -> str:
+    """The passage around a span. Runs of spaces take no room in it."""
+    before = _SPACES.sub(_one_space, text[max(first - _REACH, 0) : first])
+    around = before + _SPACES.sub(_one_space, text[first : last + _REACH])
+    start, end = _window(around, len(before), len(before) + len(_SPACES.sub(" ", text[first:last])))
+    line = re.sub(r"\s", " ", around[start:end]).strip()
+    return "…" * bool(around[:start].strip()) + line + "…" * bool(around[end:].strip())
+
+
+def _one_space(run: re.Match[str]) -> str:
+    return "\n" if "\n" in run[0] else " "
+
+
+def _merged(found: list[Place]) -> Marks:
+    marks: list[tuple[int, int]] = []
+    for start, end, _ in found:
+        if marks and start <= marks[-1][1]:
+            start, before = marks.pop()
+            end = max(end, before)
+        marks.append((start, end))
+    return tuple(marks)
 
 
 def _richest(found: list[Place], query: Mapping[str, float]) -> tuple[int, int]:

@@ -1,21 +1,27 @@
-"""Terms that mean what a typed term means: pinned, narrower and broader ones."""
+"""Terms that mean what a typed term means: pinned ones, synonyms, and narrower and broader ones."""
 
 from collections.abc import Iterator
 from itertools import accumulate
 
 from csm_search.hierarchy.queries import broader, narrower
 from csm_search.relations.curation import Curation
-from csm_search.relations.query import Part, Query
+from csm_search.relations.query import Part, Query, term_key
+from csm_search.relations.rulebook import rulebook
+from csm_search.relations.synonyms import synonym_keys, synonyms
+from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.matching import (
     MAX_SPAN_WORDS,
     Added,
+    as_whole,
     content_words,
     index_key,
     search_key,
+    words_of,
 )
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS
+from csm_search.text.identity import term_words
+from csm_search.text.tags import JAPANESE_NOUNS, MARKS
 
 _MAX_LOOKED_UP = 64
 
@@ -31,23 +37,42 @@ def spans(query: Query) -> list[Part]:
     return [*found, Part(query.key, 0, len(query.words))] if query.key else found
 
 
-def pinned_terms(
-    snapshot: Snapshot, query: Query, curation: Curation, settings: SearchSettings
-) -> Iterator[Added]:
+def pinned_terms(bm25: Bm25, query: Query, curation: Curation) -> Iterator[Added]:
+    snapshot, settings = bm25.snapshot, bm25.settings
     for span in spans(query) if curation.pinned else ():
         for key, spelling in Curation(snapshot, [span.key]).pinned.items():
             if key in curation.pinned:
-                yield Added(
-                    search_key(spelling), settings.pinned_weight, "pinned", spelling, query.as_typed(span)
-                )
+                yield _in_place_of(bm25, query.as_typed(span), spelling, settings.pinned_weight, "pinned")
+
+
+def synonym_terms(bm25: Bm25, query: Query) -> Iterator[Added]:
+    """The owner's for any words of the query, and the learnt ones for its whole terms."""
+    snapshot, settings = bm25.snapshot, bm25.settings
+    wholes = {part[1:] for part in _wholes(query)} | {(0, len(query.words))}
+    owners, every = rulebook(snapshot).paired, spans(query)
+    typed = {span.key for span in every}
+    for span in every if settings.synonym_weight else ():
+        if (span[1:] in wholes or owners("synonym", span.key)) and synonym_keys(snapshot, span.key):
+            for synonym in synonyms(snapshot, query.as_typed(span)):
+                if term_key(snapshot, synonym.term) not in typed:
+                    yield _in_place_of(
+                        bm25, query.as_typed(span), synonym.term, settings.synonym_weight, "synonym"
+                    )
+
+
+def _in_place_of(bm25: Bm25, typed: str, term: str, share: float, origin: str) -> Added:
+    """It weighs a share of the words that it stands for, and gains nothing by being rarer than they are."""
+    words = words_of(typed)
+    rarer = sum(map(bm25.idf, words)) / bm25.idf(as_whole(bm25.snapshot, term_words(term)))
+    return Added(search_key(term), share * min(len(words), rarer), origin, term, typed)
 
 
 def hierarchy_terms(snapshot: Snapshot, query: Query, settings: SearchSettings) -> Iterator[Added]:
     """For each term of the query, the linked terms that some document holds."""
-    typed = {word.stem for word in content_words(query)}
+    typed = {word.stem for word in content_words(query.words).values()}
     # A long query says what it means by itself, and each word's other senses add noise.
     weight = settings.hierarchy_weight / max(len(typed), 1)
-    for part in [part for part in query.parts if _is_whole(query, part)][:_MAX_LOOKED_UP]:
+    for part in _wholes(query):
         text = query.as_typed(part)
         for origin, linked, limit in (
             ("narrower", narrower, settings.narrower),
@@ -63,11 +88,13 @@ def hierarchy_terms(snapshot: Snapshot, query: Query, settings: SearchSettings) 
             yield from found[:limit]
 
 
-def _is_whole(query: Query, part: Part) -> bool:
-    """Whether it is no stop word, and cuts no Japanese compound: 東京大学 is not any 大学."""
+def _wholes(query: Query) -> list[Part]:
+    """The terms of the query that cut no Japanese compound: 東京大学 is not any 大学."""
     words = query.words
 
     def joined(right: int) -> bool:
         return 0 < right < len(words) and {words[right - 1].tag, words[right].tag} <= JAPANESE_NOUNS
 
-    return not (words[part.start].tag in STOP_WORDS or joined(part.start) or joined(part.end))
+    parts = [part for part in query.parts if not (joined(part.start) or joined(part.end))]
+    content = content_words(words)
+    return [part for part in parts if part.start in content][:_MAX_LOOKED_UP]

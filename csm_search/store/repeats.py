@@ -86,6 +86,11 @@ class Repeats:
         return sorted(numbers)
 
 
+def holders(txn: Transaction, digest: int, most: int) -> int:
+    """How many documents hold a sentence, counting up to `most`."""
+    return sum(1 for _ in islice(txn.items(_TABLE, digest.to_bytes(8)), most))
+
+
 def most_repeated(txn: Transaction) -> Iterator[tuple[int, int, int]]:
     """The sentences that are set aside somewhere, commonest first: digest, holders, and one of those."""
     digests = np.frombuffer(b"".join([key for key, _ in txn.items(_TABLE)]), ">u8")[::2]

@@ -19,7 +19,7 @@ from indexer.options import (
 from indexer.output import plain, print_json, print_line, print_table, say
 
 if TYPE_CHECKING:
-    from csm_search import Hit, SearchSettings
+    from csm_search import Hit, Index, SearchSettings
 
 app = typer.Typer()
 PANEL = "Search"
@@ -58,6 +58,7 @@ def search(
     with open_index(path, where=where, since=since, until=until) as index:
         terms = index.expand(text, settings) if expand or preset or broader else ()
         hits = index.search(text, limit, expand=terms, snippets=True, settings=settings)
+        _say_reading(index, text, "hits")
         if limit and not hits:
             say(f"No document matches {text!r}" if len(index) else "There is no document to search")
     if as_json:
@@ -85,6 +86,7 @@ def expand(
     text, settings = " ".join(query), _settings(preset, broader, changes)
     with open_index(path, where=where, since=since, until=until) as index:
         terms = index.expand(text, settings)
+        _say_reading(index, text, "terms")
         if not terms:
             say(f"Nothing to add to {text!r}" if index.search(text, 1) else f"No document matches {text!r}")
     if as_json:
@@ -143,6 +145,11 @@ def _settings(preset: str, broader: bool, changes: list[str] | None) -> "SearchS
         return overridden(
             SearchSettings.of(preset), ({"broader": _BROADER} if broader else {}) | parse_changes(changes)
         )
+
+
+def _say_reading(index: "Index", text: str, what: str) -> None:
+    if (reading := index.interpret(text)).changes:
+        say(f"Showing {what} for {reading.text}")
 
 
 def _print_hits(hits: "tuple[Hit, ...]") -> None:

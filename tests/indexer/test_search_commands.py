@@ -60,3 +60,10 @@ def test_filters_hold_for_every_command(cli, index):
         assert [hit["id"] for hit in cli("search", "tea", "--expand", *scope, "--json").json] == ["a", "b"]
         assert [hit["id"] for hit in cli("similar", "a", *scope, "--json").json] == ["b"]
         assert "kettle" not in cli("expand", "tea", *scope).out
+
+
+@pytest.mark.parametrize(("command", "what"), [("search", "hits"), ("expand", "terms")])
+def test_a_command_says_how_it_read_the_query(cli, index, command, what):
+    index.alias("chai", "tea")
+    assert f"Showing {what} for tea" in cli(command, "chai").err
+    assert "Showing" not in cli(command, "tea").err

@@ -14,7 +14,7 @@ def added(index, query, settings="default", **options):
 
 def test_weights_are_those_of_the_documented_formulas(build):
     corpus = ["tea, tea, cup", "tea, cup, cup, cup, pot", "tea, pot, milk, milk", "cup, bus", *OTHERS]
-    index, s = build(*corpus), SearchSettings(weighted=(0.84, 0.95))
+    index, s = build(*corpus), SearchSettings(weighted=(0.84, 0.95), max_likeness=1)
     n, hits = len(corpus), index.search("tea")
     f = np.zeros(n)
     for rank, hit in enumerate(hits, 1):
@@ -47,7 +47,8 @@ def test_weak_evidence_expands_less(build):
 
     def total(query):
         return sum(
-            term.weight for term in index.expand(query, SearchSettings(length_growth=0, enough_words=1))
+            term.weight
+            for term in index.expand(query, SearchSettings(length_growth=0, enough_words=1, max_likeness=1))
         )
 
     assert total("rare") < total("tea") / 2
@@ -166,3 +167,75 @@ def test_only_the_terms_given_are_searched_whatever_holds_them(build):
     index = build("tea, cup", "tea, pot", "cup", "pot", *OTHERS)
     cups = (term for term in index.expand("tea") if term.term == "cup")
     assert [hit.id for hit in index.search("tea", expand=cups)] == ["d00", "d01", "d02"]
+
+
+@pytest.mark.parametrize("blocked", ["computer", "Computing", "comput*"])
+def test_a_block_holds_for_the_stem_whichever_spelling_would_show(build, blocked):
+    index = build("tea, computer", "tea, cup, computers", "tea, computing", *OTHERS)
+    assert "comput" in {term.key for term in index.expand("tea")}
+    (index.block_pattern if "*" in blocked else index.block)(blocked)
+    assert set(added(index, "tea")) == {"cup"}
+
+
+def test_a_block_leaves_another_term_that_is_pinned(build):
+    index = build("virus", "AIDS", "aid", *OTHERS)
+    index.pin("virus", "AIDS")
+    index.block("aid")
+    assert added(index, "virus")["AIDS"].origin == "pinned"
+
+
+def test_a_synonym_stands_for_its_word_and_counts_once(build):
+    index = build("phone, case", "handset, case", "phone, handset", *OTHERS)
+    index.add_synonym("phone", "handset")
+    handset = added(index, "new phones")["handset"]
+    assert (handset.origin, handset.stands_for) == ("synonym", "phones")
+    scores = {hit.id: hit.score for hit in index.search("phone", expand=[handset])}
+    assert scores["d00"] == scores["d02"] > scores["d01"] > scores["d00"] / 2
+    index.block("handset")
+    assert "handset" not in added(index, "phone")
+
+
+def test_a_rare_synonym_does_not_outrank_the_typed_word(build):
+    index = build("handset, case", *["phone, case"] * 5, *OTHERS)
+    index.add_synonym("phone", "handset")
+    assert index.search("phone", expand=True)[5].id == "d00"
+
+
+def test_a_learnt_synonym_finds_its_documents(build):
+    told = [f"The International Monetary Fund (IMF) {verb} a loan." for verb in ("made", "refused", "sought")]
+    index = build(*told, "The International Monetary Fund met.", *OTHERS)
+    assert added(index, "IMF")["International Monetary Fund"].stands_for == "IMF"
+
+
+def test_a_pinned_phrase_ranks_like_the_typed_one(build):
+    index = build(*["auto, dust, sand"] * 6, *["increment, dust, sand"] * 6, "serial, serial", *OTHERS)
+    index.pin("auto increment", "serial")
+    assert index.search("auto increment", expand=True)[0].id == "d12"
+
+
+def test_best_documents_that_are_near_twins_teach_next_to_nothing(build):
+    def total(*texts):
+        return sum(term.weight for term in build(*texts, *OTHERS * 3).expand("fee"))
+
+    places = ("pool", "gym", "park", "hall", "court")
+    twins = total(*(f"fee, form, office, stamp, desk, queue, card, clerk, {place}" for place in places))
+    assert twins < total(*(f"fee, {place}, form" for place in places)) / 10
+
+
+def test_nothing_out_of_scope_shows_in_hits_terms_or_snippets(build):
+    index = build("merger, news", "merger, talk, news", *OTHERS)
+    staff = [Document(f"s{n}", "merger, Globex", fields={"for": "staff"}) for n in range(5)]
+    public = index.within(ids=index.ids())
+    expected = index.expand("merger"), index.search("merger", expand=True, snippets=True)
+    index.add(staff)
+    assert "Globex" in added(index, "merger")
+    assert (public.expand("merger"), public.search("merger", expand=True, snippets=True)) == expected
+    assert public.search("Globex") == ()
+    assert public.expand("merger", feedback={"s1": 1.0}) == ()
+
+
+def test_the_owners_terms_come_even_with_no_document_in_scope(build):
+    index = build("tea", *OTHERS)
+    index.pin("tea", "kettle")
+    index.add_synonym("tea", "chai")
+    assert set(added(index.within(ids=[]), "tea")) == {"kettle", "chai"}

@@ -1,0 +1,51 @@
+"""How alike a query's best documents are. Documents on one subject tend to be relevant together."""
+
+import numpy as np
+
+from csm_search.arrays import Floats, Numbers
+from csm_search.retrieval.scores import Scores, best
+from csm_search.store.snapshot import Snapshot
+
+_SMOOTHED = 200
+_NEIGHBOURS = 10
+# A document's own weight among its neighbours, so that one with none that is near keeps its score.
+_OWN_WEIGHT = 0.02
+# Poor neighbours say less against a document than good ones say for it.
+_FALLING_SHARE = 0.5
+_BY_FREQUENCY = np.array([0, 1, 1.7, 2.3])
+# Whole numbers add up the same in any order of terms, and that order depends on history.
+_UNIT = 1024
+
+
+def cosines(snapshot: Snapshot, documents: Numbers) -> Floats:
+    """Between every two of some documents, by tf-idf of their stems and terms. The diagonal is 0."""
+    from scipy import sparse
+
+    products = np.zeros((len(documents), len(documents)))
+    for rows in (snapshot.stems_in(documents), snapshot.terms_in(documents)):
+        terms, columns = np.unique(rows.term, return_inverse=True)
+        counts = snapshot.counts(terms)
+        rarity = np.log(snapshot.sizes.documents / np.maximum(counts.holders, 1)) * (counts.free > 0)
+        entries = (_BY_FREQUENCY.take(rows.frequency) * rarity.take(columns) * _UNIT).astype(np.int64)
+        vectors = sparse.csr_array(
+            (entries, columns, np.append(0, rows.sizes.cumsum())), (len(documents), len(terms))
+        )
+        vectors.eliminate_zeros()
+        products += (vectors @ vectors.T).toarray()
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1))
+    np.fill_diagonal(products, 0)
+    return np.asarray(products / np.outer(lengths, lengths))
+
+
+def smoothed(snapshot: Snapshot, scores: Scores, share: float) -> Scores:
+    """The best documents' scores, each moved by a share of the way to its nearest neighbours' mean."""
+    if not share or len(scores.documents) < 2:
+        return scores
+    documents = np.array([hit.number for hit in best(snapshot, scores, _SMOOTHED)])
+    own, alike = scores.at(documents), cosines(snapshot, documents)
+    nearest = (-alike).argsort(kind="stable")[:, :_NEIGHBOURS]
+    weights = np.take_along_axis(alike, nearest, axis=1) ** 2
+    pull = (weights * (own.take(nearest) - own[:, None])).sum(axis=1) / (weights.sum(axis=1) + _OWN_WEIGHT)
+    values = scores.values.copy()
+    values[scores.documents.searchsorted(documents)] += share * np.maximum(pull, _FALLING_SHARE * pull)
+    return Scores(scores.documents, values)

@@ -1,0 +1,38 @@
+"""A query's scores, with the terms that were added to it."""
+
+import math
+from collections.abc import Sequence
+
+from csm_search.retrieval.bm25 import Bm25
+from csm_search.retrieval.matching import Addition, Weighted, sought_for, words_of
+from csm_search.retrieval.neighbours import smoothed
+from csm_search.retrieval.scores import Scores, summed, sunk
+
+AS_IF_TYPED = ("pinned", "synonym")
+"""The origins of terms that count as the visitor's own words."""
+
+
+def as_meant(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
+    """For the typed words, or a synonym or pin in their place wherever that scores more."""
+    gains = []
+    for term in added:
+        if term.origin in AS_IF_TYPED:
+            scores = bm25.of(sought_for(bm25.snapshot, term)).times(term.weight)
+            replaced = summed([bm25.of(word) for word in words_of(term.stands_for or "")])
+            gains.append(Scores(scores.documents, (scores.values - replaced.at(scores.documents)).clip(0)))
+    return summed([bm25.scores(typed), *gains]) if gains else bm25.scores(typed)
+
+
+def scored(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
+    snapshot, settings = bm25.snapshot, bm25.settings
+    meant = as_meant(bm25, typed, added)
+    if not (rest := [term for term in added if term.origin not in AS_IF_TYPED]):
+        return meant
+    scores = summed([meant, *(bm25.of(sought_for(snapshot, term)).times(term.weight) for term in rest)])
+    # Neighbours have their say as far as the CSM terms have theirs.
+    if (learnt := math.fsum(term.weight for term in rest if term.origin == "csm")) > 0:
+        scores = smoothed(snapshot, scores, settings.smoothing * learnt / (learnt + sum(typed.values())))
+    if settings.typed_first and len(meant.documents):
+        before = meant.at(scores.documents)
+        scores = sunk(sunk(scores, before < meant.values.max()), before == 0)
+    return scores
