@@ -34,10 +34,9 @@ def confidence(snapshot: Snapshot, met: InDocuments, sentences: QuerySentences) 
     tie = strength(met.about, near, met.support, met.counts)
 
     # A long document or sentence holds more terms by chance.
-    sizes, documents = snapshot.sizes, len(met.lengths)
-    length = max(met.lengths.sum() / documents * sizes.documents / max(sizes.words, 1), 1)
-    chance = 1 - (1 - met.counts.documents / sizes.documents) ** length
-    by_documents = surprise(met.shared, documents, chance)
+    sizes = snapshot.sizes
+    chance = 1 - (1 - met.counts.documents / sizes.documents) ** max(met.length, 1)
+    by_documents = surprise(met.support, met.worth, chance)
     company = (len(sentences.terms) - 2 * sentences.size) / max(sizes.mentions, 1)
     by_sentences = surprise(meetings, met.counts.sentences, company)
     # A generic word shares many sentences with the query, and hardly more documents than with anything else.
@@ -55,7 +54,7 @@ def strength(about: Floats, near: Floats, shared: Any, counts: Counts) -> Floats
 
 def surprise(hits: Any, trials: Any, chance: Any) -> Floats:
     """The log-likelihood ratio of so many hits against chance (half of Dunning's G²). 0 if they are fewer."""
-    share = np.clip(hits / np.maximum(trials, 1), 1e-12, 1 - 1e-12)
+    share = np.clip(hits / np.maximum(trials, 1e-12), 1e-12, 1 - 1e-12)
     chance = np.clip(chance, 1e-12, share)
     return np.asarray(
         trials * (share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance)))

@@ -40,8 +40,10 @@ class InDocuments(NamedTuple):
     """The correlation of its vector with how far each document is about the query."""
     support: Floats
     """The shared documents, each by its `_worth`."""
-    lengths: Numbers
-    """Not for each term: the words of each of the query's documents."""
+    worth: float
+    """Not for each term, nor is `length`: the sum of the worth of the query's documents."""
+    length: float
+    """Their mean length by that worth, where the corpus's is 1."""
 
 
 def in_documents(
@@ -59,8 +61,8 @@ def in_documents(
     (f_sum, f_squares), (t_sum, t_squares) = moments(query, weights), weights.moments(counts)
     product = met.sums(weights.of(query.frequencies).take(met.places) * entries)
     sizes = snapshot.sizes_of(query.documents)
-    lengths, worth = sizes.words, _worth(sizes, snapshot.sizes)
-    about = worth * _aboutness(snapshot, keys, query.documents, lengths * size / max(snapshot.sizes.words, 1))
+    lengths, worth = sizes.words * size / max(snapshot.sizes.words, 1), _worth(sizes, snapshot.sizes)
+    about, total = worth * _aboutness(snapshot, keys, query.documents, lengths), math.fsum(worth.tolist())
     about_sums = math.fsum(about.tolist()), math.fsum((about * about).tolist())
     return InDocuments(
         met.terms,
@@ -71,7 +73,8 @@ def in_documents(
         csm(size, product, t_sum, f_sum, f_squares),
         correlation(size, met.sums(about.take(met.places) * entries), *about_sums, t_sum, t_squares),
         met.sums(worth.take(met.places)),
-        lengths,
+        total,
+        math.fsum((worth * lengths).tolist()) / total,
     )
 
 
