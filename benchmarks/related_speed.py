@@ -9,11 +9,7 @@ from pathlib import Path
 from benchmarks import related_peers
 from benchmarks.timing import BANDS, draw_bands, median_ms, table
 from csm_search import Document, Index, analyze
-from csm_search.store.vocabulary import is_candidate
-from csm_search.text.forms import forms
-from csm_search.text.occurrences import occurrences
-from csm_search.text.stream import read
-from csm_search.text.term_list import term_list
+from csm_search.text.analysis import Analysis
 
 TERMS_PER_BAND = 40
 
@@ -62,12 +58,4 @@ def _is_one_word(key: str) -> bool:
 
 def _candidates(documents: list[Document]) -> related_peers.Words:
     """Each document's candidate terms, compounds included, in the order of the text."""
-    result = []
-    for document in documents:
-        stream = read([_text(document)])
-        parts = occurrences(stream, term_list(()))
-        strings, _, form = forms(stream, *parts)
-        places = [at for part in parts for at in part.first.tolist()]
-        keys = (key.decode() for _, key in sorted(zip(places, strings.take(form).objects(), strict=True)))
-        result.append([sys.intern(key) for key in keys if is_candidate(key)])
-    return result
+    return [[sys.intern(term.key) for term in Analysis(_text(document)).terms] for document in documents]

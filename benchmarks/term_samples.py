@@ -1,49 +1,33 @@
-"""Print the top ten for a seeded sample of queries, beside Whoosh's `key_terms`, for a reader to judge.
+"""Print the lists of a seeded sample of likely subjects as JSON, for a reader to judge.
 
-python -m benchmarks.term_samples SEED PATH
+python -m benchmarks.term_samples INDEX SEED COUNT
 """
 
+import json
 import random
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from whoosh import analysis, fields, index, query
+import numpy as np
 
-from csm_search import Index, analyze
-
-QUERIES = 40
-MIN_DOCUMENTS = 20
+from csm_search import Index
 
 
-def nouns(text: str) -> list[str]:
-    """Whoosh has no Japanese analyzer, so it gets our nouns and English words."""
-    return [token.label.lower() for token in analyze(text) if token.candidate]
+def subjects(index: Index) -> list[str]:
+    """The terms that two titles name, that documents repeat, and that are neither rare nor everywhere."""
+    terms = index.terms(5 if len(index) < 300 else 12)
+    counts = index.read(lambda snapshot: snapshot.counts(np.array([snapshot.term(t.key) for t in terms])))
+    is_subject = (counts.titles >= 2) & (counts.twice + counts.more >= 0.3 * counts.documents)
+    is_subject &= counts.documents < 0.15 * len(index)
+    return [terms[at].term for at in is_subject.nonzero()[0]]
 
 
-def main(seed: int, source: str, scratch: Path) -> None:
-    subprocess.run([sys.executable, "-m", "indexer", "add", source, "--index", scratch / "ours"], check=True)
-    ours = Index(scratch / "ours")
-    body = fields.TEXT(analysis.SpaceSeparatedTokenizer(), vector=True, phrase=False)
-    theirs = index.create_in(scratch, fields.Schema(body=body))
-    with theirs.writer(limitmb=512) as writer:
-        for document in map(ours.document, ours.ids()):
-            writer.add_document(body=" ".join(nouns(f"{document.title}\n\n{document.text}")))
-    full = pieces = 0
-    with theirs.searcher() as searcher:
-        for term in random.Random(seed).sample(ours.terms(MIN_DOCUMENTS), QUERIES):
-            related = [found.term for found in ours.related(term.term)]
-            hits = searcher.search(query.And([query.Term("body", word) for word in nouns(term.term)]))
-            key_terms = [word for word, _ in hits.key_terms("body", docs=10, numterms=10)]
-            full += len(related) == 10
-            pieces += any(word in term.term.lower() for word in key_terms)
-            print(f"{term.term}\n  ours:   {' | '.join(related)}\n  Whoosh: {' | '.join(key_terms)}")
-    print(
-        f"Of {QUERIES} lists: {full} of ours are full; {pieces} of Whoosh's hold the query or a piece of it."
-    )
+def main(path: str, seed: str, count: str) -> None:
+    with Index(path) as index:
+        found = subjects(index)
+        queries = random.Random(int(seed)).sample(found, min(int(count), len(found)))
+        lists = {query: [term.term for term in index.related(query)] for query in queries}
+    json.dump(lists, sys.stdout, ensure_ascii=False, indent=1)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(int(sys.argv[1]), sys.argv[2], Path(folder))
+    main(*sys.argv[1:])

@@ -8,12 +8,21 @@ import gzip
 import sys
 import tempfile
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 from benchmarks.corpora import articles
 from csm_search import Index, analyze
+from csm_search.text.identity import stems_of
+from csm_search.text.words import STEM
 
 MIN_PAIRS = 20
+
+
+@cache
+def held(index: Index, word: str) -> int:
+    """The documents with an English word's stem."""
+    return index.read(lambda snapshot: snapshot.holding([STEM + stems_of(word)]))[0]
 
 
 def main(data: Path) -> None:
@@ -23,17 +32,13 @@ def main(data: Path) -> None:
             glosses[row["japanese"]].add(row["english"])
     with tempfile.TemporaryDirectory() as folder, Index(folder, create=True) as index:
         index.add(articles(data / "parallel/kyoto-ja-en.jsonl.gz"))
-        terms, term_key = index.terms(raw=True), index.term_key
-        sizes = {term.key: term.documents for term in terms}
-        nouns = [term for term in terms if term.documents >= MIN_PAIRS and len(analyze(term.term)) == 1]
-        gold = {noun: set(map(term_key, glosses[noun.term])) & sizes.keys() for noun in nouns}
-        gold = {noun: keys for noun, keys in gold.items() if keys}
+        nouns = [term for term in index.terms(MIN_PAIRS, raw=True) if len(analyze(term.term)) == 1]
+        gold = {noun: {stems_of(g) for g in glosses[noun.term] if held(index, g)} for noun in nouns}
+        gold = {noun: stems for noun, stems in gold.items() if stems}
 
         def dice(noun):
-            every = index.related(noun.term, len(sizes), language="en", raw=True)
-            return sorted(
-                every, key=lambda c: -c.documents / (noun.documents + sizes.get(term_key(c.term), 1e9))
-            )
+            every = index.related(noun.term, 10**6, language="en", raw=True)
+            return sorted(every, key=lambda c: -c.documents / (noun.documents + held(index, c.term)))
 
         methods = {
             "related --language en": lambda noun: index.related(noun.term, language="en"),
@@ -47,7 +52,7 @@ def main(data: Path) -> None:
             f"{len(gold):,} nouns in {MIN_PAIRS}+ sentence pairs with a one-word gloss that is in the corpus"
         )
         for name, method in methods.items():
-            right = sum(term_key(top.term) in keys for noun, keys in gold.items() for top in method(noun)[:1])
+            right = sum(stems_of(top.term) in keys for noun, keys in gold.items() for top in method(noun)[:1])
             print(f"{right / len(gold):.1%}  {name}", flush=True)
 
 

@@ -20,7 +20,8 @@ from csm_search.text.words import STEM
 # With fewer sentences that hold all of a query's terms, those with any of them are taken.
 _ENOUGH_SENTENCES = 5
 _LEAST_PROSE = 0.6  # of the corpus's rate of stop words
-_LONG = 4  # times the mean length
+_FEW_WORDS = 10
+_LONG = 6  # times the mean length
 _HALF_ABOUT = 3
 _TITLE_USES = 5
 
@@ -82,7 +83,7 @@ def _worth(documents: Sizes, corpus: Sizes) -> Floats:
     """From 0 to 1. A changelog or an index names much and relates little: it is very long, or is no prose."""
     length = documents.words * corpus.documents / max(corpus.words, 1)
     usual = documents.words * corpus.stop_words / max(corpus.words, 1)
-    prose = np.minimum((documents.stop_words + 1) / (_LEAST_PROSE * usual + 1), 1)
+    prose = np.minimum((documents.stop_words + _FEW_WORDS) / (_LEAST_PROSE * usual + _FEW_WORDS), 1)
     return np.asarray(_LONG / np.maximum(length, _LONG) * prose**2)
 
 
@@ -101,6 +102,8 @@ class QuerySentences(NamedTuple):
     """For each, a number that no other sentence of the snapshot has."""
     terms: Numbers
     """Of each in turn, with a 0 after each."""
+    share: float
+    """Of all the terms in their documents' sentences, the part that they hold."""
 
     @property
     def size(self) -> int:
@@ -131,7 +134,8 @@ def sentences_of(snapshot: Snapshot, keys: Sequence[str], documents: Numbers) ->
     ends, sizes, bounds = ends[chosen], sizes[chosen], lengths.cumsum()
     place = bounds.searchsorted(ends, "right")
     names = documents.take(place) << 32 | bounds.take(place) - ends
-    return QuerySentences(names, values.take(ranges(ends - sizes, sizes + 1)))
+    held = values.take(ranges(ends - sizes, sizes + 1))
+    return QuerySentences(names, held, len(held) / max(len(values), 1))
 
 
 def sentence_correlation(snapshot: Snapshot, shared: Numbers, query: int, term: Numbers) -> Floats:
