@@ -1,4 +1,5 @@
-"""Load `serve` over loopback with wrk: /api/related alone, then every endpoint while `add` writes.
+"""Load `serve` over loopback with wrk: /api/related under Zipfian and under unrepeated queries, then every
+endpoint while `add` writes.
 
 python benchmarks/http_load.py DATA [--corpus kyoto-ja] [--seconds 60] [--workers 2]
 """
@@ -23,6 +24,7 @@ from csm_search import Index
 INDEXER = [sys.executable, "-m", "indexer"]
 CONNECTIONS = 16
 TERMS_PER_BAND = 1_000
+ZIPF_REQUESTS = 1_000_000
 ARTICLES_PER_ADD = 500
 WRK_SCRIPT = """
 local requests, at = {}, 0
@@ -31,7 +33,7 @@ function init(args)
 end
 function request()
   at = at % #requests + 1
-  return requests[at]
+  return (requests[at]:gsub("UNIQUE", math.random(1e9)))
 end
 function done(summary, latency)
   local e = summary.errors
@@ -52,6 +54,13 @@ def varied_terms(path: Path) -> list[str]:
             chosen += chance.choices(band, k=TERMS_PER_BAND)
     chance.shuffle(chosen)
     return chosen
+
+
+def zipfian(queries: list[str]) -> list[str]:
+    """The query of rank r is asked 1/r times as often as the first."""
+    distinct = list(dict.fromkeys(queries))
+    weights = [1 / rank for rank in range(1, len(distinct) + 1)]
+    return random.Random(0).choices(distinct, weights, k=ZIPF_REQUESTS)
 
 
 def every_endpoint(terms: list[str]) -> Iterator[str]:
@@ -115,7 +124,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--corpus", default="kyoto-ja")
-    parser.add_argument("--seconds", type=int, default=60, help="of each of the two loads")
+    parser.add_argument("--seconds", type=int, default=60, help="of each of the three loads")
     parser.add_argument("--workers", type=int, default=2)
     given = parser.parse_args()
     if not shutil.which("wrk"):
@@ -128,16 +137,21 @@ def main() -> None:
         add(index, corpus)
         terms = varied_terms(index)
         related = [f"/api/related?{urlencode({'q': term})}" for term in terms]
+        # A parameter that changes each time keeps an answer from being found in the cache.
+        unrepeated = [f"{path}&_=UNIQUE" for path in related]
         mixed = list(every_endpoint(terms))
         with serving(index, given.workers) as url:
             # A worker that is still starting would leave every connection to the other.
             start_load(url, mixed, 4, folder).communicate()
             time.sleep(1)
-            alone = report("related, no writer", start_load(url, related, given.seconds, folder))
+            answered = [
+                report(f"related, {label}", start_load(url, paths, given.seconds, folder))
+                for label, paths in (("Zipfian", zipfian(related)), ("never repeated", unrepeated))
+            ]
             load = start_load(url, mixed, given.seconds, folder)
             added = add_during(load, index, corpus, folder)
-            beside = report(f"all endpoints, while add wrote {added:,} articles", load)
-    sys.exit(0 if alone and beside else 1)
+            answered.append(report(f"all endpoints, while add wrote {added:,} articles", load))
+    sys.exit(0 if all(answered) else 1)
 
 
 if __name__ == "__main__":

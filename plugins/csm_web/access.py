@@ -6,6 +6,7 @@ from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -15,6 +16,7 @@ _HOST = r"(?P<name>[a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::(?P<port>[0-9]{1,5}))?"
 _AUTHORITY = re.compile(_HOST)
 _ORIGIN = re.compile(rf"(?P<scheme>https?)://{_HOST}/?")
 _DEFAULT_PORTS = {"http": "80", "https": "443"}
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")
 _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"content-security-policy", b"default-src 'self'; base-uri 'none'; frame-ancestors 'self'"),
@@ -66,6 +68,22 @@ def _address(name: str) -> IPv4Address | IPv6Address | None:
     return getattr(address, "ipv4_mapped", None) or address
 
 
+def is_loopback(name: str) -> bool:
+    address = _address(name)
+    return name == "localhost" or (address is not None and address.is_loopback)
+
+
+def is_direct(request: Request) -> bool:
+    """Whether it comes from this machine, names no other site, and shows no sign of a proxy."""
+    host = request.headers.get("host", "").lower()
+    return (
+        is_loopback(request.client.host if request.client else "")
+        and is_loopback(_name_in(host))
+        and request.headers.get("origin", f"http://{host}") == f"http://{host}"
+        and not any(name.startswith(_PROXY_HEADERS) for name in request.headers)
+    )
+
+
 class HostGuard:
     """Refuse a rebound host name: another site's page can point its own name at 127.0.0.1.
 
@@ -92,5 +110,4 @@ class HostGuard:
         name = _name_in(Headers(scope=scope).get("host", "").lower())
         if name == "localhost" or _address(name) is not None or self._names & {name, "*"}:
             return True
-        local = _address(scope["server"][0]) if scope.get("server") else None
-        return not self._names and not (local is not None and local.is_loopback)
+        return not self._names and not (scope.get("server") and is_loopback(scope["server"][0]))

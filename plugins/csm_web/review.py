@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 from csm_search import Index
-from csm_web.api import Answer
+from csm_web.answers import Endpoint
 from csm_web.parameters import Parameters
 
 _EXAMPLES = 12
+_FIELD_VALUES = 30
 _NEIGHBOURS = 10
 _GENERAL_NEIGHBOURS = 3
 # One term includes another when its CSM over it is this many times the CSM back.
@@ -17,7 +19,10 @@ _LOPSIDED = 1.25
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """The source includes the target, or each includes the other about equally if `mutual`."""
+    """The source includes the target, or each includes the other about equally if `mutual`.
+
+    Neither includes the other unless the score is above 0.
+    """
 
     source: str
     target: str
@@ -25,22 +30,31 @@ class Link:
     mutual: bool
 
 
-def _overview(index: Index, _: Parameters) -> object:
-    """The index's size, and terms to start from: frequent enough to be topics, too rare to be filler."""
+def _overview(editable: bool, index: Index, _: Parameters) -> object:
+    return {"documents": len(index), "fields": index.fields(_FIELD_VALUES), "editable": editable}
+
+
+def _examples(index: Index, _: Parameters) -> object:
+    """Terms to start from: frequent enough to be topics, and too rare to be filler."""
     size = len(index)
-    common = index.terms(max(2, size // 200))
-    topics = [term for term in common if term.documents <= max(5, size // 20)]
+    topics = [term for term in index.terms(max(2, size // 100)) if term.documents <= max(5, size // 20)]
     topics.sort(key=lambda term: -term.documents * min(len(term.term.encode()), 12) ** 2)
-    return {"documents": size, "examples": [term.term for term in topics[:_EXAMPLES]]}
+
+    def titles(term: str) -> int:
+        """A subject is named in titles. A credit or a stock phrase is as frequent, but is not."""
+        return min(sum(term.casefold() in hit.title.casefold() for hit in index.search(term)), 5)
+
+    return sorted((term.term for term in topics[: 4 * _EXAMPLES]), key=titles, reverse=True)[:_EXAMPLES]
 
 
 def _tree(index: Index, given: Parameters) -> object:
-    return index.tree(given.text("q"), limit=8)
+    """With one branch more than the page shows, which tells it that there are more."""
+    return index.tree(given.text("q"), limit=9)
 
 
 def _neighbourhood(index: Index, given: Parameters) -> object:
     """The terms around a query, the more general first; their links to it, and the strongest among them."""
-    query = given.text("q")
+    query = index.interpret(given.text("q")).text
     general = index.related(query, _GENERAL_NEIGHBOURS, direction="general")
     around = dict.fromkeys(found.term for found in (*general, *index.related(query, _NEIGHBOURS)))
     terms = list(around)[:_NEIGHBOURS]
@@ -54,7 +68,13 @@ def _link(index: Index, first: str, second: str) -> Link:
     forward, backward = index.similarity(first, second), index.similarity(second, first)
     if backward > forward:
         first, second, forward, backward = second, first, backward, forward
-    return Link(first, second, forward, mutual=forward <= _LOPSIDED * backward)
+    return Link(first, second, forward, mutual=0 < forward <= _LOPSIDED * backward)
 
 
-ENDPOINTS: Mapping[str, Answer] = {"overview": _overview, "tree": _tree, "neighbourhood": _neighbourhood}
+def endpoints(editable: bool) -> Mapping[str, Endpoint]:
+    return {
+        "overview": partial(_overview, editable),
+        "examples": _examples,
+        "tree": _tree,
+        "neighbourhood": _neighbourhood,
+    }

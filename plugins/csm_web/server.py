@@ -10,7 +10,8 @@ import uvicorn
 from starlette.applications import Starlette
 from uvicorn.supervisors import Multiprocess
 
-from csm_search import InputError
+from csm_search import Filter, InputError
+from csm_web.access import is_loopback
 from csm_web.app import create_app
 
 
@@ -22,15 +23,24 @@ class Site:
     allow_origins: tuple[str, ...]
     allow_hosts: tuple[str, ...]
     page: bool
+    filter: Filter
+    edit_key: str
 
     def __call__(self) -> Starlette:
         return create_app(
-            self.index, allow_origins=self.allow_origins, allow_hosts=self.allow_hosts, page=self.page
+            self.index,
+            allow_origins=self.allow_origins,
+            allow_hosts=self.allow_hosts,
+            page=self.page,
+            edit_key=self.edit_key,
+            **self.filter,
         )
 
 
 def serve(site: Site, host: str, port: int, workers: int, listening: Callable[[str], None]) -> None:
     """Serve until interrupted. `listening` is given the address, which tells the port if that was 0."""
+    if site.edit_key and not is_loopback(host):
+        raise InputError(f"editing is for this machine alone, so it cannot listen on {host}")
     # A missing index or a wrong option is reported here once, not by each worker as it starts.
     site()
     ipv6 = ":" in host
@@ -38,7 +48,9 @@ def serve(site: Site, host: str, port: int, workers: int, listening: Callable[[s
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ipv6 else socket.AF_INET)
     except OSError as error:
         raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
-    config = uvicorn.Config(site, factory=True, workers=workers, log_level="warning", ws="none")
+    config = uvicorn.Config(
+        site, factory=True, workers=workers, log_level="warning", access_log=False, ws="none"
+    )
     with listener, suppress(KeyboardInterrupt):
         name, port = listener.getsockname()[:2]
         listening(f"http://[{name}]:{port}/" if ipv6 else f"http://{name}:{port}/")

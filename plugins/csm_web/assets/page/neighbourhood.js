@@ -52,24 +52,29 @@ function head([x, y], [fromX, fromY]) {
   return shape("polygon", { points: [[x, y], barb(0.42), barb(-0.42)].join(" ") });
 }
 
-function arrow(source, target, mutual, className) {
+function arrow(source, target, { mutual, score }, className) {
   const start = rim(source, [target.offsetLeft, target.offsetTop]);
   const end = rim(target, [source.offsetLeft, source.offsetTop]);
   const group = shape("g", { class: className });
-  group.append(shape("path", { d: `M${start}L${end}` }), head(end, start));
+  group.append(shape("path", { d: `M${start}L${end}` }));
+  if (score > 0) group.append(head(end, start));
   if (mutual) group.append(head(start, end));
   return group;
+}
+
+function wording({ source, target, score, mutual }) {
+  if (score <= 0) return `Neither of ${source} and ${target} includes the other`;
+  return mutual ? `${source} and ${target} include each other` : `${source} includes ${target}`;
 }
 
 /** The first links join the query to each term in turn. The rest are between the terms. */
 export function neighbourhood(query, { terms, links }, explain) {
   if (!terms.length) return note("Nothing to draw.");
   const labels = new Map([[query, make("span", { className: "node centre", title: query }, query)]]);
-  const wider = terms.filter((term, at) => links[at].source === term && !links[at].mutual);
+  const wider = terms.filter((term, at) => links[at].source === term && links[at].score > 0 && !links[at].mutual);
   const place = arrange(terms, wider, links.slice(terms.length));
   terms.forEach((term, at) => {
-    const { source, target, mutual } = links[at];
-    const title = mutual ? `${source} and ${target} include each other` : `${source} includes ${target}`;
+    const title = wording(links[at]);
     const className = wider.includes(term) ? "node wider" : "node";
     const label = make("button", { className, title, onclick: () => explain(term) }, term);
     [label.style.left, label.style.top] = place.get(term).map((percent) => `${percent}%`);
@@ -77,12 +82,14 @@ export function neighbourhood(query, { terms, links }, explain) {
   });
   const arrows = shape("svg", { "aria-hidden": true });
   const picture = make("div", { className: "picture" }, arrows, [...labels.values()]);
-  const draw = ({ source, target, mutual }, at) =>
-    arrow(labels.get(source), labels.get(target), mutual, at < terms.length ? "spoke" : "aside");
+  const draw = (link, at) =>
+    arrow(labels.get(link.source), labels.get(link.target), link, at < terms.length ? "spoke" : "aside");
   // A longer link between neighbours would pass behind a label, and seem to end there.
   const drawn = links.filter(({ source, target }, at) => at < terms.length || span(place, source, target) < NEXT_DOOR);
   new ResizeObserver(() => {
     if (picture.offsetWidth) arrows.replaceChildren(...drawn.map(draw));
   }).observe(picture);
-  return picture;
+  const sample = (className, text) => make("li", {}, make("span", { className: `sample ${className}` }), text);
+  return make("div", {}, picture, make("ul", { className: "legend note" },
+    sample("wider", "Wider than the query"), sample("", "Narrower or alike"), sample("dashed", "Between two terms")));
 }

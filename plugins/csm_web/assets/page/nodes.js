@@ -1,21 +1,28 @@
 // Building blocks of the page. Strings become text nodes: nothing is ever parsed as HTML.
 
+import { addressOf } from "./address.js";
+
+export const byId = (id) => document.getElementById(id);
+
 export function make(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children.flat().filter(Boolean));
+  node.append(...children.flat(Infinity).filter(Boolean));
   // Without this, kanji may be drawn in their Chinese forms, and read aloud in the wrong voice.
-  if (children.flat().some((child) => typeof child === "string" && /[ぁ-ヿ一-鿿]/.test(child))) node.lang = "ja";
+  if (children.flat(Infinity).some((child) => typeof child === "string" && /[ぁ-ヿ一-鿿]/.test(child))) node.lang = "ja";
   return node;
 }
 
 export const note = (...text) => make("p", { className: "empty" }, ...text);
+
+export const button = (text, onclick, ariaLabel = null, className = "") =>
+  make("button", { type: "button", className: `small ${className}`, onclick, ariaLabel }, text);
 
 export const number = (value) => value.toLocaleString("en");
 
 export const rounded = (score) => number(Number(score.toFixed(score >= 100 ? 0 : score >= 10 ? 1 : 2)));
 
 export const searchLink = (term, className = "", text = term) =>
-  make("a", { href: `?${new URLSearchParams({ q: term })}`, className: `search ${className}` }, text);
+  make("a", { href: addressOf(term), className: `search ${className}` }, text);
 
 /** The text with <mark> around each span. Spans count code points, where JavaScript counts UTF-16 units. */
 export function marked(text, marks) {
@@ -29,11 +36,13 @@ export function marked(text, marks) {
   return make("p", { className: "snippet" }, pieces, points.slice(done).join(""));
 }
 
-/** A document's title, as a link if its address is a web page's. */
+/** A document's title, as a link if its address leads to a web page from here. */
 export function title({ id, title, url }) {
-  const address = url && URL.canParse(url, location.origin) && new URL(url, location.origin);
-  const safe = address && ["http:", "https:"].includes(address.protocol);
-  return make(safe ? "a" : "span", { className: "title", ...(safe && { href: address }) }, title || id);
+  // A path belongs to the site. That is this origin only where the page is mounted inside the site.
+  const base = url.startsWith("/") && location.pathname !== "/" ? location.origin : undefined;
+  const address = URL.canParse(url, base) && new URL(url, base);
+  if (address && /^https?:$/.test(address.protocol)) return make("a", { className: "title", href: address }, title || id);
+  return [make("span", { className: "title" }, title || id), url && !address && make("span", { className: "note path" }, url)];
 }
 
 export function bar(share) {
