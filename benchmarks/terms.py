@@ -48,9 +48,8 @@ def main(data: Path, scratch: Path) -> None:
         index = Index(scratch / str(size), create=True)
         index.add(noise(size))
         queries = random.Random(0).sample(index.terms(3), 300)
-        print(
-            f"Noise of {size}: {sum(len(index.related(q.term)) for q in queries) / len(queries):.2f} terms a list"
-        )
+        shown = sum(len(index.related(query.term)) for query in queries)
+        print(f"Noise of {size}: {shown / len(queries):.2f} terms a list")
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def _strength(met: InDocuments, near: Floats) -> Floats:
 
 
 def _specificity(sizes: Sizes, met: InDocuments, together: Numbers, share: float) -> Floats:
-    """A common term counts for less, unless within the query's documents it keeps to the query's sentences."""
+    """A common term counts for less, unless in the query's documents it keeps to the query's sentences."""
     counts = met.counts
     lift = (together + 1) / (share * met.shared * counts.sentences / counts.documents + 1)
     # In a small corpus every term is in a large share of the documents.

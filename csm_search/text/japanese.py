@@ -99,7 +99,7 @@ def tag_katakana(run: str) -> str:
 
 
 def tag_hiragana(text: str) -> str:
-    """`tag` for a few hiragana by themselves, as in a query. There だし and まで would be two particles each."""
+    """`tag` for a few hiragana alone, as in a query, where だし and まで would be two particles each."""
     lines = tag(text)
     is_in_bits = len(text) <= 3 and lines.count("\n") > 1 and "\t名詞" not in lines
     return tag_nouns(text) or (f"{text}\t助詞\t\n" if is_in_bits else lines)
