@@ -181,6 +181,12 @@ def test_what_was_meant_is_ranked_and_marked_as_if_typed(sports):
         assert ">battery</b> charger" in results[0].highlights("body")
 
 
+def test_an_owners_synonym_stands_for_its_word(site):
+    built = site(["red sofa", "red couch", "blue couch"])
+    built.index.add_synonym("sofa", "couch")
+    assert built.ids("red sofa") == [0, 1]
+
+
 def test_a_pinned_phrase_may_hold_stop_words(site):
     built = site(["point of sale", "till", "a sale is the point"], pins=[("point of sale", "till")])
     assert set(built.ids("point of sale")) == {0, 1, 2}
