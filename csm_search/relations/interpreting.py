@@ -26,7 +26,7 @@ Kind = Literal["alias", "reading", "spelling", "typo"]
 _RARE, _TIMES_RARER = 2, 30
 _MAX_CHARACTERS = 30
 # The fewest characters in which a slip is told from another word.
-_ONE_SLIP, _TWO_SLIPS, _KATAKANA_SLIP, _TRANSLITERATED = 5, 8, 5, 4
+_ONE_SLIP, _TWO_SLIPS, _KATAKANA_SLIP, _TRANSLITERATED, _KNOWN_SLIP = 5, 8, 5, 4, 9
 # Slips among a word's first letters are tried one by one. Words that share those letters are all compared.
 _HEAD = 3
 _VERB_ENDING = re.compile(".*[いうくぐすつぬぶむる]")
@@ -101,11 +101,15 @@ def likely_meaning(snapshot: Snapshot, unit: Sequence[Word], least: int) -> Chan
 
 
 def _may_be_slip(word: Word) -> bool:
-    """No word of the language is a slip, and no acronym or identifier is."""
+    """No acronym or identifier is a slip, and no short word of the language is."""
     typed = word.spelling
-    is_known = typed.lower() in lexicon() or word.key in lexicon() or typed.title() in lexicon()
+    is_known = _is_known(word) and len(typed) < _KNOWN_SLIP
     is_plain = typed.isascii() and typed.isalpha() and not word.parts
     return is_plain and not is_known and len(typed) >= (_TWO_SLIPS if typed.isupper() else _ONE_SLIP - 1)
+
+
+def _is_known(word: Word) -> bool:
+    return any(form in lexicon() for form in (word.spelling.lower(), word.spelling.title(), word.key))
 
 
 @remembered(10_000)
@@ -122,6 +126,8 @@ def _meaning(snapshot: Snapshot, unit: tuple[Word, ...], least: int) -> Change |
         return None
     if unit[0].latin:
         guesses = _latin_slips(snapshot, typed.lower())
+        if _is_known(unit[0]):
+            guesses = [guess for guess in guesses if not used and _lacks_a_letter(typed.lower(), guess.word)]
     elif is_reading:
         guesses = _by_reading(snapshot, unit)
     elif _is_katakana(typed):
@@ -165,11 +171,17 @@ def _latin_slips(snapshot: Snapshot, typed: str) -> Iterable[_Guess]:
     for word, slips, _ in process.extract(
         typed, list(words), scorer=OSA.distance, score_cutoff=most, limit=None
     ):
-        # Doubling or swapping letters is the commonest slip, and seldom makes another word.
+        # Doubling or swapping letters seldom makes another word, however short.
         same_letters = set(word) == set(typed)
         if same_letters or len(typed) >= _ONE_SLIP:
-            likelihood = (10 if same_letters else 1) / (1 if slips == 1 else 200)
-            yield _Guess(words[word], "typo", likelihood * (1 if word[0] == typed[0] else 0.1), word)
+            likelihood = 10.0 if same_letters or len(word) == len(typed) + slips else 1
+            likelihood *= (1 if slips == 1 else 0.003) * (1 if word[0] == typed[0] else 0.1)
+            yield _Guess(words[word], "typo", likelihood, word)
+
+
+def _lacks_a_letter(typed: str, word: str) -> bool:
+    """The lexicon was gathered from newspapers, and holds their commonest slips: goverment."""
+    return any(word[:at] + word[at + 1 :] == typed for at in range(_HEAD, len(word) - _HEAD))
 
 
 def _by_reading(snapshot: Snapshot, unit: Sequence[Word]) -> Iterable[_Guess]:

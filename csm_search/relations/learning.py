@@ -17,8 +17,9 @@ from csm_search.text import sounds
 from csm_search.text.brackets import NAMES
 from csm_search.text.clipping import clippings
 from csm_search.text.identity import abbreviates, term_key, term_words
-from csm_search.text.japanese import HAS_LETTER
-from csm_search.text.readings import KATAKANA_WORD, entry
+from csm_search.text.japanese import HAS_LETTER, HIRAGANA
+from csm_search.text.readings import KATAKANA_WORD, entry, readings
+from csm_search.text.tags import STOP_WORDS, Tag
 
 Kind = Literal["owner", "abbreviation", "bracket", "loanword", "spelling"]
 
@@ -26,6 +27,7 @@ MIN_DOCUMENTS = 2
 """That hold each of two terms, unless a bracket joins them."""
 _LONGEST_CLIPPING = 5
 _LONGEST_WORD = 24
+_ACRONYM = re.compile("[A-Z]{2,7}")
 # Terms meet often if both are in this share of the rarer one's documents, so many times more than by chance.
 _SHARE, _LIFT = 0.2, 5
 
@@ -38,24 +40,35 @@ class Link(NamedTuple):
 
 def candidates(snapshot: Snapshot, key: str) -> set[str]:
     """The keys that `link` may join to this one."""
-    found = set(_beside(snapshot, key))
+    found = one_way_candidates(snapshot, key)
     if len(key) > _LONGEST_WORD or snapshot.holding([key])[0] < MIN_DOCUMENTS:
         return found
     if key.isascii():
         return found | lookalikes.respelt(snapshot, key, sounds.to_katakana())
-    if KATAKANA_WORD.fullmatch(key):
-        found |= lookalikes.respelt(snapshot, key, sounds.to_latin())
-        found |= lookalikes.respelt(snapshot, key, sounds.kana_variants())
-        found |= {key[:end] for end in range(2, len(key))}
-    found |= clippings(key)
+    if len(key) == 1:
+        return found.union(readings(key))
     if len(key) <= _LONGEST_CLIPPING or _source(key):
         # The last letter of スマホ is not in スマートフォン.
         longer = re.compile(".*?".join(map(re.escape, key[: max(len(key) - 1, 2)])))
-        terms = vocabulary.starting_with(snapshot.txn, key[: 2 if KATAKANA_WORD.match(key) else 1])
+        terms = vocabulary.starting_with(snapshot.txn, key[0])
         keys = list(filter(longer.match, terms))
         held = snapshot.counts(np.array([terms[other] for other in keys], np.intp)).holders.tolist()
         found.update(other for other, count in zip(keys, held, strict=True) if count >= MIN_DOCUMENTS)
     return found - {key}
+
+
+def one_way_candidates(snapshot: Snapshot, key: str) -> set[str]:
+    """Those that are quick to find. Of any two synonyms, at least one has the other among them."""
+    found: set[str] = set()
+    if not key.isascii() and len(key) <= _LONGEST_WORD:
+        found |= clippings(key)
+        if KATAKANA_WORD.fullmatch(key):
+            found |= lookalikes.respelt(snapshot, key, sounds.to_latin())
+            found |= lookalikes.respelt(snapshot, key, sounds.kana_variants())
+            if known := entry(key):
+                found |= {known.lemma, *(key[:end] for end in range(2, len(key)))}
+    held = {other for other in found - {key} if vocabulary.number_of(snapshot.txn, other) is not None}
+    return held.union(_beside(snapshot, key))
 
 
 def link(snapshot: Snapshot, key: str, other: str) -> Link | None:
@@ -63,11 +76,16 @@ def link(snapshot: Snapshot, key: str, other: str) -> Link | None:
     short, long = sorted((key, other), key=lambda term: (len(term), term))
     if other in _beside(snapshot, key) and (found := _in_brackets(snapshot, short, long)):
         return found
-    if key.isascii() != other.isascii():
-        return _borrowed(snapshot, *sorted((key, other)))
-    if key.isascii() or key == other:
+    if len(long) > _LONGEST_WORD or key == other or (key.isascii() and other.isascii()):
         return None
-    return _respelt(snapshot, short, long) or _clipped(snapshot, short, long)
+    if key.isascii() or other.isascii():
+        found = _borrowed(snapshot, *sorted((key, other)))
+    else:
+        found = _respelt(snapshot, short, long) or _clipped(snapshot, short, long)
+    # A word that is mostly in hiragana has the key of whichever word is written so in katakana.
+    if found and any(HIRAGANA.fullmatch(snapshot.label(term)) for term in (key, other)):
+        return None
+    return found
 
 
 @remembered(20_000)
@@ -89,16 +107,20 @@ def _in_brackets(snapshot: Snapshot, short: str, long: str) -> Link | None:
     evidence = f"{full} ({brief})"
     rivals = [[statement.documents for statement in _beside(snapshot, key).values()] for key in (short, long)]
     if not HAS_LETTER.search(short + long):
-        # CAT has the key of cat, so the corpus must mostly use the capitals.
-        is_word = snapshot.term(short) is None or snapshot.label(short).islower()
+        is_rare_sense = 10 * documents < max(rivals[0])
         return (
-            None if is_word or 3 * documents < max(rivals[0]) else Link("abbreviation", documents, evidence)
+            None if is_rare_sense or _is_word(snapshot, brief) else Link("abbreviation", documents, evidence)
         )
     if abbreviates(brief, full):
         return Link("abbreviation", documents, evidence)
     latin, japanese = sorted((short, long))
     if len(latin) > 2 and sounds.can_be_written(japanese, latin, sounds.to_latin()):
         return Link("loanword", documents, evidence)
+    acronym = next((text for text in (brief, full) if _ACRONYM.fullmatch(text)), "")
+    if not (short in long or acronym) or (acronym and _is_word(snapshot, acronym)):
+        return None
+    if acronym and latin == "".join(word[0] for word in _source_words(japanese)):
+        return Link("abbreviation", documents, evidence)
     # Letters prove nothing here. A programme is followed by its channel too, but so are many programmes.
     rarer, commoner = sorted(snapshot.holding([short, long]))
     is_usual = all(2 * documents > sum(counts) for counts in rivals)
@@ -107,12 +129,24 @@ def _in_brackets(snapshot: Snapshot, short: str, long: str) -> Link | None:
     return None
 
 
-def _source(katakana: str) -> str:
-    """The key of the foreign words that it comes from, if the dictionary knows them all."""
+def _is_word(snapshot: Snapshot, short: str) -> bool:
+    """CAT has the key of cat, and a search engine takes WHO for who."""
+    key = term_key(short)
+    if snapshot.term(key) is None:
+        return all(word.tag in STOP_WORDS for word in term_words(short))
+    return snapshot.label(key).islower() and not short.islower()
+
+
+def _source_words(katakana: str) -> list[str]:
+    """The foreign words that it comes from, if the dictionary knows them all."""
     whole = entry(katakana)
     entries = [whole] if whole else [entry(word.surface) for word in term_words(katakana)]
     sources = [known.source if known else "" for known in entries]
-    return term_key(" ".join(sources)) if all(sources) else ""
+    return re.findall(r"\w+", " ".join(sources).lower()) if all(sources) else []
+
+
+def _source(katakana: str) -> str:
+    return term_key(" ".join(_source_words(katakana)))
 
 
 def _borrowed(snapshot: Snapshot, latin: str, katakana: str) -> Link | None:
@@ -134,36 +168,44 @@ def _borrowed(snapshot: Snapshot, latin: str, katakana: str) -> Link | None:
 
 
 def _respelt(snapshot: Snapshot, short: str, long: str) -> Link | None:
-    """チョコ and チョコレート, or ヴァイオリン and バイオリン."""
-    if not (KATAKANA_WORD.fullmatch(short) and KATAKANA_WORD.fullmatch(long)):
+    """嘘 and ウソ, チョコ and チョコレート, or ヴァイオリン and バイオリン."""
+    if not KATAKANA_WORD.fullmatch(long) or (len(short) > 1 and short[0] != long[0] and len(short) < 5):
         return None
-    if long.startswith(short) and entry(short) and entry(long) and (source := _source(short)):
-        found = source == _source(long) and Link(
-            "abbreviation", 0, f"the dictionary derives both from {source}"
-        )
-    else:
-        is_alike = len(short) >= 5 and sounds.can_be_written(short, long, sounds.kana_variants())
-        found = is_alike and not (entry(short) and entry(long)) and Link("spelling", 0, "they sound alike")
-    if found and (documents := min(snapshot.holding([short, long]))) >= MIN_DOCUMENTS:
-        return found._replace(documents=documents)
-    return None
+    if len(short) == 1:
+        is_read_so = (known := entry(long)) and known.lemma == short and long in readings(short)
+        shared = _meet_often(snapshot, short, long, _SHARE**2) if is_read_so else 0
+        return Link("spelling", shared, f"{short} is read {long}, and they meet") if shared else None
+    if long.startswith(short) and entry(short) and entry(long):
+        is_clipped = len(long) - len(short) > 1 and (source := _source(short)) and source == _source(long)
+        shared = _meet_often(snapshot, short, long, _SHARE / 2) if is_clipped else 0
+        return Link("abbreviation", shared, f"both come from {source}, and they meet") if shared else None
+    if len(short) < 5 or (entry(short) and entry(long)):
+        return None
+    if not sounds.can_be_written(short, long, sounds.kana_variants()):
+        return None
+    documents = min(snapshot.holding([short, long]))
+    return Link("spelling", documents, "they sound alike") if documents >= MIN_DOCUMENTS else None
 
 
 def _clipped(snapshot: Snapshot, short: str, long: str) -> Link | None:
-    if short[0] != long[0] or len(short) > _LONGEST_CLIPPING or len(long) > _LONGEST_WORD:
+    if short[0] != long[0] or len(short) > _LONGEST_CLIPPING or short not in clippings(long):
         return None
-    if short not in clippings(long) or not (shared := _meet_often(snapshot, short, long)):
+    # Two of a common noun's three kanji make another word: 会場, 会見場.
+    if len(long) < 4 and term_words(long)[0].tag is not Tag.PROPER:
+        return None
+    if not (shared := _meet_often(snapshot, short, long)):
         return None
     counts = snapshot.counts(np.array([snapshot.term(short), snapshot.term(long)], np.intp))
-    if (3 * counts.free < counts.documents).any():
+    # A far commoner word has other meanings: 上映 is seldom 上海国際映画祭.
+    if (3 * counts.free < counts.documents).any() or shared < _SHARE**2 * counts.documents[0]:
         return None
     return Link("abbreviation", shared, "it keeps the start of each word, and they often meet")
 
 
-def _meet_often(snapshot: Snapshot, key: str, other: str) -> int:
+def _meet_often(snapshot: Snapshot, key: str, other: str, share: float = _SHARE) -> int:
     """How many documents hold both, or 0 if that is few."""
     if min(snapshot.holding([key, other])) < MIN_DOCUMENTS:
         return 0
     both, *each = (len(pattern(snapshot, keys).documents) for keys in ([key, other], [key], [other]))
-    is_often = both >= _SHARE * min(each) and both * snapshot.sizes.documents >= _LIFT * each[0] * each[1]
+    is_often = both >= share * min(each) and both * snapshot.sizes.documents >= _LIFT * each[0] * each[1]
     return both if is_often and both >= MIN_DOCUMENTS else 0

@@ -1,7 +1,7 @@
 """Other names for the same thing: the owner's, and those that the documents show."""
 
-import re
 from dataclasses import dataclass
+from itertools import combinations, permutations
 
 from csm_search.relations import learning
 from csm_search.relations.learning import MIN_DOCUMENTS, Kind, Link
@@ -12,8 +12,7 @@ from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.statements import stated
 from csm_search.text.brackets import NAMES
-from csm_search.text.identity import term_words
-from csm_search.text.japanese import HIRAGANA
+from csm_search.text.spellings import other_spellings
 
 _OWNERS = Link("owner", 0, "the owner's rule")
 
@@ -69,19 +68,11 @@ def _label(snapshot: Snapshot, key: str) -> str:
 
 def _spellings(snapshot: Snapshot, key: str) -> list[str]:
     """Those of one term that a search engine would take for different words: サーバー and サーバ."""
+    if snapshot.term(key) is None or len(spellings := snapshot.spellings(key)) == 1:
+        return []
     if rulebook(snapshot).hides(key) or snapshot.holding([key])[0] < MIN_DOCUMENTS:
         return []
-    distinct: dict[tuple[str, ...], str] = {}
-    for spelling in snapshot.spellings(key):
-        found = [word for word in term_words(spelling) if word.key]
-        # Case and plurals are the engine's to fold. A compound's spellings follow from those of its words.
-        shape = tuple(
-            re.sub("(?:ies|y|e?s|e)$", "", word.spelling.lower()) if word.latin else word.surface
-            for word in found
-        )
-        if not (HIRAGANA.fullmatch(spelling) and len(spelling) < 3):
-            distinct.setdefault(shape, spelling)
-    return list(distinct.values()) if any(len(shape) == 1 for shape in distinct) else []
+    return other_spellings(spellings)
 
 
 def synonyms(snapshot: Snapshot, text: str) -> tuple[Synonym, ...]:
@@ -91,35 +82,37 @@ def synonyms(snapshot: Snapshot, text: str) -> tuple[Synonym, ...]:
     if not (key := query.key):
         return ()
     found = [Synonym(_label(snapshot, other), *link) for other, link in _links(snapshot, key).items()]
-    spellings = _spellings(snapshot, key)
     found += [
         Synonym(spelling, "spelling", snapshot.holding([key])[0], "the index counts them as one term")
-        for spelling in (spellings if len(spellings) > 1 else ())
+        for spelling in _spellings(snapshot, key)
         if spelling.lower() != query.text.lower()
     ]
     return tuple(found)
 
 
 def synonym_groups(snapshot: Snapshot) -> tuple[SynonymGroup, ...]:
-    terms = filter(vocabulary.is_term, snapshot.keys(snapshot.frequent(MIN_DOCUMENTS)[0]))
-    keys = {
-        *terms,
-        *(statement.first for statement in stated(snapshot, NAMES)),
-        *rulebook(snapshot).keys("synonym"),
-    }
-    held = dict(zip(keys, snapshot.holding(keys), strict=True))
-    ordered = sorted(keys, key=lambda key: (-held[key], key))
-    links = {key: _links(snapshot, key) for key in ordered}
-    groups, grouped = [], set()
-    for key in ordered:
+    book = rulebook(snapshot)
+    keys = set(filter(vocabulary.is_term, snapshot.keys(snapshot.frequent(MIN_DOCUMENTS)[0])))
+    keys.update((statement.first for statement in stated(snapshot, NAMES)), book.keys("synonym"))
+    links: dict[str, dict[str, Link]] = {key: {} for key in keys}
+    for key in keys:
+        for other in learning.one_way_candidates(snapshot, key).union(book.paired("synonym", key)) & keys:
+            if link := _link(snapshot, key, other):
+                links[key][other] = links[other][key] = link
+    rank = {key: (-held, key) for key, held in zip(keys, snapshot.holding(keys), strict=True)}
+    groups = []
+    grouped: set[tuple[str, str]] = set()
+    for key in sorted(keys, key=rank.__getitem__):
+        others = sorted(links[key], key=rank.__getitem__)
         # A synonym of a synonym may be none: an acronym with two meanings is in two groups.
-        for other in links[key]:
+        for other in others:
             if (key, other) not in grouped:
                 members = [key, other]
-                members += (new for new in links[key] if all(new in links[old] for old in members))
-                grouped |= {(one, two) for one in members for two in members}
-                groups.append(_group(snapshot, members, {links[key][new].kind for new in members[1:]}))
-        if not links[key] and len(_spellings(snapshot, key)) > 1:
+                members += (new for new in others if all(new in links[old] for old in members))
+                grouped.update(permutations(members, 2))
+                kinds = {links[one][two].kind for one, two in combinations(members, 2)}
+                groups.append(_group(snapshot, sorted(members, key=rank.__getitem__), kinds))
+        if not others and _spellings(snapshot, key):
             groups.append(_group(snapshot, [key], set()))
     return tuple(groups)
 
@@ -127,8 +120,9 @@ def synonym_groups(snapshot: Snapshot) -> tuple[SynonymGroup, ...]:
 def _group(snapshot: Snapshot, keys: list[str], kinds: set[Kind]) -> SynonymGroup:
     terms = []
     for key in keys:
+        label = _label(snapshot, key)
         spellings = _spellings(snapshot, key)
-        terms += spellings if len(spellings) > 1 else [_label(snapshot, key)]
-    return SynonymGroup(
-        tuple(terms), tuple(sorted(kinds | ({"spelling"} if len(terms) > len(keys) else set())))
-    )
+        terms += spellings if label.lower() in map(str.lower, spellings) else [label, *spellings]
+    if len(terms) > len(keys):
+        kinds = kinds | {"spelling"}
+    return SynonymGroup(tuple(terms), tuple(sorted(kinds)))

@@ -4,6 +4,7 @@ What is found may be out of a snapshot's scope, so count its documents before us
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 
 from csm_search.store import readings, vocabulary
 from csm_search.store.snapshot import Snapshot
@@ -23,17 +24,18 @@ def _begins_a_key(snapshot: Snapshot, start: str) -> bool:
 
 def _walk(snapshot: Snapshot, text: str, steps: Steps) -> set[str]:
     """The keys that the text can be written as. A way is given up as soon as no key starts so."""
+    begins = cache(partial(_begins_a_key, snapshot))
     starts: list[set[str]] = [{""}, *(set() for _ in text)]
     for at, reached in enumerate(starts):
         ways = list(steps(text[at:])) if reached else []
         waiting = list(reached)
         for start in waiting:
             for size, written in ways:
-                longer = start + written
-                if longer not in starts[at + size] and (not written or _begins_a_key(snapshot, longer)):
-                    starts[at + size].add(longer)
-                    if not size:
+                # Many ways share their first letter, so that one look-up rules them all out.
+                if begins(start + written[:1]) and begins(longer := start + written):
+                    if not size and longer not in reached:
                         waiting.append(longer)
+                    starts[at + size].add(longer)
     return {key for key in starts[-1] if vocabulary.number_of(snapshot.txn, key) is not None}
 
 

@@ -1,32 +1,34 @@
 """Names given in brackets: World Health Organization (WHO), 国際通貨基金(IMF), 厚生労働省(以下、厚労省).
 
-A bracket can hold anything, so what is found here is only evidence for relations/synonyms.py to weigh.
+A bracket can hold anything, so what is found here is only evidence for relations/learning.py to weigh.
 """
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
 
 import numpy as np
 
+from csm_search.text.acronyms import long_form
 from csm_search.text.identity import abbreviates, term_key
 from csm_search.text.statements import Statement
 from csm_search.text.stream import Spans, Stream
-from csm_search.text.tags import JAPANESE_NOUNS, STOP_WORDS, Tag, tags
-from csm_search.text.words import Word, key_of, label_of
+from csm_search.text.tags import JAPANESE_NOUNS, Tag, tags
+from csm_search.text.words import Word, label_of
 
 NAMES = "names"
 """The kind of statement. It is made from both sides, and its spelling is that of the second term."""
 
-_MOST_WORDS = 16
-_IN_A_NAME = JAPANESE_NOUNS | tags("PREFIX NUMERAL DOT HYPHEN DIGITS LETTER NAME ACRONYM NOUN NOUN_OR_VERB")
+_MOST_BEFORE, _MOST_INSIDE = 24, 16
+_IN_A_NAME = JAPANESE_NOUNS | tags("PREFIX NUMERAL DOT HYPHEN")
 _INTRODUCTIONS = frozenset(("以下", "略称", "通称", "愛称", "別名"))
-_SHORT_FORM = re.compile(r"(?=.{2,10}$)(?=.+[A-Z]|[A-Z].{1,2}$)[A-Za-z0-9]+(?:[-&. ]?[A-Za-z0-9]+)?+\.?")
+# Punctuation that a name in letters may hold, if no space follows it.
+_INNER_MARKS = frozenset(",'/()-+")
 
 
 def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
-    for token, before, inside in _brackets(stream):
-        if pair := _pair(before, inside):
+    for token, before, after in _brackets(stream):
+        is_english = before[-1].latin and after[0].latin
+        if pair := (_in_letters if is_english else _in_japanese)(before, after):
             keys = term_key(pair[0]), term_key(pair[1])
             if all(keys) and keys[0] != keys[1]:
                 yield Statement(token, NAMES, keys[0], keys[1], pair[1])
@@ -34,103 +36,56 @@ def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
 
 
 def _brackets(stream: Stream) -> Iterator[tuple[int, list[Word], list[Word]]]:
-    """Each bracket that may give a name, the words before it back to any punctuation, and those after it."""
-    place = next((at for at, word in enumerate(stream.words) if word.surface == "("), None)
-    if place is None:
-        return
-    stops = np.append(-1, stream.has([Tag.END, Tag.PUNCTUATION]).nonzero()[0])
-    is_opening = np.array([word.surface == "(" for word in stream.words])
-    at = is_opening.take(stream.tokens.take(stops[1:])).nonzero()[0] + 1
-    opening, start = stops.take(at), stops.take(at - 1) + 1
-    first, last = stream.tags.take(opening + 1), stream.tags.take(opening - 1)
-    # A number is a date, an age or a size. After a person's name comes an age, a part or a club.
-    wanted = ~np.isin(first, [Tag.DIGITS, Tag.QUANTITY, Tag.PERSON, Tag.PUNCTUATION]) & (last != Tag.PERSON)
-    wanted &= start < opening
-    ends = stream.sentence_ends.take(stream.sentence_ends.searchsorted(opening, "right"))
-    for token, begin, end in zip(
-        *(column[wanted].tolist() for column in (opening, start, ends)), strict=True
-    ):
-        begin = max(begin, token - 2 * _MOST_WORDS)
-        found = [stream.words[t] for t in stream.tokens[begin : min(end, token + _MOST_WORDS)].tolist()]
-        yield token, found[: token - begin], found[token - begin + 1 :]
+    """Each bracket that may give a name, with some of its sentence's words before it and after it."""
+    opening = stream.each((word.surface in ("(", "[") for word in stream.words), np.bool_).nonzero()[0]
+    last, first = stream.tags.take(opening - 1), stream.tags.take(opening + 1)
+    # After a person's name comes an age, a part or a club.
+    unlikely = np.zeros(len(Tag) + 1, np.bool_)
+    unlikely[[Tag.END, Tag.PUNCTUATION, Tag.PERSON, Tag.PARTICLE, Tag.PREDICATE, Tag.COUNTER]] = True
+    is_number = (first == Tag.DIGITS) & (stream.tags.take(opening + 2, mode="clip") != Tag.HYPHEN)
+    opening = opening[~(unlikely.take(last) | unlikely.take(first) | is_number)]
+    bounds = np.append(0, stream.sentence_ends)
+    sentence = bounds.searchsorted(opening, "right")
+    starts = np.maximum(bounds.take(sentence - 1), opening - _MOST_BEFORE)
+    ends = np.minimum(bounds.take(sentence), opening + _MOST_INSIDE)
+    for token, start, end in zip(opening.tolist(), starts.tolist(), ends.tolist(), strict=True):
+        found = list(map(stream.words.__getitem__, stream.tokens[start:end].tolist()))
+        yield token, found[: token - start], found[token - start + 1 :]
 
 
-def _pair(before: list[Word], after: list[Word]) -> tuple[str, str] | None:
-    introduced = bool(after) and after[0].surface in _INTRODUCTIONS
-    if introduced:
-        after = after[1:]
-        while after and after[0].tag in (Tag.PUNCTUATION, Tag.SPACE):
-            after = after[1:]
-    inside = list(takewhile(lambda word: word.tag is not Tag.PUNCTUATION, after))
-    if not 0 < len(inside) < len(after) or after[len(inside)].surface not in "),;、」":
-        return None
-    if before[-1].latin and inside[-1].latin and inside[0].latin:
-        return _in_letters(before, inside)
-    name = list(takewhile(lambda word: word.tag in _IN_A_NAME or word.latin, reversed(before)))[::-1]
-    if not name or not all(word.tag in _IN_A_NAME or word.latin for word in inside):
-        return None
-    if after[len(inside)].surface in ",;、":
-        return None
-    outer, inner = label_of(name).strip("・-"), label_of(inside)
-    is_pair = (
-        introduced or outer.isascii() != inner.isascii() or abbreviates(*sorted((outer, inner), key=len))
-    )
-    return (outer, inner) if is_pair else None
-
-
-def _in_letters(before: list[Word], inside: list[Word]) -> tuple[str, str] | None:
+def _in_letters(before: list[Word], after: list[Word]) -> tuple[str, str] | None:
     """A short form and the words that it stands for, with either in the brackets."""
-    before = list(takewhile(lambda word: word.latin or word.tag is Tag.HYPHEN, reversed(before)))[::-1]
-    inner = label_of(inside)
-    if _SHORT_FORM.fullmatch(inner) and (long := _long_form(inner, before)):
-        return inner, long
-    short = before[-1].surface
-    if _SHORT_FORM.fullmatch(short) and _long_form(short, inside) == inner:
+    end = next((at for at, word in enumerate(after) if word.surface in ")];,"), 0)
+    if not end:
+        return None
+    inner = label_of(after[:end])
+    if end < 6:
+        start = len(before) - 1
+        while start and (
+            before[start - 1].latin
+            or (before[start - 1].surface in _INNER_MARKS and not before[start].spaced)
+        ):
+            start -= 1
+        if long := long_form(inner, before[start:]):
+            return inner, long
+    if long_form(short := before[-1].surface, after[:end]) == inner:
         return short, inner
     return None
 
 
-def _long_form(short: str, found: Sequence[Word]) -> str | None:
-    """The last of the words, as few as hold the short form's letters in order (Schwartz and Hearst, 2003).
-
-    Unlike theirs, it prefers words that give their initials, and lets at most one word give no letter.
-    """
-    letters = "".join(filter(str.isalnum, short.removesuffix("s") if len(short) > 2 else short)).lower()
-    best: tuple[int, int] | None = None
-    for start in range(len(found) - 1, max(len(found) - 2 * len(letters) - 5, -1), -1):
-        first = found[start]
-        if first.surface[0].lower() == letters[0] and (
-            first.tag not in STOP_WORDS or first.tag is Tag.SHOUTED
-        ):
-            cost = _cost(letters, [word for word in found[start:] if word.latin])
-            if cost is not None and (best is None or cost < best[0]):
-                best = cost, start
-    if best is None:
+def _in_japanese(before: list[Word], after: list[Word]) -> tuple[str, str] | None:
+    """The run of nouns before the bracket, and one that fills it."""
+    if is_introduced := after[0].surface in _INTRODUCTIONS:
+        after = [word for word in after[1:] if word.surface not in "、,:「」\u3000"]
+    inside = list(takewhile(_is_in_name, after))
+    if not 0 < len(inside) < len(after) or after[len(inside)].surface != ")" or inside[-1].tag is Tag.PERSON:
         return None
-    long = found[best[1] :]
-    is_longer = len(key_of(long)) > len(letters) + 2 and all(word.surface != short for word in long)
-    return label_of(long) if is_longer and long[-1].tag not in STOP_WORDS else None
+    outer = label_of(list(takewhile(_is_in_name, reversed(before)))[::-1]).strip("・-")
+    inner = label_of(inside)
+    if is_introduced or outer.isascii() != inner.isascii() or abbreviates(*sorted((outer, inner), key=len)):
+        return outer, inner
+    return None
 
 
-def _cost(letters: str, found: Sequence[Word]) -> int | None:
-    """The fewest words that give no initial, when the words give all the letters. None if they cannot."""
-    costs = {(0, 0): 0}  # by the letters given, and the words that gave none
-    for place, word in enumerate(found):
-        text = word.surface.lower()
-        onward: dict[tuple[int, int], int] = {}
-        for (given, idle), cost in costs.items():
-            ways = (
-                []
-                if not place
-                else [(given, idle + (word.tag not in STOP_WORDS), word.tag not in STOP_WORDS)]
-            )
-            rest, is_initial = iter(text), text.startswith(letters[given : given + 1])
-            for taken in range(given, len(letters)):
-                if letters[taken] not in rest:
-                    break
-                ways.append((taken + 1, idle, not is_initial))
-            for now, idle_now, more in ways:
-                if idle_now <= 1:
-                    onward[now, idle_now] = min(cost + more, onward.get((now, idle_now), len(found)))
-        costs = onward
-    return min((cost for (given, _), cost in costs.items() if given == len(letters)), default=None)
+def _is_in_name(word: Word) -> bool:
+    return word.latin or word.tag in _IN_A_NAME

@@ -6,14 +6,14 @@ from itertools import product
 from csm_search.text import sounds
 from csm_search.text.identity import term_words
 from csm_search.text.readings import KATAKANA_WORD
-from csm_search.text.tags import MARKS
+from csm_search.text.tags import MARKS, STOP_WORDS
 
 _MOST_WORDS = 4
 
 
 def _kept_of(word: str) -> set[str]:
     if not KATAKANA_WORD.fullmatch(word):
-        return {word, word[0], word[-1]}
+        return {word, word[0]}
     starts = {form[:size] for form in (word, word.replace("ー", "").replace("ッ", "")) for size in (2, 3)}
     # スマホ has ホ for the フォ of フォン.
     return starts | {short for short in sounds.kana_variants().get(word[:2], ()) if len(short) == 1}
@@ -22,13 +22,15 @@ def _kept_of(word: str) -> set[str]:
 @lru_cache(maxsize=20_000)
 def clippings(compound: str) -> frozenset[str]:
     """What it could be clipped to. Only the corpus can say which of them is."""
-    found = [word.surface for word in term_words(compound) if word.tag not in MARKS]
-    if not 2 <= len(found) <= _MOST_WORDS:
+    words = [word for word in term_words(compound) if word.tag not in MARKS]
+    if not 2 <= len(words) <= _MOST_WORDS or any(word.tag in STOP_WORDS for word in words):
         return frozenset()
-    # Of a long compound, any word but the first may be left out.
-    choices = [
-        _kept_of(word) | ({""} if place and len(found) > 2 else set()) for place, word in enumerate(found)
-    ]
+    found = [word.surface for word in words]
+    choices = list(map(_kept_of, found))
+    # A word inside may be left out, and so may a suffix: 原発 for 原子力発電所. The head may not.
+    for place in range(1, len(found)):
+        if place < len(found) - 1 or (len(found[place]) == 1 and not KATAKANA_WORD.search(compound)):
+            choices[place].add("")
     forms = {
         "".join(kept)
         for kept in product(*choices)

@@ -41,19 +41,21 @@ _ROWS = {
     "ラ リ ル レ ロ": "r rr l ll",
     "ワ ウィ ウ ウェ ウォ": "w wh u",
     ". イ . エ オ": "w u",
-    "シャ シ シュ シェ ショ": "sh ch s ti ci si ssi",
+    "シャ シ シュ シェ ショ": "sh s ti ci si ssi",
+    "シャ . シュ シェ ショ": "ch",
     "ジャ ジ ジュ ジェ ジョ": "j g dg si",
     "チャ チ チュ チェ チョ": "ch tch t ti",
 }
 # English often leaves out the vowel of ス, ト and チ. The e of those is a silent one too.
-_VOWELS = ("a u o e i ou", "i y e ee ea ie ey a -", "u oo o ou ew ue e -", "e a ea ai", "o a au oa e -")
+_VOWELS = ("a u o e i y ou", "i y e ee ea ie ey a u -", "u oo o ou ew ue e -", "e a ea ai", "o a au oa e -")
 _MORE = {
     "ー": "- r re w h y l u i",
     "ッ": "-",
-    "ン": "n m nn ne",
+    "ン": "n m nn ne gn",
     "ング": "ng",
     "クス": "x",
-    "ャ": "-",
+    "ホワ": "wha whi",
+    "ャ": "- a",
     "ズ": "-",  # a key is singular
     "ュ": "- u w",
     "ア": "r er re ar",

@@ -1,0 +1,70 @@
+"""Which words a short form stands for, after Schwartz and Hearst (2003).
+
+As in their method, the words must hold its letters in order, and start with its first. Unlike theirs, this
+prefers words that give their initials, and lets few words give no letter.
+"""
+
+import re
+from collections.abc import Sequence
+
+from csm_search.text.tags import STOP_WORDS, Tag, tags
+from csm_search.text.words import Word, key_of, label_of
+
+_SHORT_FORM = re.compile(r"(?=.{2,12}$)(?=.*[A-Za-z])[A-Za-z0-9][A-Za-z0-9&./-]*(?: [A-Za-z0-9]+)?")
+_HAS_CAPITALS = re.compile(r".+[A-Z]|[A-Z](?:.{1,2}$|.*\d)")
+_NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
+# What leads into a word and is part of its name: 2,4-dinitrophenyl.
+_LOCANTS = tags("DIGITS LETTER HYPHEN PUNCTUATION")
+
+
+def long_form(short: str, found: Sequence[Word]) -> str | None:
+    """The last of the words, as many as the short form stands for."""
+    if not _SHORT_FORM.fullmatch(short):
+        return None
+    is_plural = short.endswith("s") and short[-2].isupper() and len(short) > 2
+    letters = "".join(filter(str.isalnum, short[:-1] if is_plural else short)).lower()
+    places = [place for place, word in enumerate(found) if word.latin][-2 * len(letters) - 2 :]
+    fits = []
+    for at, start in enumerate(places):
+        if letters[0] in (found[start].surface[0].lower(), _NUMBERS.get(found[start].key)):
+            cost = _cost(letters, [found[place] for place in places[at:]])
+            # A stop word begins a name only if it gives an initial like the rest: over the counter.
+            if cost is not None and (found[start].tag not in STOP_WORDS or len(places) - at == len(letters)):
+                fits.append((cost, abs(len(places) - at - len(letters)), start))
+    if not fits:
+        return None
+    cost, spare, start = min(fits)
+    # Any word can stand in brackets, so one without capitals must be made of initials.
+    if not _HAS_CAPITALS.match(short) and (cost or spare or len(letters) < 3):
+        return None
+    while start and not found[start].spaced and found[start - 1].tag in _LOCANTS:
+        start -= 1
+    long = found[next(place for place in places if place >= start) :] if start >= places[0] else found[start:]
+    text = label_of(long)
+    is_whole = long[-1].tag not in STOP_WORDS and text.count("(") == text.count(")")
+    is_longer = len(key_of(long)) > len(letters) + 2 and short not in text
+    return text if is_whole and is_longer else None
+
+
+def _text(word: Word) -> str:
+    return _NUMBERS.get(word.key, "") + word.surface.lower()
+
+
+def _cost(letters: str, found: Sequence[Word]) -> int | None:
+    """The fewest words that give no initial, when the words give all the letters. None if they cannot."""
+    costs = {(0, 0): 0}  # by the letters given, and the words that gave none
+    for place, word in enumerate(found):
+        text, matters = _text(word), word.tag not in STOP_WORDS and word.tag is not Tag.DIGITS
+        onward: dict[tuple[int, int], int] = {}
+        for (given, idle), cost in costs.items():
+            ways = [(given, idle + matters, matters)] if place else []
+            rest, is_initial = iter(text), letters[given : given + 1] in (text[0], word.surface[0].lower())
+            for taken in range(given, len(letters)):
+                if letters[taken] not in rest:
+                    break
+                ways.append((taken + 1, idle, not is_initial))
+            for now, idle_now, more in ways:
+                if idle_now <= 1 + (len(letters) > 3):
+                    onward[now, idle_now] = min(cost + more, onward.get((now, idle_now), len(found)))
+        costs = onward
+    return min((cost for (given, _), cost in costs.items() if given == len(letters)), default=None)
