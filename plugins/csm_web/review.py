@@ -12,7 +12,6 @@ from csm_web.parameters import Parameters
 _EXAMPLES = 12
 _FIELD_VALUES = 30
 _NEIGHBOURS = 10
-_GENERAL_NEIGHBOURS = 3
 # One term includes another when its CSM over it is this many times the CSM back.
 _LOPSIDED = 1.25
 
@@ -53,11 +52,9 @@ def _tree(index: Index, given: Parameters) -> object:
 
 
 def _neighbourhood(index: Index, given: Parameters) -> object:
-    """The terms around a query, the more general first; their links to it, and the strongest among them."""
+    """A query's related terms, their links to it, and the strongest among them."""
     query = index.interpret(given.text("q")).text
-    general = index.related(query, _GENERAL_NEIGHBOURS, direction="general")
-    around = dict.fromkeys(found.term for found in (*general, *index.related(query, _NEIGHBOURS)))
-    terms = list(around)[:_NEIGHBOURS]
+    terms = [found.term for found in index.related(query, _NEIGHBOURS)]
     spokes = [_link(index, query, term) for term in terms]
     among = [_link(index, *pair) for pair in combinations(terms, 2)]
     among = sorted((link for link in among if link.score > 0), key=lambda link: -link.score)
