@@ -1,9 +1,11 @@
 """The JSON API: each endpoint is the library call of the same name."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from csm_search import Index
 from csm_web.answers import Endpoint
+from csm_web.pages import MAX_SIMILAR, page_key, pages, similar_pages
 from csm_web.parameters import Parameters
 
 _LIMIT = 10
@@ -54,18 +56,27 @@ def _synonyms(index: Index, given: Parameters) -> object:
     return index.synonyms(given.text("q"))
 
 
-def _similar(index: Index, given: Parameters) -> object:
-    return index.similar(given.text("id"), given.number("limit", 5, most=20))
+def endpoints(whole: Index) -> Mapping[str, Endpoint]:
+    @lru_cache(maxsize=1)
+    def pages_at(_version: str) -> dict[str, list[str]]:
+        return pages(whole.urls())
 
+    def similar(index: Index, given: Parameters) -> object:
+        limit = given.number("limit", 5, most=MAX_SIMILAR)
+        if "url" not in given:
+            return index.similar(given.text("id"), limit)
+        known, key = pages_at(whole.version()), page_key(given.text("url"))
+        key = key if key in known else key.partition("?")[0]
+        return similar_pages(index, known.get(key, ()), key, limit)
 
-ENDPOINTS: Mapping[str, Endpoint] = {
-    "related": _related,
-    "search": _search,
-    "expand": _expand,
-    "broader": _broader,
-    "narrower": _narrower,
-    "why": _why,
-    "interpret": _interpret,
-    "synonyms": _synonyms,
-    "similar": _similar,
-}
+    return {
+        "related": _related,
+        "search": _search,
+        "expand": _expand,
+        "broader": _broader,
+        "narrower": _narrower,
+        "why": _why,
+        "interpret": _interpret,
+        "synonyms": _synonyms,
+        "similar": similar,
+    }

@@ -48,7 +48,7 @@ def create_app(
     fixed = FixedScope(index if isinstance(index, Index) else Index(index), scope)
     len(fixed.today())  # refuses a misspelt field now, and not at each request
     answers = Answers(fixed)
-    endpoints = {**api.ENDPOINTS, **(review.endpoints(bool(edit_key)) if page else {})}
+    endpoints = {**api.endpoints(fixed.whole), **(review.endpoints(bool(edit_key)) if page else {})}
     routes = [Route(f"/api/{name}", partial(answers.respond, each)) for name, each in endpoints.items()]
     routes.append(_asset_route("/csm-related.js", "csm-related.js"))
     if page:

@@ -191,6 +191,32 @@ def test_an_unchanged_script_is_not_sent_again(client):
     assert client.get("/csm-related.js", headers={"if-none-match": tag}).status_code == 304
 
 
+def test_similar_pages_are_found_by_any_spelling_of_an_address(tmp_path):
+    texts = {
+        "https://site.example/茶/index.html#a": "tea, kettle",
+        "https://site.example/茶/index.html#b": "tea, kettle, cup",
+        "/pots.html#a": "kettle, lid",
+        "/pots.html#b": "kettle, cup, handle",
+        "/?p=1": "bus, ticket",
+        "/?p=2": "bus, ticket, driver",
+        "/": "bus, timetable",
+        "https://one.example/fares": "ticket, coin",
+        "https://two.example/fares": "ticket, card",
+    }
+    index = Index(tmp_path, create=True)
+    client = client_of(create_app(index))
+
+    def similar(url):
+        return [hit["url"] for hit in client.get("/api/similar", params={"url": url, "limit": 1 + ("?p" not in url)}).json()]
+
+    assert similar("/茶") == []
+    index.add(Document(url, text, url=url) for url, text in texts.items())
+    for url in ("/茶", "http://localhost:3000/%E8%8C%B6/?utm_source=x#top", "//site.example/茶.html"):
+        assert similar(url) == ["/pots.html#b"]
+    assert similar("/?p=1") == ["/?p=2"]
+    assert similar("/?p=3") == similar("/fares") == []
+
+
 # Kept answers
 
 
