@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from csm_search.errors import InputError
-from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, open_index
+from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, Since, Until, Where, open_index
 from indexer.output import count, print_json, print_line
 from indexer.progress import progress_bar
 
 if TYPE_CHECKING:
+    from csm_search import Index
     from csm_web import Entry
 
 _STDOUT = Path("-")
@@ -39,18 +40,23 @@ def static(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of the site.")],
     limit: LimitOption = 10,
     pages: Annotated[int, typer.Option(min=0, max=10, help="Best pages to list for each term.")] = 0,
+    similar: Annotated[int, typer.Option(min=0, max=20, help="Similar pages to list for each page.")] = 0,
     min_documents: MinimumOption = None,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
     """Write sharded JSON and the element's script, for a site without a server."""
-    from csm_web import export_static
+    from csm_web import export_static, similar_lists
 
     if folder == _STDOUT:
         raise typer.BadParameter("this export is many files: name a folder", param_hint="DIR")
     _keep_out_of_index(folder, path)
-    with _entries(path, limit, min_documents, parts=True, pages=pages) as entries:
-        written = export_static(entries, folder)
+    index = open_index(path, where=where, since=since, until=until)
+    with _entries(index, limit, min_documents, parts=True, pages=pages) as entries:
+        written = export_static(entries, folder, similar_lists(index, similar))
     if as_json:
         print_json(written)
     else:
@@ -64,13 +70,16 @@ def skos(
     base: Annotated[str | None, typer.Option(metavar="IRI", help="What concepts' names start with.")] = None,
     limit: LimitOption = 10,
     min_documents: MinimumOption = None,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
     """Write a SKOS thesaurus in Turtle."""
     from csm_web import export_skos
 
-    with _entries(path, limit, min_documents) as entries:
+    with _entries(open_index(path, where=where, since=since, until=until), limit, min_documents) as entries:
         _write(file, partial(export_skos, entries, base=base), path, as_json)
 
 
@@ -79,13 +88,16 @@ def csv(
     file: FileArgument,
     limit: LimitOption = 10,
     min_documents: MinimumOption = None,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
     """Write a row for each pair of terms, to review in a spreadsheet."""
     from csm_web import export_csv
 
-    with _entries(path, limit, min_documents) as entries:
+    with _entries(open_index(path, where=where, since=since, until=until), limit, min_documents) as entries:
         _write(file, partial(export_csv, entries), path, as_json)
 
 
@@ -96,11 +108,11 @@ def _keep_out_of_index(target: Path, index: Path) -> None:
 
 @contextmanager
 def _entries(
-    path: Path, limit: int, min_documents: int | None, parts: bool = False, pages: int = 0
+    index: "Index", limit: int, min_documents: int | None, parts: bool = False, pages: int = 0
 ) -> Iterator[Iterator["Entry"]]:
     from csm_web import ExportSettings, entries
 
-    with open_index(path) as index, progress_bar("Exporting") as progress:
+    with index, progress_bar("Exporting") as progress:
         yield entries(index, ExportSettings(limit, min_documents, parts, pages), progress=progress)
 
 

@@ -17,7 +17,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
 from csm_search import CsmError, Document, Index, Problem, ReadOptions, read_file
-from csm_web import ExportSettings, entries, export_static
+from csm_web import ExportSettings, entries, export_static, similar_lists
 
 _FOLDER = "csm"
 _ASSETS = Path(__file__).parent / "assets"
@@ -28,6 +28,7 @@ _log = get_plugin_logger("csm-search")
 
 class Settings(Config):  # type: ignore[no-untyped-call]
     rules = config_options.Optional(config_options.File(exists=True))
+    similar = config_options.Type(int, default=0)
 
 
 class RelatedTermsPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
@@ -50,7 +51,12 @@ class RelatedTermsPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         # Material takes this mark out of the built page if it has a value, and the index needs to see it.
-        return _EXCLUDE_MARK.sub(r"\1", html)
+        html = _EXCLUDE_MARK.sub(r"\1", html)
+        return (
+            f'{html}\n<csm-related similar="{self.config.similar}"></csm-related>'
+            if self.config.similar
+            else html
+        )
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         # By now every plugin has added or removed its pages.
@@ -64,7 +70,8 @@ class RelatedTermsPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
                 if self.config.rules:
                     index.import_rules(self.config.rules)
                 terms = entries(index, ExportSettings(parts=True, pages=_PAGES_LISTED))
-                written = export_static(terms, Path(config.site_dir, _FOLDER))
+                similar = similar_lists(index, self.config.similar)
+                written = export_static(terms, Path(config.site_dir, _FOLDER), similar)
                 _log.info(f"{written.terms:,} terms from {len(index):,} pages and sections")
         except CsmError as error:
             raise PluginError(f"csm-search: {error}") from error

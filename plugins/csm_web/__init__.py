@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from csm_search import needs_extra
-from csm_web.exports.entries import Entry, ExportSettings, Offer, entries
+from csm_web.exports.entries import Entry, ExportSettings, Offer, entries, similar_lists
 from csm_web.exports.skos import export_skos
 from csm_web.exports.static import export_static
 from csm_web.exports.table import export_csv
@@ -20,6 +20,7 @@ __all__ = [
     "export_csv",
     "export_skos",
     "export_static",
+    "similar_lists",
 ]
 
 

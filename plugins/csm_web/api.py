@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from csm_search import Index
 from csm_web.answers import Endpoint
-from csm_web.pages import MAX_SIMILAR, page_key, pages, similar_pages
+from csm_web.pages import MAX_SIMILAR, page_key, pages_by_key, similar_pages
 from csm_web.parameters import Parameters
 
 _LIMIT = 10
@@ -59,7 +59,7 @@ def _synonyms(index: Index, given: Parameters) -> object:
 def endpoints(whole: Index) -> Mapping[str, Endpoint]:
     @lru_cache(maxsize=1)
     def pages_at(_version: str) -> dict[str, list[str]]:
-        return pages(whole.urls())
+        return pages_by_key(whole)
 
     def similar(index: Index, given: Parameters) -> object:
         limit = given.number("limit", 5, most=MAX_SIMILAR)

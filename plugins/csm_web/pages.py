@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import unquote
 
@@ -29,14 +29,17 @@ def page_key(url: str) -> str:
     return unquote(f"{found['path']}/?{found['query']}" if found["query"] else f"{found['path']}/")
 
 
-def pages(urls: Mapping[str, str]) -> dict[str, list[str]]:
+def pages_by_key(index: Index) -> dict[str, list[str]]:
     """By `page_key`, the ids of each page's documents. A key that could mean several pages is left out."""
     ids = defaultdict(list)
-    for document_id, url in sorted(urls.items()):
-        ids[_page_of(url)].append(document_id)
+    for document in map(index.document, index.ids()):
+        if document and document.url:
+            ids[_page_of(document.url)].append(document.id)
     keys = {page: page_key(page) for page in ids}
     # A query that is not known is taken for tracking, and dropped. /?p=7 must not then be taken for /.
-    meanings = Counter(keys.values()) + Counter({key.partition("?")[0] for key in keys.values() if "?" in key})
+    meanings = Counter(keys.values()) + Counter(
+        {key.partition("?")[0] for key in keys.values() if "?" in key}
+    )
     return {key: ids[page] for page, key in keys.items() if meanings[key] == 1}
 
 

@@ -7,14 +7,15 @@ from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
-from csm_search import ExpansionTerm, Index, InputError, ordered_map
+from csm_search import ExpansionTerm, Hit, Index, InputError, ordered_map
 from csm_web.exports.spellings import other_spellings
+from csm_web.pages import MAX_SIMILAR, pages_by_key, similar_pages
 
 Kind = Literal["related", "broader", "narrower"]
 KINDS: tuple[Kind, ...] = ("related", "broader", "narrower")
 MAX_LIMIT = 50
 MAX_PAGES = 10
-_TITLE_CHARACTERS = 100
+TITLE_CHARACTERS = 100
 _BATCH = 200
 
 
@@ -59,9 +60,11 @@ class Entry:
     offers: tuple[Offer, ...] = ()
     """Best first within each kind. Each offered term has an entry too."""
     unseen: tuple[str, ...] = ()
-    """Spellings and aliases that a visitor may type, and that are never shown."""
+    """Spellings that no document uses, but a visitor may type."""
     pages: tuple[tuple[str, str], ...] = ()
     """The titles and addresses of the best documents that hold it."""
+    aliases: tuple[str, ...] = ()
+    """What the owner has it be read for. They are never shown."""
 
     @property
     def term(self) -> str:
@@ -115,11 +118,23 @@ def entries(
     for key in sorted(found):
         entry = known.get(key) or Entry(key, (), 0)
         spellings = tuple(spelt[key] | dict.fromkeys(entry.spellings))
-        every.append(replace(entry, spellings=spellings, offers=found[key], unseen=aliases.get(key, ())))
+        every.append(replace(entry, spellings=spellings, offers=found[key], aliases=aliases.get(key, ())))
     every = list(chain.from_iterable(ordered_map(partial(_complete, index, settings.pages), _batches(every))))
     dead_ends = {entry.key for entry in every if settings.pages and not entry.pages}
     for entry in every:
         yield replace(entry, offers=tuple(offer for offer in entry.offers if offer.key not in dead_ends))
+
+
+def similar_lists(index: Index, limit: int = 5) -> dict[str, list[Hit]]:
+    """The pages most like each page, for `export_static`. The work is spread over all cores."""
+    if not 0 <= limit <= MAX_SIMILAR:
+        raise InputError(f"similar must be from 0 to {MAX_SIMILAR}, not {limit}")
+    every = list(pages_by_key(index).items()) if limit else []
+    return dict(chain.from_iterable(ordered_map(partial(_similar, index, limit), _batches(every))))
+
+
+def _similar(index: Index, limit: int, batch: list[tuple[str, list[str]]]) -> list[tuple[str, list[Hit]]]:
+    return [(key, similar_pages(index, ids, key, limit)) for key, ids in batch]
 
 
 def _batches(items: list[Item]) -> list[list[Item]]:
@@ -159,7 +174,7 @@ def _complete(index: Index, pages: int, batch: list[Entry]) -> list[Entry]:
     return [
         replace(
             entry,
-            unseen=entry.unseen + other_spellings(index, entry.key, entry.spellings),
+            unseen=other_spellings(index, entry.key, entry.spellings),
             pages=_best_pages(index, entry, pages) if pages else (),
         )
         if entry.offers or pages
@@ -172,4 +187,4 @@ def _best_pages(index: Index, entry: Entry, limit: int) -> tuple[tuple[str, str]
     # Searched for as typed text, a compound would also find documents with only one of its words.
     whole = ExpansionTerm(entry.term, entry.key, 1.0, "csm")
     hits = index.search("", limit, expand=[whole])
-    return tuple((hit.title[:_TITLE_CHARACTERS], hit.url) for hit in hits if hit.url)
+    return tuple((hit.title[:TITLE_CHARACTERS], hit.url) for hit in hits if hit.url)

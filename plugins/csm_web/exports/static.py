@@ -4,14 +4,14 @@ import json
 import re
 import tempfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
-from csm_search import InputError
-from csm_web.exports.entries import KINDS, Entry
+from csm_search import Hit, InputError
+from csm_web.exports.entries import KINDS, TITLE_CHARACTERS, Entry
 from csm_web.exports.spellings import fold
 
 MANIFEST = "csm-terms.json"
@@ -34,8 +34,10 @@ class StaticExport:
     largest_shard: int
 
 
-def export_static(entries: Iterable[Entry], folder: str | PathLike[str]) -> StaticExport:
-    """Write the terms and the element's script into a folder, replacing only an earlier export."""
+def export_static(
+    entries: Iterable[Entry], folder: str | PathLike[str], similar: Mapping[str, Sequence[Hit]] | None = None
+) -> StaticExport:
+    """Write the terms, any `similar_lists` and the element's script, replacing only an earlier export."""
     folder = Path(folder)
     if folder.is_file():
         raise InputError(f"{folder} is a file. Name a folder")
@@ -51,7 +53,12 @@ def export_static(entries: Iterable[Entry], folder: str | PathLike[str]) -> Stat
     # The element cuts what it does not find into words, which would give a known term its words' lists.
     cuttable = {fold(term) for entry in every for term in entry.spellings if _CUTTABLE.search(term)}
     marks = {folded: _member(folded, None) for folded in sorted(cuttable) if folded not in records}
-    shards = _shards(records | marks)
+    # A page's key has a slash, and a folded spelling has none.
+    pages = {
+        key: _member(key, [(hit.title[:TITLE_CHARACTERS], hit.url, hit.shared) for hit in hits])
+        for key, hits in sorted((similar or {}).items())
+    }
+    shards = _shards(records | marks | pages)
     script = (files("csm_web") / "assets" / SCRIPT).read_bytes()
     # The manifest comes last, so that a live site never names a shard that is not there yet.
     contents = {f"csm-terms-{len(shards)}-{number}.json": shard for number, shard in enumerate(shards)}
@@ -80,6 +87,9 @@ def _records(entries: list[Entry]) -> dict[str, bytes]:
     for folded, entry in owners.items():
         home = homes.setdefault(entry.key, folded)
         members[folded] = _member(folded, _record(entry) if home == folded else home)
+    for entry in entries:
+        for folded in set(map(fold, entry.aliases)) - {"", *map(fold, entry.spellings)}:
+            members[folded] = _member(folded, {"meant": entry.term})
     return dict(sorted(members.items()))
 
 

@@ -62,3 +62,14 @@ def test_a_static_export_lists_pages_when_asked(cli, index):
     for options, listed in (((), False), (("--pages", 1), True)):
         cli("export", "static", "out", *options)
         assert ('[["Strings","/strings/"]]' in Path("out/csm-terms-1-0.json").read_text()) == listed
+
+
+@pytest.mark.parametrize(("kind", "options"), [("static", ["--similar", 3]), ("skos", []), ("csv", [])])
+def test_a_filtered_export_holds_nothing_of_other_documents(cli, index, kind, options):
+    shop = {"a": "violin, bow", "b": "violin, rosin", "c": "drum"}
+    index.add(Document(f"s{n}", text, url=f"/shop/{n}", fields={"in": "shop"}) for n, text in shop.items())
+    index.add([Document("plan", "violin, Globex", "Globex", "/globex")])
+    cli("export", kind, "out", "--where", "in=shop", *options)
+    written = "".join(file.read_text("utf-8") for file in [*Path().glob("out/*.json")] or [Path("out")])
+    assert ("rosin" in written, "globex" in written.lower()) == (True, False)
+    assert ("/shop/b" in written) == (kind == "static")

@@ -141,7 +141,7 @@ def test_the_rules_file_is_applied_and_a_bad_row_stops_the_build(tmp_path, caplo
     (folder / "rules.csv").write_text(rules)
     terms = exported(built(folder))
     assert '"tea":[["violin"' in terms
-    assert '"chai":"tea"' in terms
+    assert '"chai":{"meant":"tea"}' in terms
     assert '"kettle"' not in terms
     (folder / "rules.csv").write_text(f"{rules}pinn,tea,bus\n")
     with pytest.raises(Abort):
@@ -185,3 +185,13 @@ def test_mkdocs_serve_follows_an_edit_and_leaves_out_the_drafts_that_it_shows(tm
             )
         finally:
             server.terminate()
+
+
+def test_similar_pages_are_listed_under_a_page(page, site, tmp_path):
+    folder = project(tmp_path, PAGES["en"], more="plugins: [csm-search: {similar: 2}]")
+    built(folder, site_dir=str(site.folder / "similar"))
+    page.goto("/similar/tea1/")
+    links = page.get_by_role("list", name="Similar pages").get_by_role("link")
+    expect(links).to_have_count(2)
+    links.first.click()
+    page.wait_for_url(re.compile("/similar/tea[02-9]/"))

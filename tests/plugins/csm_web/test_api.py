@@ -207,7 +207,10 @@ def test_similar_pages_are_found_by_any_spelling_of_an_address(tmp_path):
     client = client_of(create_app(index))
 
     def similar(url):
-        return [hit["url"] for hit in client.get("/api/similar", params={"url": url, "limit": 1 + ("?p" not in url)}).json()]
+        return [
+            hit["url"]
+            for hit in client.get("/api/similar", params={"url": url, "limit": 1 + ("?p" not in url)}).json()
+        ]
 
     assert similar("/茶") == []
     index.add(Document(url, text, url=url) for url, text in texts.items())

@@ -10,7 +10,7 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from csm_search import Document, Index
-from csm_web import Entry, ExportSettings, Offer, create_app, entries, export_static
+from csm_web import Entry, ExportSettings, Offer, create_app, entries, export_static, similar_lists
 
 MARKUP = '<img src=x onerror="window.hacked=1">'
 # Pins give certain lists, and a document of one term adds nothing to them.
@@ -28,6 +28,7 @@ PINS = {
     "事故": ["保険"],
 }
 TEXTS = [*PINS, *(term for terms in PINS.values() for term in terms), "Tea!", "TEA?", "ネコ"]
+ARTICLES = {"/弦/index.html": "violin, bow", "/b/": "violin, bow, rosin", "/c/": "violin, viola"}
 
 BOX = '<form action="/find"><input type="hidden" name="in" value="all"><input id="box" name="s"></form>'
 
@@ -43,7 +44,9 @@ def site(tmp_path_factory, serving):
         for term, others in PINS.items():
             for other in others:
                 index.pin(term, other)
-        export_static(entries(index), folder / "terms")
+        index.alias("chai", "tea")
+        index.add(Document(url, text, text, url, fields={"shelf": url[1]}) for url, text in ARTICLES.items())
+        export_static(entries(index), folder / "terms", similar_lists(index))
         export_static(entries(index, ExportSettings(pages=5)), folder / "paged")
         routes = [Mount("/csm", create_app(index)), Mount("/", StaticFiles(directory=folder))]
         with serving(Starlette(routes=routes)) as url:
@@ -276,3 +279,37 @@ def test_an_open_page_follows_each_new_export(page, site, visit):
     export(3_001)
     page.fill("#box", "語5")
     expect(links).to_have_text(["5/3001"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "term"),
+    [
+        ("chai", "tea", "kettle"),
+        ("chai saucer", "tea saucer", "cup"),
+        ("さーばー", "サーバー", "データベース"),
+    ],
+)
+def test_it_says_when_the_query_was_read_as_another(page, visit, source, typed, meant, term):
+    expect(visit(source, query=f"?s={typed}").get_by_text(term)).to_be_visible()
+    expect(page.locator(".csm-meant")).to_have_text(f"Showing terms for {meant}")
+    page.fill("#box", meant)
+    expect(page.locator(".csm-meant")).to_have_count(0)
+
+
+def test_a_filter_is_followed_and_an_export_does_not_pretend_to(page, visit):
+    links = visit(attributes='query="violin" where="shelf=b; shelf=弦" show="" pages')
+    expect(links).to_have_text(["violin, bow", "violin, bow, rosin"])
+    page.locator("csm-related").evaluate("element => element.setAttribute('where', 'shelf=c')")
+    expect(links).to_have_text(["violin, viola"])
+    with page.expect_console_message(lambda message: "cannot be filtered" in message.text):
+        expect(visit("terms", 'query="tea" since="90d"')).to_have_count(0)
+
+
+def test_it_lists_the_pages_like_the_one_that_it_is_on(page, site, visit, source):
+    links = visit(source, "similar")
+    page.evaluate("history.pushState(null, '', '/弦/?utm_source=x#top')")
+    expect(links).to_have_text(["violin, bow, rosin", "violin, viola"])
+    expect(links.first).to_have_attribute("href", f"{site.url}/b/")
+    expect(links.first).to_have_attribute("title", "bow, violin")
+    page.evaluate("history.pushState(null, '', '/elsewhere/')")
+    expect(links).to_have_count(0)

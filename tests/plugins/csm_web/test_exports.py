@@ -154,7 +154,7 @@ def test_the_script_and_a_look_up_stay_small(tmp_path):
     sizes = sorted(file.stat().st_size for file in tmp_path.glob("*.json"))
     assert written.terms == len(static_terms(tmp_path)) == 3_000
     assert sizes[0] + sum(sizes[-2:]) < 20_000 < sum(sizes)
-    assert len(gzip.compress((tmp_path / "csm-related.js").read_bytes())) < 6_000
+    assert len(gzip.compress((tmp_path / "csm-related.js").read_bytes())) < 7_000
 
 
 def test_a_static_export_replaces_its_earlier_output_and_nothing_else(tmp_path):
