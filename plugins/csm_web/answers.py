@@ -23,6 +23,7 @@ _CACHE_BYTES = 32 << 20
 _ENTRY_BYTES = 500  # what Python adds to a query and its answer
 # Enough for quick queries to pass a slow one. More threads only fight over the interpreter lock.
 _THREADS = 2
+_MOST_FILTERED = 100
 _log = logging.getLogger("csm_web")
 
 
@@ -51,6 +52,7 @@ class Answers:
         self._threads = ThreadPoolExecutor(_THREADS, "csm_web")
         # A new filter makes a pass over its documents. Those wait for each other, and nobody waits for them.
         self._filter_thread = ThreadPoolExecutor(1, "csm_web_filter")
+        self._filtered = asyncio.Semaphore(_MOST_FILTERED)
         self._cache: LRUCache[object, tuple[Content, int]] = LRUCache(_CACHE_BYTES, lambda kept: kept[1])
 
     async def respond(self, endpoint: Endpoint, request: Request) -> Response:
@@ -70,14 +72,22 @@ class Answers:
         state = self._state()
         if kept := self._cache.get(key := (state, endpoint, query)):
             return kept[0]
-        given = Parameters(query)
-        threads = self._filter_thread if given.has_filter() else self._threads
-        content = await asyncio.get_running_loop().run_in_executor(threads, self._work_out, endpoint, given)
+        content = await self._in_thread(endpoint, Parameters(query))
         size = len(query) + len(content.body) + _ENTRY_BYTES
         # An answer that a commit overtook belongs to neither state, and a restore can bring the old one back.
         if size <= _CACHE_BYTES and self._state() == state:
             self._cache[key] = content, size
         return content
+
+    async def _in_thread(self, endpoint: Endpoint, given: Parameters) -> Content:
+        run = asyncio.get_running_loop().run_in_executor
+        if not given.has_filter():
+            return await run(self._threads, self._work_out, endpoint, given)
+        # Without a bound, a burst of new filters would keep the thread busy long after its sender had gone.
+        if self._filtered.locked():
+            raise HTTPException(429, "too many filtered requests are waiting", {"retry-after": "1"})
+        async with self._filtered:
+            return await run(self._filter_thread, self._work_out, endpoint, given)
 
     def _work_out(self, endpoint: Endpoint, given: Parameters) -> Content:
         index = self._scope.today()

@@ -1,6 +1,7 @@
 import datetime
 import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -356,21 +357,23 @@ def test_days_ago_move_on_while_the_server_runs(mixed, monkeypatch):
     assert client.get("/api/overview").json()["documents"] == 0
 
 
-def test_slow_filters_hold_up_no_other_request(mixed, monkeypatch):
-    started, released = threading.Event(), threading.Event()
-    monkeypatch.setattr(Index, "fields", lambda *_: started.set() or (released.wait(20) and {"tag": {}}))
-    with client_of(create_app(mixed)) as client:
-        slow = [
-            threading.Thread(target=client.get, args=(f"/api/search?q=a&where=tag={n}",)) for n in range(4)
-        ]
-        for thread in slow:
-            thread.start()
-        started.wait(20)
+def test_slow_filters_hold_up_no_other_request_and_only_so_many_wait(mixed, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(Index, "fields", lambda *_: released.wait(20) and {"tag": {}})
+    monkeypatch.setattr("csm_web.answers._MOST_FILTERED", 3)
+    with client_of(create_app(mixed)) as client, ThreadPoolExecutor(4) as visitors:
+        slow = [visitors.submit(client.get, f"/api/search?q=a&where=tag={n}") for n in range(4)]
+        assert next(as_completed(slow)).result().status_code == 429
         assert client.get("/api/search?q=merger").json()
-        assert all(thread.is_alive() for thread in slow)
+        assert sum(request.done() for request in slow) == 1
         released.set()
-        for thread in slow:
-            thread.join()
+        assert sorted(request.result().status_code for request in slow) == [200, 200, 200, 429]
+
+
+def test_every_endpoint_answers_under_a_filter_that_leaves_nothing(mixed):
+    client = client_of(create_app(mixed))
+    for name in (*QUERIES, "overview", "examples", "similar"):
+        assert client.get(f"/api/{name}?q=tea&other=news&url=/&expand=1&until=1999-01-01").status_code == 200
 
 
 def test_examples_are_subjects_before_credits(tmp_path):

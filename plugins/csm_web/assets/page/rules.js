@@ -66,18 +66,19 @@ export async function change(rule, undo = false) {
     const how = make("span", { className: "note" }, "Run this with your --index, or serve with --edit.");
     return announce(make("p", {}, line, how), navigator.clipboard && copy);
   }
-  let now;
+  let before, now;
   try {
+    before = await ask("rules", {}, signed());
     now = await ask("rules", { ...rule, other: rule.other ?? "" }, { method: undo ? "DELETE" : "POST", ...signed() });
+    if (JSON.stringify(now) === JSON.stringify(before)) throw new Error(undo ? "there is no such rule" : "that rule is there already");
   } catch (error) {
     const problem = `Nothing was changed: ${error.message}`;
     byId("rule-problem").textContent = byId("rules").open ? problem : "";
     return announce(make("p", { className: "failure" }, problem));
   }
   // A rule takes the place of any other on the same terms. To undo it is to bring that one back.
-  const replaced = rules.find((old) => !now.some((kept) => JSON.stringify(kept) === JSON.stringify(old)));
+  const replaced = before.find((old) => !now.some((kept) => JSON.stringify(kept) === JSON.stringify(old)));
   made.push(replaced ? [replaced, false] : [rule, !undo]);
-  rules = now;
   byId("rule-problem").textContent = "";
   announce(make("p", {}, undo ? `Withdrawn: ${wording(rule)}.` : `${wording(rule)}.`), button("Undo", undoLast));
   dispatchEvent(new Event("csm-changed"));
@@ -91,7 +92,7 @@ export async function undoLast() {
   if (await change(...last)) {
     made.pop();
     announce(make("p", {}, "Undone."));
-  } else made.push(last);
+  }
 }
 
 export async function download() {
