@@ -1,19 +1,23 @@
 """The best documents for a query."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from csm_search.errors import InputError
 from csm_search.limits import check_count
 from csm_search.relations.query import read
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.expansion import ExpansionTerm, additions
-from csm_search.retrieval.matching import Addition, as_typed, sought_for
+from csm_search.retrieval.expansion import ExpansionTerm, additions, label
+from csm_search.retrieval.matching import Addition, Weighted, as_typed, sought_for
 from csm_search.retrieval.ranking import scored
 from csm_search.retrieval.scores import best
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.retrieval.snippets import Marks, snippets_of
 from csm_search.store.snapshot import Snapshot
+
+SHOWN_TERMS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +31,7 @@ class Hit:
     marks: Marks = ()
     """The start and end in `snippet`, in code points, of each match."""
     shared: tuple[str, ...] = ()
-    """From `similar`: the terms that the two documents share, weightiest first."""
+    """Weightiest first: from `similar` the terms in common, and with snippets the added terms that it holds."""
 
 
 def search(
@@ -51,8 +55,21 @@ def search(
     # Marking every added term would bury the typed ones, so they show only where they are the reason.
     related = {sought_for(snapshot, term): term.weight for term in added}
     meant = {sought_for(snapshot, term): term.weight for term in added if term.origin != "csm"} | typed
-    quoted = snippets_of(bm25, [hit.number for hit in top], meant, related)
+    numbers = [hit.number for hit in top]
+    quoted, reasons = snippets_of(bm25, numbers, meant, related), _reasons(bm25, numbers, typed, added)
     return tuple(
-        Hit(head.id, score, head.title, head.url, *snippet)
-        for (score, head, _), snippet in zip(top, quoted, strict=True)
+        Hit(head.id, score, head.title, head.url, *snippet, shared)
+        for (score, head, _), snippet, shared in zip(top, quoted, reasons, strict=True)
     )
+
+
+def _reasons(
+    bm25: Bm25, numbers: list[int], typed: Weighted, added: Sequence[Addition]
+) -> Iterator[tuple[str, ...]]:
+    """For each hit, the added terms that raise its score most."""
+    snapshot, own, documents = bm25.snapshot, {sought.key for sought in typed}, np.array(numbers, np.intp)
+    new = [term for term in added if term.key not in own]
+    gains = [bm25.of(sought_for(snapshot, term)).at(documents) * term.weight for term in new]
+    for gain in np.reshape(gains, (len(new), len(numbers))).T:
+        most = [new[at] for at in (-gain).argsort(kind="stable")[:SHOWN_TERMS].tolist() if gain[at] > 0]
+        yield tuple(term.term or label(snapshot, term.key) for term in most)

@@ -15,7 +15,7 @@ from csm_search.relations.ranking import ranked
 from csm_search.retrieval.bm25 import Bm25, idf
 from csm_search.retrieval.matching import Sought
 from csm_search.retrieval.scores import Ranked, Scores, best, summed
-from csm_search.retrieval.search import Hit
+from csm_search.retrieval.search import SHOWN_TERMS, Hit
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store import repeats
 from csm_search.store.cache import remembered
@@ -24,7 +24,6 @@ from csm_search.text.identity import is_piece
 
 _SETTINGS = SearchSettings(title_weight=0.75)
 _TERMS = 30
-_SHOWN_TERMS = 5
 _SPARE_HITS = 10
 # Of the sentences of the shorter of two documents, a copy shares this many.
 _COPIED_SHARE = 0.7
@@ -111,4 +110,4 @@ def _reasons(snapshot: Snapshot, terms: dict[str, Scores], found: Sequence[Ranke
         shared = {key: gain[place] for key, gain in gains.items() if gain[place]}
         shown = [key for key in keys if key in shared and wholes[key].isdisjoint(shared)]
         shown.sort(key=lambda key: -shared[key])
-        yield [labels[key] for key in islice(shown, _SHOWN_TERMS)]
+        yield [labels[key] for key in islice(shown, SHOWN_TERMS)]

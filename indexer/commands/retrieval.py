@@ -157,7 +157,7 @@ def _print_hits(hits: "tuple[Hit, ...]") -> None:
         print_line(f"{place}. {f'{hit.title}  ' if hit.title else ''}[{hit.id}]  {hit.score:.3f}")
         if hit.snippet:
             print("   " + _marked(hit))
-        if hit.shared:
+        elif hit.shared:
             print_line("   " + ", ".join(hit.shared))
 
 

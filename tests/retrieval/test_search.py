@@ -123,6 +123,7 @@ def test_added_terms_are_marked_only_where_they_are_the_reason(build):
     index = build(*["tea, kettle"] * 3, "kettle", *["bus"] * 5)
     hits = index.search("tea", expand=True, snippets=True)
     assert [marked(hit) for hit in hits] == [["tea"]] * 3 + [["kettle"]]
+    assert {hit.shared for hit in hits} == {("kettle",)}
 
 
 @pytest.mark.parametrize(
