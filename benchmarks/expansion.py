@@ -1,4 +1,4 @@
-"""Expansion's gains and losses on nine test collections.
+"""Expansion's gains and losses on twelve test collections.
 
 python -m benchmarks.expansion DATA             every system, and the recall preset
 python -m benchmarks.expansion DATA hierarchy   what narrower and broader terms add, given a glossary
@@ -20,20 +20,26 @@ from csm_search.evaluation.collection import read_corpus
 from csm_search.retrieval.settings import PRESETS
 
 CLASSIC = ("cranfield", "cisi", "cacm", "med", "npl")
-OTHERS = ("scifact", "nfcorpus", "amagasaki", "jsquad")
-GLOSSARIES = {"cacm": "foldoc-en", "cisi": "foldoc-en", "amagasaki": "wikipedia-ja", "jsquad": "wikipedia-ja"}
-MOST_HURT, WORST_LOSS = 0.10, -0.02
+OTHERS = ("scifact", "nfcorpus", "amagasaki", "jsquad", "jaquad", "mdn-ja-tags", "wikispeedia-subjects")
+GLOSSARIES = dict.fromkeys(("cacm", "cisi"), "foldoc-en") | dict.fromkeys(OTHERS[2:6], "wikipedia-ja")
+MOST_HURT, WORST_LOSS = 0.20, -0.01
 
 
 def measure(data, systems, own, with_glossary=False):
-    """For each collection, its number of queries and each system's row."""
+    """For each collection, each system's share of queries hurt against unexpanded search, and its row."""
     results = {}
     for name in CLASSIC + OTHERS:
         glossary = data / "glossaries" / f"{GLOSSARIES.get(name, 'gcide-en')}.jsonl.gz"
-        summary = evaluate_retrieval(
-            data / "retrieval" / name, systems=systems, own=own, glossaries=[glossary] * with_glossary
-        ).summary
-        results[name] = summary.queries, {row.system: row for row in summary.rows}
+        named = None if systems is None else ["unexpanded", *systems]
+        report = evaluate_retrieval(
+            data / "retrieval" / name, systems=named, own=own, glossaries=[glossary] * with_glossary
+        )
+        before = {query: answer.figures["AP"] for query, answer in report.runs["unexpanded"].items()}
+        hurt = {
+            system: fmean(answer.figures["AP"] < 0.9 * before[query] for query, answer in run.items())
+            for system, run in report.runs.items()
+        }
+        results[name] = hurt, {row.system: row for row in report.summary.rows}
     return results
 
 
@@ -42,7 +48,7 @@ def gain(results, system, names):
 
 
 def hurt(results, system, names):
-    return fmean((results[name][1][system].hurt or 0) / results[name][0] for name in names)
+    return fmean(results[name][0][system] for name in names)
 
 
 def print_maps(results):
@@ -51,13 +57,13 @@ def print_maps(results):
             system,
             *(results[name][1][system].map for name in CLASSIC),
             gain(results, system, CLASSIC),
-            hurt(results, system, CLASSIC),
+            max(hurt(results, system, [name]) for name in results),
             *(results[name][1][system].map for name in OTHERS),
         )
         for system in results[CLASSIC[0]][1]
     ]
     formats = ("", *[".3f"] * len(CLASSIC), "+.1%", ".1%", *[".3f"] * len(OTHERS))
-    print(Table(("system", *CLASSIC, "gain", "hurt", *OTHERS), formats, tuple(rows)).markdown())
+    print(Table(("system", *CLASSIC, "gain", "most hurt", *OTHERS), formats, tuple(rows)).markdown())
 
 
 def systems(data):
@@ -89,18 +95,18 @@ def short(data):
                         judgments.setdefault(row["broader"], {}).update(titled[row["term"]])
         report = evaluate_retrieval(
             Collection(name, (corpus,), {query: query for query in judgments}, judgments),
-            systems=["hierarchy-only", "csm-no-hierarchy", "csm"],
+            systems=["unexpanded", "hierarchy-only", "csm-no-hierarchy", "csm"],
         )
         print(f"{name}, {report.summary.queries} {kind}\n\n{report.table().markdown()}", flush=True)
 
 
 def holdout(data):
-    """The chosen setting has the best classic gain of those within the limits on the other eight."""
+    """The chosen setting has the best classic gain of those within the limits on the other collections."""
     grid = {
-        f"strength={s} terms={t} rank_decay={r} burstiness={u}": replace(
-            PRESETS["default"], strength=s, terms=t, rank_decay=r, burstiness=u
+        f"strength={s} rank_decay={r} smoothing={m} max_likeness={k}": replace(
+            PRESETS["default"], strength=s, rank_decay=r, smoothing=m, max_likeness=k
         )
-        for s, t, r, u in product((3, 5.5, 9), (40, 80), (0.4, 0.7, 1), (0, 0.5))
+        for s, r, m, k in product((5.5, 8.5, 11), (0.5, 0.7), (0.4, 0.7), (0.5, 0.62))
     }
     results = measure(data, [], grid)
     rows = []
@@ -109,7 +115,7 @@ def holdout(data):
         safe = [
             system
             for system in grid
-            if hurt(results, system, classic) <= MOST_HURT
+            if max(hurt(results, system, [name]) for name in classic + others) <= MOST_HURT
             and min(gain(results, system, [name]) for name in others) >= WORST_LOSS
         ]
         best = max(safe or grid, key=lambda system: gain(results, system, classic))

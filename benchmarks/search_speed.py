@@ -8,15 +8,19 @@ gets ours there. Each side answers every query once as new, then all again.
 
 import argparse
 import random
+import statistics
 import tempfile
+import time
+from itertools import islice
 from pathlib import Path
 
 import bm25s
 import Stemmer
 
 from benchmarks.corpora import articles
+from benchmarks.synthetic import corpus
 from benchmarks.timing import median_ms, table
-from csm_search import Index, analyze
+from csm_search import Document, Index, analyze
 from csm_search.evaluation import read_collection
 from csm_search.evaluation.collection import read_corpus
 
@@ -59,7 +63,25 @@ def rows(data):
             searches = [median_ms(search, queries) for _ in range(2) for search in (peer, index.search)]
             expanded = (index.expand, lambda query: index.search(query, expand=True))
             times = [*searches, *(median_ms(action, queries) for action in expanded)]
-        yield name, *(f"{time:.3f}" for time in times)
+        yield name, *(f"{ms:.3f}" for ms in times)
+
+
+def one_hit_rows(sizes=(1_000, 10_000, 100_000)):
+    with tempfile.TemporaryDirectory() as folder, Index(Path(folder, "index"), create=True) as index:
+        documents = corpus(max(sizes))
+        for size in sizes:
+            index.add(islice(documents, size - len(index)))
+            times = []
+            for number in range(20):
+                index.add([Document("new", f"needle{number}, haystack")])
+                times.append([processor_ms(index.search, word) for word in (f"needle{number}", "haystack")])
+            yield size, *(f"{statistics.median(column):.3f}" for column in zip(*times, strict=True))
+
+
+def processor_ms(search, query):
+    start = time.process_time()
+    search(query)
+    return 1000 * (time.process_time() - start)
 
 
 if __name__ == "__main__":
@@ -67,3 +89,4 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     headings = ("", "bm25s, new", "search, new", "bm25s, again", "search, again", "expand", "expanded search")
     table("Search, median ms", headings, rows(parser.parse_args().data))
+    table("One hit, median ms", ("documents", "just after a commit", "the next search"), one_hit_rows())

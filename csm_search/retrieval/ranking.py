@@ -3,13 +3,18 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from csm_search.relations.query import term_key
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.matching import Addition, Weighted, sought_for, words_of
+from csm_search.retrieval.matching import Addition, Weighted, as_term, sought_for, words_of
 from csm_search.retrieval.neighbours import smoothed
 from csm_search.retrieval.scores import Scores, summed, sunk
 
 AS_IF_TYPED = ("pinned", "synonym")
 """The origins of terms that count as the visitor's own words."""
+# A question with one right answer mostly has it first, or second by a little. Those keep their places.
+_CLOSE_SECOND = 0.9
 
 
 def as_meant(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
@@ -17,10 +22,17 @@ def as_meant(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
     gains = []
     for term in added:
         if term.origin in AS_IF_TYPED:
-            scores = bm25.of(sought_for(bm25.snapshot, term)).times(term.weight)
+            scores = _as_named(bm25, term).times(term.weight)
             replaced = summed([bm25.of(word) for word in words_of(term.stands_for or "")])
             gains.append(Scores(scores.documents, (scores.values - replaced.at(scores.documents)).clip(0)))
     return summed([bm25.scores(typed), *gains]) if gains else bm25.scores(typed)
+
+
+def _as_named(bm25: Bm25, term: Addition) -> Scores:
+    """The mean of the word's score and the term's, so that `serial` comes before `serialization`."""
+    loose, exact = sought_for(bm25.snapshot, term), as_term(term_key(bm25.snapshot, term.term))
+    both = [scores for scores in map(bm25.of, (loose, exact)) if len(scores.documents)]
+    return summed(both).times(1 / max(len(both), 1))
 
 
 def scored(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
@@ -34,5 +46,8 @@ def scored(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
         scores = smoothed(snapshot, scores, settings.smoothing * learnt / (learnt + sum(typed.values())))
     if settings.typed_first and len(meant.documents):
         before = meant.at(scores.documents)
-        scores = sunk(sunk(scores, before < meant.values.max()), before == 0)
+        *_, second, first = np.sort(np.append(meant.values, 0))
+        for least in (first, second) if second > _CLOSE_SECOND * first else (first,):
+            scores = sunk(scores, before < least)
+        scores = sunk(scores, before == 0)
     return scores

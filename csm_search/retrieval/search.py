@@ -31,7 +31,7 @@ class Hit:
     marks: Marks = ()
     """The start and end in `snippet`, in code points, of each match."""
     shared: tuple[str, ...] = ()
-    """Weightiest first: from `similar` the terms in common, and with snippets the added terms that it holds."""
+    """Weightiest first: the terms in common, from `similar`. With snippets, the added terms that it holds."""
 
 
 def search(

@@ -13,6 +13,7 @@ from csm_search.relations.confidence import stands_free
 from csm_search.relations.curation import Curation
 from csm_search.relations.ranking import ranked
 from csm_search.retrieval.bm25 import Bm25, idf
+from csm_search.retrieval.feedback import merit
 from csm_search.retrieval.matching import Sought
 from csm_search.retrieval.scores import Ranked, Scores, best, summed
 from csm_search.retrieval.search import SHOWN_TERMS, Hit
@@ -22,7 +23,7 @@ from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import is_piece
 
-_SETTINGS = SearchSettings(title_weight=0.75)
+_SETTINGS = SearchSettings(title_weight=1.25)
 _TERMS = 30
 _SPARE_HITS = 10
 # Of the sentences of the shorter of two documents, a copy shares this many.
@@ -65,8 +66,10 @@ def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Sco
     frequency = np.maximum(row.frequency, repeated)
     usable = (frequency > 0) & (counts.documents > (0 if repeated else 1)) & stands_free(counts)
     usable &= counts.holders < snapshot.sizes.documents
-    merit = (frequency + row.in_title + 1.0) * idf(snapshot.sizes.documents, counts.holders)
-    ranking = chain.from_iterable(ranked(snapshot, row.term[usable], merit[usable], _TERMS))
+    # A term that is in another document's title names a subject.
+    emphasis = frequency + 2.0 * row.in_title + (counts.titles > row.in_title)
+    worth = emphasis * idf(snapshot.sizes.documents, counts.holders) * merit(counts, _SETTINGS)
+    ranking = chain.from_iterable(ranked(snapshot, row.term[usable], worth[usable], _TERMS))
     terms = {}
     for _, key, _ in ranking:
         scores = bm25.of(Sought(key, (key,), own_text=True))

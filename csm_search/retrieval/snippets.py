@@ -1,7 +1,7 @@
 """The passage of a document that shows best why it was found."""
 
+import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -22,8 +22,8 @@ _REACH = 1000
 # A reader looks for the reason near the top.
 _SEARCHED_CHARACTERS = 100_000
 _MOST_TERMS = 12
-_MOST_PLACES = 12
-_MOST_TRIES = 3
+_MOST_PLACES = 8
+_MOST_TRIES = 2
 _SPACES = re.compile(r"\s\s+")
 _SENTENCE_END = re.compile(r"[。！？\n]\s*|[.!?]\s+")
 
@@ -36,17 +36,21 @@ def snippets_of(
 ) -> Iterator[tuple[str, Marks]]:
     """For each document, a line that marks the meant terms, or the related ones if it holds none of those."""
     snapshot = bm25.snapshot
-    held = [_held(bm25, documents, terms) for terms in (meant, related)]
-    for number, first, second in zip(documents, *held, strict=True):
-        yield _snippet(snapshot, snapshot.document(number).text, first or second)
+    held = dict(zip(documents, _held(bm25, documents, meant), strict=True))
+    if others := [number for number in documents if not held[number]]:
+        held |= zip(others, _held(bm25, others, related), strict=True)
+    for number, terms in held.items():
+        yield _snippet(snapshot, snapshot.document(number).text, terms)
 
 
 def _held(bm25: Bm25, documents: Sequence[int], terms: Weighted) -> list[Weighted]:
-    """For each document, the words and terms that it holds, weightiest first."""
+    """For each document, the weightiest words and terms that it holds."""
     held: list[Weighted] = [{} for _ in documents]
-    for sought in sorted(terms, key=lambda sought: -terms[sought]):
-        for place in bm25.of(sought).holds(np.array(documents, np.intp)).nonzero()[0].tolist():
-            held[place] |= dict.fromkeys(sought.pieces or (sought,), terms[sought])
+    numbers = np.array(documents, np.intp)
+    for sought in sorted(terms, key=lambda sought: -terms[sought] * bm25.idf(sought)):
+        for place in bm25.of(sought).holds(numbers).nonzero()[0].tolist():
+            if len(held[place]) < _MOST_TERMS:
+                held[place] |= dict.fromkeys(sought.pieces or (sought,), terms[sought])
     return held
 
 
@@ -54,7 +58,7 @@ def _snippet(snapshot: Snapshot, text: str, terms: Weighted) -> tuple[str, Marks
     """Analysing is the cost, so a passage is chosen by the terms' spellings, and only that is analysed."""
     text = text[:_SEARCHED_CHARACTERS]
     keys = {key for sought in terms for key in (*sought.index_keys, sought.part_key) if key}
-    likely = _likely_places(snapshot, text, list(terms)[:_MOST_TERMS])
+    likely = _likely_places(snapshot, text, list(terms))
     weights = {sought.key: weight for sought, weight in terms.items()}
     for _ in range(_MOST_TRIES):
         if not likely:
@@ -69,12 +73,14 @@ def _snippet(snapshot: Snapshot, text: str, terms: Weighted) -> tuple[str, Marks
 
 
 def _likely_places(snapshot: Snapshot, text: str, terms: Sequence[Sought]) -> list[Place]:
-    normalized = Normalized(text)
-    found = sorted(
-        (*match.span(), sought.key)
-        for sought in terms
-        for match in islice(_spelt(snapshot, sought).finditer(normalized.text), _MOST_PLACES)
-    )
+    def found_in(text: str) -> list[Place]:
+        matches = ((sought.key, _spelt(snapshot, sought).finditer(text)) for sought in terms)
+        return sorted((*match.span(), key) for key, each in matches for match in islice(each, _MOST_PLACES))
+
+    if (found := found_in(text)) or not terms:
+        return found
+    normalized = Normalized(text)  # slow, and needed only for odd characters
+    found = found_in(normalized.text)
     spans = normalized.original([(start, end) for start, end, _ in found])
     return [(*span, key) for span, (_, _, key) in zip(spans, found, strict=True)]
 
@@ -119,14 +125,12 @@ def _merged(found: list[Place]) -> Marks:
 
 def _richest(found: list[Place], query: Mapping[str, float]) -> tuple[int, int]:
     """The span of the first run of occurrences that fits a snippet and whose distinct terms weigh most."""
-    inside: Counter[str] = Counter()
     best, span, left = -1.0, (0, 0), 0
-    for right, (_, end, key) in enumerate(found):
-        inside[key] += 1
+    for right, (_, end, _) in enumerate(found):
         while left < right and end - found[left][0] > _CHARACTERS - _LEAD:
-            inside -= Counter([found[left][2]])
             left += 1
-        if (weight := sum(query[key] for key in sorted(inside))) > best:
+        inside = {key for _, _, key in found[left : right + 1]}
+        if (weight := math.fsum(query[key] for key in inside)) > best:
             best, span = weight, (found[left][0], end)
     return span
 

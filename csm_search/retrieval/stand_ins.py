@@ -23,7 +23,8 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import term_words
 from csm_search.text.tags import JAPANESE_NOUNS, MARKS
 
-_MAX_LOOKED_UP = 64
+# Looking a term up is slow, and a longer query gains little by it.
+_MAX_LOOKED_UP = 8
 
 
 def spans(query: Query) -> list[Part]:

@@ -239,3 +239,9 @@ def test_the_owners_terms_come_even_with_no_document_in_scope(build):
     index.pin("tea", "kettle")
     index.add_synonym("tea", "chai")
     assert set(added(index.within(ids=[]), "tea")) == {"kettle", "chai"}
+
+
+def test_a_pinned_word_comes_before_others_with_its_stem(build):
+    index = build("computing, computing", "computer, dust", *OTHERS)
+    index.pin("laptop", "computer")
+    assert [hit.id for hit in index.search("laptop", expand=True)] == ["d01", "d00"]

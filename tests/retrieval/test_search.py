@@ -147,3 +147,8 @@ def test_wrong_arguments_are_refused(build):
             index.search("tea", expand=expand)
     with pytest.raises(InputError, match="10,000 characters"):
         index.search("tea " * 3000)
+
+
+def test_a_snippet_passes_over_text_that_only_looks_like_the_word(build):
+    (hit,) = build(f"東京都に住む。{'山と川がある。' * 60}京都へ行く。").search("京都", snippets=True)
+    assert hit.snippet == "…京都へ行く。"
