@@ -57,7 +57,10 @@ def units(found: Sequence[Word]) -> Iterator[tuple[int, int]]:
     """
     scripts = "".join(map(_script, found))
     for match in re.finditer("l|[jk]+", scripts):
-        yield match.span()
+        # After a word in letters, a particle carries the sentence on: CSSとは.
+        first = found[match.start()]
+        if first.spaced or first.tag not in STOP_WORDS or not scripts[: match.start()].endswith("l"):
+            yield match.span()
         if "j" in match[0]:
             yield from (run.span() for run in re.compile("k+").finditer(scripts, *match.span()))
 
@@ -78,7 +81,7 @@ def is_cut_up(unit: Sequence[Word]) -> bool:
     text = label_of(unit)
     if len(unit) > 1 and _KANJI_WORD.fullmatch(text):
         return len(unit) == len(text)
-    if len(unit) == 1 or not KATAKANA_WORD.fullmatch(in_katakana(text)):
+    if len(unit) == 1 or not (_is_katakana(text) or japanese.HIRAGANA.fullmatch(text)):
         return False
     return any(len(word.surface) < 3 and word.tag not in STOP_WORDS for word in unit)
 
@@ -212,7 +215,7 @@ def _sounding(snapshot: Snapshot, typed: str) -> Iterator[_Guess]:
         if (distance := OSA.distance(key, typed)) <= len(typed) // 2 - 1:
             yield _Guess(key, "spelling", 0.1**distance * 10)
     for key in lookalikes.respelt(snapshot, typed, sounds.to_latin()):
-        if min(len(key), len(typed)) >= _TRANSLITERATED:
+        if min(len(key), len(typed) - 1) >= _TRANSLITERATED:
             yield _Guess(key, "reading", 0.01)
 
 

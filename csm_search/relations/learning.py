@@ -19,7 +19,7 @@ from csm_search.text.clipping import clippings
 from csm_search.text.identity import abbreviates, term_key, term_words
 from csm_search.text.japanese import HAS_LETTER, HIRAGANA
 from csm_search.text.readings import KATAKANA_WORD, entry, readings
-from csm_search.text.tags import STOP_WORDS, Tag
+from csm_search.text.tags import STOP_WORDS
 
 Kind = Literal["owner", "abbreviation", "bracket", "loanword", "spelling"]
 
@@ -46,12 +46,13 @@ def candidates(snapshot: Snapshot, key: str) -> set[str]:
     if key.isascii():
         return found | lookalikes.respelt(snapshot, key, sounds.to_katakana())
     if len(key) == 1:
-        return found.union(readings(key))
+        return found.union(readings(key)[:1])
     if len(key) <= _LONGEST_CLIPPING or _source(key):
-        # The last letter of スマホ is not in スマートフォン.
-        longer = re.compile(".*?".join(map(re.escape, key[: max(len(key) - 1, 2)])))
+        # The last letter of スマホ is not in スマートフォン. Only a loanword is clipped to its own start.
+        is_katakana = bool(KATAKANA_WORD.fullmatch(key))
+        longer = re.compile(".*?".join(map(re.escape, key[: max(len(key) - is_katakana, 2)])))
         terms = vocabulary.starting_with(snapshot.txn, key[0])
-        keys = list(filter(longer.match, terms))
+        keys = [other for other in filter(longer.match, terms) if is_katakana or key not in other]
         held = snapshot.counts(np.array([terms[other] for other in keys], np.intp)).holders.tolist()
         found.update(other for other, count in zip(keys, held, strict=True) if count >= MIN_DOCUMENTS)
     return found - {key}
@@ -172,14 +173,15 @@ def _respelt(snapshot: Snapshot, short: str, long: str) -> Link | None:
     if not KATAKANA_WORD.fullmatch(long) or (len(short) > 1 and short[0] != long[0] and len(short) < 5):
         return None
     if len(short) == 1:
-        is_read_so = (known := entry(long)) and known.lemma == short and long in readings(short)
+        is_read_so = (known := entry(long)) and known.lemma == short and [long] == readings(short)[:1]
         shared = _meet_often(snapshot, short, long, _SHARE**2) if is_read_so else 0
         return Link("spelling", shared, f"{short} is read {long}, and they meet") if shared else None
     if long.startswith(short) and entry(short) and entry(long):
         is_clipped = len(long) - len(short) > 1 and (source := _source(short)) and source == _source(long)
         shared = _meet_often(snapshot, short, long, _SHARE / 2) if is_clipped else 0
         return Link("abbreviation", shared, f"both come from {source}, and they meet") if shared else None
-    if len(short) < 5 or (entry(short) and entry(long)):
+    # The dictionary gives one key to the spellings that it knows. Its other words differ: フォーム, ホーム.
+    if len(short) < 5 or all(entry(word.surface) for word in (*term_words(short), *term_words(long))):
         return None
     if not sounds.can_be_written(short, long, sounds.kana_variants()):
         return None
@@ -190,10 +192,11 @@ def _respelt(snapshot: Snapshot, short: str, long: str) -> Link | None:
 def _clipped(snapshot: Snapshot, short: str, long: str) -> Link | None:
     if short[0] != long[0] or len(short) > _LONGEST_CLIPPING or short not in clippings(long):
         return None
-    # Two of a common noun's three kanji make another word: 会場, 会見場.
-    if len(long) < 4 and term_words(long)[0].tag is not Tag.PROPER:
-        return None
-    if not (shared := _meet_often(snapshot, short, long)):
+    shared = _meet_often(snapshot, short, long)
+    # Any few kanji may make a word of their own: 会場 is no 会見場, and 岩城 no 岩出山城.
+    is_usual_cut = len(term_words(long)) == len(short) == 2
+    least = MIN_DOCUMENTS if KATAKANA_WORD.search(short) else 3 if is_usual_cut else 6
+    if len(long) < 4 or shared < least:
         return None
     counts = snapshot.counts(np.array([snapshot.term(short), snapshot.term(long)], np.intp))
     # A far commoner word has other meanings: 上映 is seldom 上海国際映画祭.

@@ -12,6 +12,7 @@ from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.statements import stated
 from csm_search.text.brackets import NAMES
+from csm_search.text.identity import term_key
 from csm_search.text.spellings import other_spellings
 
 _OWNERS = Link("owner", 0, "the owner's rule")
@@ -70,9 +71,11 @@ def _spellings(snapshot: Snapshot, key: str) -> list[str]:
     """Those of one term that a search engine would take for different words: サーバー and サーバ."""
     if snapshot.term(key) is None or len(spellings := snapshot.spellings(key)) == 1:
         return []
-    if rulebook(snapshot).hides(key) or snapshot.holding([key])[0] < MIN_DOCUMENTS:
+    hides = rulebook(snapshot).hides
+    if hides(key) or snapshot.holding([key])[0] < MIN_DOCUMENTS:
         return []
-    return other_spellings(spellings)
+    # Out of its sentence a spelling may have another key, and a rule of its own.
+    return other_spellings([spelling for spelling in spellings if not hides(term_key(spelling))])
 
 
 def synonyms(snapshot: Snapshot, text: str) -> tuple[Synonym, ...]:

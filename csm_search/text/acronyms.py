@@ -7,11 +7,13 @@ prefers words that give their initials, and lets few words give no letter.
 import re
 from collections.abc import Sequence
 
+from csm_search.text.japanese import HAS_LETTER
 from csm_search.text.tags import STOP_WORDS, Tag, tags
-from csm_search.text.words import Word, key_of, label_of
+from csm_search.text.words import Word, key_of, label_of, trimmed
 
 _SHORT_FORM = re.compile(r"(?=.{2,12}$)(?=.*[A-Za-z])[A-Za-z0-9][A-Za-z0-9&./-]*(?: [A-Za-z0-9]+)?")
 _HAS_CAPITALS = re.compile(r".+[A-Z]|[A-Z](?:.{1,2}$|.*\d)")
+_MOST_INITIALS = 4  # in lower case
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
 # What leads into a word and is part of its name: 2,4-dinitrophenyl.
 _LOCANTS = tags("DIGITS LETTER HYPHEN PUNCTUATION")
@@ -21,9 +23,16 @@ def long_form(short: str, found: Sequence[Word]) -> str | None:
     """The last of the words, as many as the short form stands for."""
     if not _SHORT_FORM.fullmatch(short):
         return None
+    if short.islower() and len(short) > _MOST_INITIALS:
+        return None
     is_plural = short.endswith("s") and short[-2].isupper() and len(short) > 2
     letters = "".join(filter(str.isalnum, short[:-1] if is_plural else short)).lower()
     places = [place for place, word in enumerate(found) if word.latin][-2 * len(letters) - 2 :]
+    # Any word can stand in brackets, so one without capitals must be made of initials.
+    if not _HAS_CAPITALS.match(short):
+        places = places[-len(letters) :]
+        if len(letters) < 3 or letters != "".join(found[place].surface[0] for place in places).lower():
+            return None
     fits = []
     for at, start in enumerate(places):
         if letters[0] in (found[start].surface[0].lower(), _NUMBERS.get(found[start].key)):
@@ -33,17 +42,14 @@ def long_form(short: str, found: Sequence[Word]) -> str | None:
                 fits.append((cost, abs(len(places) - at - len(letters)), start))
     if not fits:
         return None
-    cost, spare, start = min(fits)
-    # Any word can stand in brackets, so one without capitals must be made of initials.
-    if not _HAS_CAPITALS.match(short) and (cost or spare or len(letters) < 3):
-        return None
+    start = min(fits)[-1]
     while start and not found[start].spaced and found[start - 1].tag in _LOCANTS:
         start -= 1
-    long = found[next(place for place in places if place >= start) :] if start >= places[0] else found[start:]
+    long = trimmed(found[start:])
     text = label_of(long)
     is_whole = long[-1].tag not in STOP_WORDS and text.count("(") == text.count(")")
     is_longer = len(key_of(long)) > len(letters) + 2 and short not in text
-    return text if is_whole and is_longer else None
+    return text if is_whole and is_longer and not HAS_LETTER.search(text) else None
 
 
 def _text(word: Word) -> str:

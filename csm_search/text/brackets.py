@@ -18,8 +18,9 @@ from csm_search.text.words import Word, label_of
 NAMES = "names"
 """The kind of statement. It is made from both sides, and its spelling is that of the second term."""
 
-_MOST_BEFORE, _MOST_INSIDE = 24, 16
+_MOST_BEFORE, _MOST_INSIDE, _MOST_IN_SHORT_FORM = 24, 16, 5
 _IN_A_NAME = JAPANESE_NOUNS | tags("PREFIX NUMERAL DOT HYPHEN")
+_PLAIN_ENGLISH = [tag for tag in Tag if tag >= Tag.DETERMINER and tag is not Tag.ACRONYM]
 _INTRODUCTIONS = frozenset(("以下", "略称", "通称", "愛称", "別名"))
 # Punctuation that a name in letters may hold, if no space follows it.
 _INNER_MARKS = frozenset(",'/()-+")
@@ -38,12 +39,16 @@ def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
 def _brackets(stream: Stream) -> Iterator[tuple[int, list[Word], list[Word]]]:
     """Each bracket that may give a name, with some of its sentence's words before it and after it."""
     opening = stream.each((word.surface in ("(", "[") for word in stream.words), np.bool_).nonzero()[0]
-    last, first = stream.tags.take(opening - 1), stream.tags.take(opening + 1)
+    last, first, second = (stream.tags.take(opening + step, mode="clip") for step in (-1, 1, 2))
     # After a person's name comes an age, a part or a club.
     unlikely = np.zeros(len(Tag) + 1, np.bool_)
     unlikely[[Tag.END, Tag.PUNCTUATION, Tag.PERSON, Tag.PARTICLE, Tag.PREDICATE, Tag.COUNTER]] = True
-    is_number = (first == Tag.DIGITS) & (stream.tags.take(opening + 2, mode="clip") != Tag.HYPHEN)
-    opening = opening[~(unlikely.take(last) | unlikely.take(first) | is_number)]
+    is_number = (first == Tag.DIGITS) & (second != Tag.HYPHEN)
+    # In English, a short form has capitals, or is one word in brackets of its own.
+    is_prose = np.isin(last, _PLAIN_ENGLISH) & np.isin(first, _PLAIN_ENGLISH)
+    is_spaced = np.array([stream.words[token].spaced for token in stream.tokens.take(opening)], np.bool_)
+    is_prose &= ~is_spaced | ((second >= Tag.DETERMINER) & (last != Tag.NAME))
+    opening = opening[~(unlikely.take(last) | unlikely.take(first) | is_number | is_prose)]
     bounds = np.append(0, stream.sentence_ends)
     sentence = bounds.searchsorted(opening, "right")
     starts = np.maximum(bounds.take(sentence - 1), opening - _MOST_BEFORE)
@@ -59,7 +64,7 @@ def _in_letters(before: list[Word], after: list[Word]) -> tuple[str, str] | None
     if not end:
         return None
     inner = label_of(after[:end])
-    if end < 6:
+    if end <= _MOST_IN_SHORT_FORM:
         start = len(before) - 1
         while start and (
             before[start - 1].latin

@@ -37,7 +37,9 @@ def clippings(compound: str) -> frozenset[str]:
         if sum(map(bool, kept)) > 1
         and any(0 < len(piece) < len(word) for piece, word in zip(kept, found, strict=True))
     }
-    whole = "".join(found)
+    whole, initials = "".join(found), {word[0] for word in found if len(word) > 1}
+    # Two characters are easily found in a long compound: 画像 in 画面解像度.
+    forms = {form for form in forms if len(form) > 2 or initials.issuperset(form) or len(found) == 2}
     return frozenset(
         form
         for form in forms

@@ -1,4 +1,4 @@
-"""The commands that write out all terms: export static, skos and csv."""
+"""The commands that write out all terms: export static, skos, csv, solr and meilisearch."""
 
 import io
 import shutil
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _STDOUT = Path("-")
 app = typer.Typer()
-export = typer.Typer(help="Write out all terms with their related, broader and narrower terms.")
+export = typer.Typer(help="Write out all terms with their related, broader and narrower terms, or synonyms.")
 app.add_typer(export, name="export", no_args_is_help=True, rich_help_panel="Sites")
 
 FileArgument = Annotated[
@@ -80,12 +80,15 @@ def skos(
     from csm_web import export_skos
 
     with _entries(open_index(path, where=where, since=since, until=until), limit, min_documents) as entries:
-        _write(file, partial(export_skos, entries, base=base), path, as_json)
+        write_file(file, partial(export_skos, entries, base=base), path, as_json)
 
 
 @export.command()
 def csv(
     file: FileArgument,
+    queries: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Only these queries, one on each line.")
+    ] = None,
     limit: LimitOption = 10,
     min_documents: MinimumOption = None,
     where: Where = None,
@@ -95,10 +98,46 @@ def csv(
     as_json: JsonOption = False,
 ) -> None:
     """Write a row for each pair of terms, to review in a spreadsheet."""
-    from csm_web import export_csv
+    from csm_search.formats.queries import read_queries
+    from csm_web import export_csv, query_entries
 
-    with _entries(open_index(path, where=where, since=since, until=until), limit, min_documents) as entries:
-        _write(file, partial(export_csv, entries), path, as_json)
+    index = open_index(path, where=where, since=since, until=until)
+    asked = None if queries is None else read_queries(queries)
+    with _entries(index, limit, min_documents) as entries:
+        wanted = entries if asked is None else query_entries(index, asked, limit)
+        write_file(file, partial(export_csv, wanted), path, as_json)
+
+
+@export.command()
+def solr(
+    file: FileArgument,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a synonyms file for Solr, Elasticsearch or OpenSearch."""
+    from csm_web import export_solr
+
+    with open_index(path, where=where, since=since, until=until) as index:
+        write_file(file, partial(export_solr, index), path, as_json)
+
+
+@export.command()
+def meilisearch(
+    file: FileArgument,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
+    path: IndexOption = DEFAULT_INDEX,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the synonyms setting of a Meilisearch index."""
+    from csm_web import export_meilisearch
+
+    with open_index(path, where=where, since=since, until=until) as index:
+        write_file(file, partial(export_meilisearch, index), path, as_json)
 
 
 def _keep_out_of_index(target: Path, index: Path) -> None:
@@ -116,7 +155,9 @@ def _entries(
         yield entries(index, ExportSettings(limit, min_documents, parts, pages), progress=progress)
 
 
-def _write(file: Path, write: Callable[[BinaryIO], int], index: Path, as_json: bool) -> None:
+def write_file(
+    file: Path, write: Callable[[BinaryIO], int], index: Path, as_json: bool, unit: str = "term"
+) -> None:
     """An export that fails or is interrupted on the way leaves an earlier file as it was."""
     if file == _STDOUT:
         if as_json:
@@ -130,14 +171,14 @@ def _write(file: Path, write: Callable[[BinaryIO], int], index: Path, as_json: b
     with tempfile.TemporaryDirectory(prefix=".csm-", dir=file.resolve().parent) as staging:
         new = Path(staging, "export")
         with new.open("wb") as stream:
-            terms = write(stream)
+            written = write(stream)
         if file.exists():
             shutil.copymode(file, new)
         new.replace(file.resolve())
     if as_json:
-        print_json({"terms": terms, "bytes": file.stat().st_size})
+        print_json({f"{unit}s": written, "bytes": file.stat().st_size})
     else:
-        print_line(f"Wrote {count(terms, 'term')} to {file}")
+        print_line(f"Wrote {count(written, unit)} to {file}")
 
 
 def _print(write: Callable[[BinaryIO], int]) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from indexer.commands.exports import FileArgument, _write
+from indexer.commands.exports import FileArgument, write_file
 from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, Since, Until, Where, open_index
 from indexer.output import count, print_json, print_line, print_table, say
 
@@ -120,7 +120,7 @@ def alias(
 def export_rules(file: FileArgument, path: IndexOption = DEFAULT_INDEX, as_json: JsonOption = False) -> None:
     """Write every rule as a row of a CSV file."""
     with open_index(path) as index:
-        _write(file, index.export_rules, path, as_json)
+        write_file(file, index.export_rules, path, as_json, "rule")
 
 
 @rules.command("import")

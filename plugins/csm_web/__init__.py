@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from csm_search import needs_extra
-from csm_web.exports.entries import Entry, ExportSettings, Offer, entries, similar_lists
+from csm_web.exports.engines import export_meilisearch, export_solr
+from csm_web.exports.entries import Entry, ExportSettings, Offer, entries, query_entries, similar_lists
 from csm_web.exports.skos import export_skos
 from csm_web.exports.static import export_static
 from csm_web.exports.table import export_csv
@@ -18,8 +19,11 @@ __all__ = [
     "create_app",
     "entries",
     "export_csv",
+    "export_meilisearch",
     "export_skos",
+    "export_solr",
     "export_static",
+    "query_entries",
     "similar_lists",
 ]
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from csm_search import Document, Index
-from csm_web.exports.engines import export_meilisearch, export_solr
+from csm_web import export_meilisearch, export_solr
 from tests.corpus import documents
 
 TEXTS = (

@@ -1,7 +1,7 @@
 """Ask the index about every term. All exports are written from these entries, so they agree."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -123,6 +123,16 @@ def entries(
     dead_ends = {entry.key for entry in every if settings.pages and not entry.pages}
     for entry in every:
         yield replace(entry, offers=tuple(offer for offer in entry.offers if offer.key not in dead_ends))
+
+
+def query_entries(index: Index, queries: Iterable[str], limit: int = 10) -> list[Entry]:
+    """What visitors who type these are shown, in the same order, for `export_csv`."""
+    asked = _batches([(query, query) for query in queries])
+    return [
+        Entry(query, (query,), 0, tuple(offers))
+        for answers in ordered_map(partial(_ask, index, limit), asked)
+        for query, offers in answers.items()
+    ]
 
 
 def similar_lists(index: Index, limit: int = 5) -> dict[str, list[Hit]]:

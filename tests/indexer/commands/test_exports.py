@@ -73,3 +73,16 @@ def test_a_filtered_export_holds_nothing_of_other_documents(cli, index, kind, op
     written = "".join(file.read_text("utf-8") for file in [*Path().glob("out/*.json")] or [Path("out")])
     assert ("rosin" in written, "globex" in written.lower()) == (True, False)
     assert ("/shop/b" in written) == (kind == "static")
+
+
+def test_a_csv_export_can_be_limited_to_what_visitors_typed(cli, index):
+    Path("log.csv").write_text("Top queries,Clicks\ntickte,9\nzebra,5\nTea,3\n")
+    rows = cli("export", "csv", "-", "--queries", "log.csv").out.splitlines()[1:]
+    assert [row.split(",")[:3:2] for row in rows] == [['"tickte"', '"bus"'], ['"Tea"', '"kettle"']]
+
+
+@pytest.mark.parametrize("kind", ["solr", "meilisearch"])
+def test_synonyms_are_written_for_other_engines(cli, index, kind):
+    index.add_synonym("bus", "coach")
+    assert cli("export", kind, "out", "--json").json["terms"] == 2
+    assert "coach" in Path("out").read_text()

@@ -15,7 +15,7 @@ def index(cli):
 def test_rules_go_to_a_file_and_come_back(cli):
     commands = ["pin tea matcha", "block --pattern kett*", "alias chai tea", "synonyms --add cup mug"]
     assert [cli(*command.split()).code for command in commands] == [0] * 4
-    assert "Wrote 4" in cli("rules", "export", "rules.csv").out
+    assert "Wrote 4 rules" in cli("rules", "export", "rules.csv").out
     for command in ("pin tea matcha", "block --pattern kett*", "alias chai", "synonyms cup mug"):
         assert [cli(*command.split(), "--undo").code for _ in range(2)] == [0, 1]
     cli("block", "river")
