@@ -9,10 +9,12 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import abbreviates, is_piece, stems_of, term_words
 from csm_search.text.japanese import HIRAGANA
 from csm_search.text.tags import tags
+from csm_search.text.words import STEM
 
 # A term is a short form of a longer one that is in this share of the documents where it meets the query.
 SAME_THING_SHARE = 0.6
 _AROUND_QUERY = 3
+_COMMON_SHARE, _COMMON_DOCUMENTS = 0.05, 30
 _MODIFIERS = tags("ADJECTIVE PARTICIPLE ING")
 
 
@@ -24,7 +26,7 @@ class Candidate(NamedTuple):
     is_whole: bool
     """If not, it shows only as the full form of another: 応仁の乱 for 応仁."""
     is_subject: bool
-    """Whether some title names it, or it is in many of the query's documents."""
+    """Whether some title names it, or documents repeat it."""
 
 
 class Chosen(NamedTuple):
@@ -63,7 +65,8 @@ def choose(
                 withheld.append(term)  # so that it does not come up in pieces either
             elif (
                 is_showable(snapshot, full.key)
-                and _may_extend_query(term, query, chosen)
+                and not _is_chance_phrase(term)
+                and _adds_to_query(snapshot, term, query, chosen)
                 and not any(_is_piece(term, other) for other in withheld)
                 and not any(_is_same_thing(snapshot, term, other) for other in chosen)
             ):
@@ -83,12 +86,21 @@ def _fullest(snapshot: Snapshot, short: Candidate, others: Sequence[Candidate], 
     return short
 
 
-def _may_extend_query(term: Chosen, query: Query, chosen: list[Chosen]) -> bool:
-    """A phrase around the query always occurs with it. A few are welcome, but must not fill the list."""
+def _is_chance_phrase(term: Chosen) -> bool:
+    """ "Higher education" is a term, but "valuable information" is only an adjective that met a noun."""
+    if term.candidate.is_subject or " " not in term.label:
+        return False
+    return term_words(term.label)[0].opening_tag in _MODIFIERS
+
+
+def _adds_to_query(snapshot: Snapshot, term: Chosen, query: Query, chosen: list[Chosen]) -> bool:
+    """A phrase around the query always occurs with it. A few are welcome, but not FETCH command for FETCH."""
     if query.key not in term.candidate.key or not is_piece(query.key, term.label):
         return True
-    if term_words(term.label)[0].opening_tag in _MODIFIERS and not term.candidate.is_subject:
-        return False  # "the following variables"
+    added = [word for word in term_words(term.label) if word.key and not is_piece(word.key, query.text)]
+    held = snapshot.holding([STEM + word.stem if word.latin else word.key for word in added])
+    if min(held, default=0) >= max(_COMMON_SHARE * snapshot.sizes.documents, _COMMON_DOCUMENTS):
+        return False
     return sum(query.key in other.candidate.key for other in chosen) < max(_AROUND_QUERY, len(chosen) // 3)
 
 

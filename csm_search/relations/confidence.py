@@ -17,10 +17,10 @@ FREE_SHARE = 0.3
 # docs/related.md has the formulas in which these stand.
 _SENTENCE_FLOOR = 0.04
 _HALF_SUPPORT = 20
-_BURSTINESS = 0.15
+_BURSTINESS = 0.3
 _TITLE_FACTOR = 2
 _COMMON_SHARE = 0.05
-_HALF_STRENGTH = 0.02
+_HALF_STRENGTH = 0.016
 _EVEN_ODDS = 4.0
 
 

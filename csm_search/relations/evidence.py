@@ -62,7 +62,10 @@ def in_documents(
     (f_sum, f_squares), (t_sum, t_squares) = moments(query, weights), weights.moments(counts)
     product = met.sums(weights.of(query.frequencies).take(met.places) * entries)
     sizes = snapshot.sizes_of(query.documents)
-    lengths, worth = sizes.words * size / max(snapshot.sizes.words, 1), _worth(sizes, snapshot.sizes)
+    lengths, worth = (
+        np.divide(sizes.words * size, max(snapshot.sizes.words, 1)),
+        _worth(sizes, snapshot.sizes),
+    )
     about, total = worth * _aboutness(snapshot, keys, query.documents, lengths), math.fsum(worth.tolist())
     about_sums = math.fsum(about.tolist()), math.fsum((about * about).tolist())
     return InDocuments(

@@ -28,7 +28,7 @@ Direction = Literal["specific", "general"]
 HANDFUL = 40
 """With fewer documents nothing can be certain, and a list shows its best guesses."""
 _FIRST_STRETCH = 50
-_SUBJECT_SHARE = 0.25
+_REPEATED_SHARE = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +170,8 @@ class _Request:
         )
         related = (scores > 1e-9) & (met.counts.documents < self.snapshot.sizes.documents)
         places = (related & (sure >= least) & (whole | (met.counts.free == 0))).nonzero()[0]
-        subject = (met.counts.titles > 0) | (met.shared >= _SUBJECT_SHARE * len(self.pattern.documents))
+        repeats = met.counts.twice + met.counts.more >= _REPEATED_SHARE * met.counts.documents
+        subject = (met.counts.titles > 0) | repeats | (met.shared == len(self.pattern.documents))
         for stretch in ranked(
             self.snapshot, met.terms.take(places), order.take(places), _FIRST_STRETCH, places
         ):

@@ -64,7 +64,9 @@ class Column:
         rows[places] = before + change
         pages = rows.reshape(len(keys), self._rows * self.width)
         narrow = (pages.max(axis=1, initial=0) <= 0xFF).tolist()
-        stored = (page.astype(np.uint8) if fits else page for page, fits in zip(pages, narrow, strict=True))
+        stored = (
+            (page.astype(np.uint8) if fits else page).data for page, fits in zip(pages, narrow, strict=True)
+        )
         txn.put_many(self.table, zip(keys, stored, strict=True))
         if change.min(initial=0) < 0:
             for page in np.flatnonzero(~pages.any(axis=1)).tolist():

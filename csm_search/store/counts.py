@@ -31,7 +31,7 @@ class Counts(NamedTuple):
 
     @property
     def documents(self) -> Numbers:
-        return self.once + self.twice + self.more
+        return np.asarray(self.once + self.twice + self.more)
 
     @property
     def holders(self) -> Numbers:

@@ -23,7 +23,8 @@ class Counted(NamedTuple):
 
     def look_up(self, terms: Numbers) -> Numbers:
         places = self.terms.searchsorted(terms, "right") - 1
-        return self.table.take(places * (self.terms.take(places) == terms), axis=0)
+        places[self.terms.take(places) != terms] = 0
+        return np.take(self.table, places, axis=0)
 
 
 class Selection:

@@ -10,8 +10,8 @@ _BEFORE_HYPHEN = "<NOUN NAME ACRONYM LETTER ABBREVIATION ADJECTIVE VERB PARTICIP
 _PREFIXED = f"(?: (?= . <HYPHEN> ) (?: {_BEFORE_HYPHEN} <HYPHEN> ){{1,3}} | )"
 _ADJECTIVE = f"(?: {_PREFIXED} <ADJECTIVE> (?! <HYPHEN> ) )"
 # COVID-19, Wi-Fi
-_NAME = f"(?: <NAME ACRONYM LETTER> <HYPHEN> <DIGITS> | {_PREFIXED} <NAME ACRONYM> (?! <HYPHEN> <NOUN> ) )"
-_NOUN = f"(?: {_PREFIXED} <NOUN> )"
+_NAME = f"(?: <NAME ACRONYM LETTER> <HYPHEN> <DIGITS> | {_PREFIXED} <NAME ACRONYM> (?! <HYPHEN> ) )"
+_NOUN = f"(?: {_PREFIXED} <NOUN> (?! <HYPHEN> ) )"
 _END_OF_NAME = "(?: <OF> <NAME>++ | <LETTER CALENDAR> (?! <DIGITS HYPHEN> ) )"  # Bank of Japan, Vitamin A
 _ENGLISH = (
     f"{_ADJECTIVE}{{0,2}} (?: {_NAME}++ {_END_OF_NAME}? {_NOUN}*+ | {_NOUN}++ <LETTER>? ) <OWNER>? | <OWNER>"
@@ -29,9 +29,8 @@ _FULL_NAME = (
 _GOES_ON = (
     f"(?! {_FULL_NAME} ) (?: (?: {_LEAD} | <JOINING_SUFFIX> ){{0,4}} (?: {_HEAD} | <SUFFIX> ) | {_LATIN} )"
 )
-_OPENING = (
-    f"(?: {_LATIN}{{1,3}} (?= {_HEAD} | <SUFFIX> ) | {_LEAD}{{0,4}} {_HEAD} | {_LEAD}{{1,4}} <SUFFIX> )"
-)
+_LED = f"{_LEAD}{{1,4}} (?! {_FULL_NAME} ) (?: {_HEAD} | <SUFFIX> )"
+_OPENING = f"(?: {_LATIN}{{1,3}} (?= {_HEAD} | <SUFFIX> ) | {_HEAD} | {_LED} )"
 # Before digits it is a date, and before する a verb. Neither stands free: 平成3年, 利用する.
 _JAPANESE = f"{_FULL_NAME} | {_OPENING} (?: {_GOES_ON} )*+ <DIGITS SURU>?"
 
@@ -40,7 +39,9 @@ _ENGLISH_OPENERS = "NOUN NAME ACRONYM OWNER LETTER ABBREVIATION ADJECTIVE VERB P
 _OPENERS = f"{_JAPANESE_OPENERS} {_ENGLISH_OPENERS}"
 # It changes no match, and spares English text the Japanese pattern.
 _NEAR_JAPANESE = f"(?= <HYPHEN DIGITS {_ENGLISH_OPENERS}>{{0,24}}+ <SUFFIX {_JAPANESE_OPENERS}> )"
-PHRASE = pattern(f"( (?= <{_OPENERS}> ) (?: {_NEAR_JAPANESE} (?: {_JAPANESE} ) | {_ENGLISH} ) )")
+PHRASE = pattern(
+    f"( (?= <{_OPENERS}> ) (?: {_NEAR_JAPANESE} (?: {_JAPANESE} ) | (?<! <HYPHEN> ) (?: {_ENGLISH} ) ) )"
+)
 """A longest run of words that holds terms."""
 
 LINKED_NAME = pattern(

@@ -64,7 +64,7 @@ class Stream:
 
     @cached_property
     def sentence_ends(self) -> Numbers:
-        return (self.tags == Tag.END).nonzero()[0] + 1
+        return np.flatnonzero(self.tags == Tag.END) + 1
 
     @cached_property
     def key_hashes(self) -> NDArray[np.uint64]:

@@ -1,6 +1,6 @@
 import pytest
 
-from csm_search import Index, to_json
+from csm_search import Document, Index, to_json
 from tests.corpus import documents
 
 
@@ -25,7 +25,8 @@ def test_json_is_the_librarys_result(cli, index):
 
 
 def test_tables_show_terms_scores_and_passages(cli, index, tmp_path):
-    assert cli("related", "tea").out.splitlines()[1].split() == ["kettle", "2.000", "2"]
+    sure = f"{index.related('tea')[0].confidence:.3f}"
+    assert cli("related", "tea").out.splitlines()[1].split() == ["kettle", sure, "2.000", "2"]
     assert "temple" in cli("related", "寺院", "--language", "en").out
     assert "[tea], kettle, [cup]" in cli("why", "tea", "cup").out
     (tmp_path / "terms.txt").write_text("cup\ntea\n")
@@ -49,3 +50,20 @@ def test_pins_and_blocks_are_listed_and_undone(cli, index):
     assert cli("pin", "--json").json == [{"action": "pin", "term": "bus", "other": "tea"}]
     assert [cli("block", "--undo", "kettle").code for _ in range(2)] == [0, 1]
     assert (cli("pin", "tea").code, cli("pin", "tea", "Tea").code) == (2, 1)
+
+
+def test_related_says_when_it_hid_terms(cli, index):
+    run = cli("related", "tea", "--min-confidence", 0.99)
+    assert run.out == "" and "Hid 2 terms" in run.err
+    assert "Hid" not in cli("related", "tea").err
+
+
+def test_filters_narrow_a_query_and_a_wrong_one_is_explained(cli, index):
+    texts = {"tea, farm": "2020-01-01", "tea, harvest": "2021-01-01", "bus": "2021-06-01"}
+    index.add(Document(text, text, fields={"section": "rural"}, date=day) for text, day in texts.items())
+    found = cli("related", "tea", "--where", "section=rural", "--since", "2021-01-01", "--json").json
+    assert [term["term"] for term in found] == ["harvest"]
+    assert cli("related", "tea", "--until", "36500d", "--json").json == []
+    assert cli("related", "tea", "--where", "rural").code == cli("related", "tea", "--since", "May").code == 2
+    misspelt = cli("related", "tea", "--where", "sektion=rural")
+    assert misspelt.code == 1 and "There are: section" in misspelt.err

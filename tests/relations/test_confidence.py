@@ -38,7 +38,7 @@ def names(terms):
 
 def test_a_term_in_the_same_sentences_comes_before_one_in_the_same_documents(site):
     index = site([["malaria, mosquito", "liberia"]] * 8)
-    first, second = index.related("malaria")[:2]
+    first, second = index.related("malaria", min_confidence=0)[:2]
     assert (first.term, second.term) == ("mosquito", "liberia")
     assert first.score == second.score == pytest.approx(index.similarity("malaria", "mosquito"))
     assert 1 > first.confidence > second.confidence > 0
@@ -95,3 +95,22 @@ def test_a_rare_compound_is_read_alike_by_related_and_why(site):
     assert (first.term, first.documents, first.score) == ("内閣", why.both, pytest.approx(why.forward))
     (passage, *_) = why.passages
     assert [passage.text[start:end] for start, end in passage.marks] == ["首相", "辞任", "内閣"]
+
+
+def test_the_query_with_a_common_word_is_no_new_term(site):
+    index = site([["FETCH command", "FETCH cursor"]] * 8 + [["command"]] * 40)
+    assert names(index.related("FETCH"))[0] == "FETCH cursor"
+    assert "FETCH command" not in names(index.related("FETCH", min_confidence=0))
+
+
+def test_an_adjective_and_a_noun_are_a_term_only_if_something_is_about_them(site):
+    phrases = ["survey, valuable information", "survey, higher education"]
+    index = site([phrases] * 8 + [["survey"]], titles=["higher education"])
+    found = names(index.related("survey"))
+    assert "higher education" in found and "valuable information" not in found
+
+
+def test_a_common_term_counts_where_it_keeps_to_the_querys_sentences(site):
+    index = site([["friend, trust", "film"]] * 12 + [["film", "trust"]] * 25)
+    sure = {term.term: term.confidence for term in index.related("friend", 99, min_confidence=0)}
+    assert sure["trust"] > 0.7 and sure["film"] < 0.1

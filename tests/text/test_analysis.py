@@ -259,7 +259,8 @@ def test_a_name_or_noun_phrase_is_a_whole_term(terms, text, term):
 
 
 def test_verbs_and_adjectives_end_no_term(terms):
-    text = "Fix possible. Add missing. A string mnemonic designating the type. It returns a row. 地図を利用する。"
+    text = "Fix possible. Add missing. A string mnemonic designating the type. It returns a row."
+    text += "地図を利用する。"
     assert terms(text).keys() == {"string", "type", "row", "地図"}
 
 
