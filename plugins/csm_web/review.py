@@ -41,7 +41,7 @@ def _examples(index: Index, _: Parameters) -> object:
 
     def titles(term: str) -> int:
         """A subject is named in titles. A credit or a stock phrase is as frequent, but is not."""
-        return min(sum(term.casefold() in hit.title.casefold() for hit in index.search(term)), 5)
+        return sum(term.casefold() in hit.title.casefold() for hit in index.search(term))
 
     return sorted((term.term for term in topics[: 4 * _EXAMPLES]), key=titles, reverse=True)[:_EXAMPLES]
 

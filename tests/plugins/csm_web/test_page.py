@@ -107,12 +107,13 @@ def test_the_last_querys_rows_cannot_be_clicked_while_the_next_loads(page):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
-def test_added_terms_open_by_keyboard(page, site):
+def test_added_terms_open_by_keyboard_and_a_moved_hit_names_its_terms(page, site):
     page.goto("/csm/?q=saucer")
     settled(page, "saucer")
     page.locator("#expansion summary").press("Enter")
     rows = [f"{t.term}{t.origin}.*{t.weight:.3f}" for t in site.index.expand("saucer")]
     expect(page.locator("#expansion tbody tr:visible")).to_have_text(list(map(re.compile, rows)))
+    expect(page.locator("#expanded li", has_text="d0").locator(".reason")).to_contain_text("kettle")
 
 
 def test_without_editing_a_correction_gives_a_command_that_makes_it(page, site, cli, index):
@@ -200,3 +201,11 @@ def test_a_long_hierarchy_opens_and_a_pin_alone_is_no_inclusion(page, index, own
     page.locator("#neighbourhood").get_by_title(re.compile("Neither of .*bus")).click()
     expect(page.locator("#evidence")).to_contain_text("No document holds both")
     expect(page.locator("#evidence .bar")).to_have_count(0)
+
+
+def test_an_empty_list_can_show_the_guesses_below_the_cut(page):
+    page.route("**/api/related?q=bus", lambda route: route.fulfill(json=[]))
+    page.goto("/csm/?q=bus")
+    with page.expect_request("**/api/related?q=bus&min_confidence=0"):
+        page.get_by_role("button", name="Show the guesses").click()
+    expect(page.locator("#related")).to_contain_text(re.compile("visitors see only.*ticket"))

@@ -40,7 +40,7 @@ export const inForce = (q, filters) => filters.map((filter) => {
 export function reading({ typed, text, changes }, synonyms, isBlocked) {
   const how = changes.map((each) => `${each.typed} → ${each.term}: ${CHANGES[each.kind] ?? each.kind}`).join("; ");
   return make("div", {},
-    changes.length > 0 && make("p", {}, "Showing terms for ", make("b", {}, text), " ", make("span", { className: "note" }, how)),
+    changes.length > 0 && make("p", {}, "Showing terms for ", make("b", {}, text), " ", make("span", { className: "note" }, `(${how})`)),
     isBlocked && make("p", { className: "notice" }, make("b", {}, text), " is blocked: it is never offered for another query."),
     synonyms.length > 0 && make("p", {}, "Synonyms: ", synonyms.map(({ term, kind }) =>
       [searchLink(term), " ", make("span", { className: "note" }, `(${kind}) `)])),
@@ -124,7 +124,9 @@ export function hits(found, before) {
     const terms = isUp ? hit.shared : lacking.length ? lacking : theirs;
     return [
       make("span", { className: isUp ? "badge" : "badge down" }, was === Infinity ? "new" : `${isUp ? "up" : "down"} ${Math.abs(was - place)}`),
-      terms.length > 0 && make("p", { className: "reason" }, isUp ? "Lifted by " : "Passed by hits with ", added(terms.slice(0, 4))),
+      make("p", { className: "reason" }, terms.length
+        ? [isUp ? "Lifted by " : "Passed by hits with ", added(terms.slice(0, 4))]
+        : "Moved by no added term: by similar hits, or by the typed words' new weights"),
     ];
   };
   return make("ol", { className: "hits" }, found.map((hit, place) =>
