@@ -16,11 +16,13 @@ from csm_search.retrieval.stand_ins import hierarchy_terms, pinned_terms, spans,
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import term_words
+from csm_search.text.tags import MARKS, STOP_WORDS, Tag
 from csm_search.text.words import STEM
 
 Origin = Literal["csm", "narrower", "broader", "pinned", "synonym"]
 
 _CACHED_TERMS = 20_000
+_NO_SUBJECT = MARKS | STOP_WORDS - {Tag.SHOUTED}
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +75,8 @@ def additions(
     given = (
         as_meant(bm25, typed, list(added.values())) if feedback is None else given_scores(snapshot, feedback)
     )
-    weights = csm_terms(bm25, typed, given, wanted)
+    has_subject = any(word.tag not in _NO_SUBJECT for word in query.words)
+    weights = csm_terms(bm25, typed, given, wanted) if has_subject else {}
     for key, term in added.items():
         learnt = weights.pop(key, 0.0)
         added[key] = term if term.origin in AS_IF_TYPED else term._replace(weight=term.weight + learnt)
@@ -96,7 +99,7 @@ def _spellings(snapshot: Snapshot, key: str) -> list[str]:
 def identities(snapshot: Snapshot, key: str) -> frozenset[str]:
     """The terms that a search key stands for: each that is spelt with its stem, and its blocked phrases."""
     own = [term_key(snapshot, text) for text in _spellings(snapshot, key)] if key < "\u3000" else []
-    return frozenset([key, *own, *_blocked_phrases(snapshot).get(key, ())])
+    return frozenset([*(own or [key]), *_blocked_phrases(snapshot).get(key, ())])
 
 
 @remembered()

@@ -109,10 +109,8 @@ def as_typed(snapshot: Snapshot, query: Query, settings: SearchSettings) -> Weig
     words = content_words(query.words)
     for key, start, end in query.parts:
         # The pieces of an unknown word mean other things, so they match only together.
-        inside = [at for at in range(start, end) if at in words]
-        if end - start > 1 and (len(inside) > 1 or len(query.parts) == 1) and snapshot.term(key) is None:
-            weights[as_whole(snapshot, query.words[start:end])] += max(len(inside), 1)
-            words = {at: word for at, word in words.items() if at not in inside}
+        if end - start > 1 and all(at in words for at in range(start, end)) and snapshot.term(key) is None:
+            weights[as_whole(snapshot, [words.pop(at) for at in range(start, end)])] += end - start
     for word in words.values():
         weights[as_word(word)] += 1
         if word.tag in STOP_WORDS:  # where it is a noun it says more than where it does grammar

@@ -18,6 +18,7 @@ from csm_search.retrieval.matching import Sought
 from csm_search.retrieval.scores import Ranked, Scores, best, summed
 from csm_search.retrieval.search import SHOWN_TERMS, Hit
 from csm_search.retrieval.settings import SearchSettings
+from csm_search.scope import Scope
 from csm_search.store import repeats
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
@@ -34,12 +35,16 @@ _TITLE_DIGEST = 0b10
 _CACHED_DOCUMENTS = 256
 
 
-def similar(snapshot: Snapshot, document_id: str, limit: int) -> tuple[Hit, ...]:
-    """Never the document itself, nor a copy of it or of an earlier hit."""
+def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope | None = None) -> tuple[Hit, ...]:
+    """Never the document itself, nor a copy of it or of an earlier hit.
+
+    `among` is a narrower scope for the hits, which the document itself need not be in.
+    """
     check_count("limit", limit)
     checked_strings([document_id], "ids")
     if (number := snapshot.number(document_id)) is None:
         raise InputError(f"no document has the id {document_id!r}")
+    snapshot = Snapshot(snapshot.txn, among) if among else snapshot
     bm25, same = Bm25(snapshot, _SETTINGS), [number]
     sizes = snapshot.sizes_of(np.array(same))
     if sizes.repeated > sizes.sentences:  # its own text may count in a copy of it
@@ -64,16 +69,19 @@ def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Sco
     row = snapshot.terms_in(np.array(same))
     counts = snapshot.counts(row.term)
     frequency = np.maximum(row.frequency, repeated)
-    usable = (frequency > 0) & (counts.documents > (0 if repeated else 1)) & stands_free(counts)
-    usable &= counts.holders < snapshot.sizes.documents
+    # A term must be in another document too. This one counts if it is in scope, and the text is its own.
+    is_counted = not repeated and (snapshot.in_scope is None or snapshot.in_scope[same].any())
+    usable = (frequency > 0) & (counts.documents > is_counted) & stands_free(counts)
+    usable &= counts.holders < max(snapshot.sizes.documents, 2)
     # A term that is in another document's title names a subject.
     emphasis = frequency + 2.0 * row.in_title + (counts.titles > row.in_title)
     worth = emphasis * idf(snapshot.sizes.documents, counts.holders) * merit(counts, _SETTINGS)
     ranking = chain.from_iterable(ranked(snapshot, row.term[usable], worth[usable], _TERMS))
     terms = {}
     for _, key, _ in ranking:
-        scores = bm25.of(Sought(key, (key,), own_text=True))
-        terms[key] = scores.times(scores.at(np.array(same)).max() or 1.0)
+        sought = Sought(key, (key,), own_text=True)
+        scores = bm25.of(sought)
+        terms[key] = scores.times(scores.at(np.array(same)).max() or bm25.idf(sought))
         if len(terms) == _TERMS:
             break
     return terms

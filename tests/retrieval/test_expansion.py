@@ -245,3 +245,8 @@ def test_a_pinned_word_comes_before_others_with_its_stem(build):
     index = build("computing, computing", "computer, dust", *OTHERS)
     index.pin("laptop", "computer")
     assert [hit.id for hit in index.search("laptop", expand=True)] == ["d01", "d00"]
+
+
+def test_stop_words_alone_are_found_and_not_expanded(build):
+    index = build("the tea, the cup", "the tea, the pot", *OTHERS)
+    assert (len(index.search("the")), index.expand("the")) == (2, ())

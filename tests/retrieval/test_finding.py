@@ -130,3 +130,8 @@ def test_an_alias_ranks_like_the_word_that_it_means(build):
 
 def test_the_pieces_of_an_unknown_word_find_nothing(build):
     assert build("アイの歌", "フォンの店", "駅と線路").search("アイフォン", expand=True) == ()
+
+
+def test_a_question_all_in_kana_is_no_unknown_word(build):
+    index = build("ジャンヌの髪は短い。", "駅と線路")
+    assert ids(index.search("ジャンヌはどんなヘアスタイルでしたか")) == ["d00"]
