@@ -124,7 +124,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--corpus", default="kyoto-ja")
-    parser.add_argument("--seconds", type=int, default=60, help="of each of the three loads")
+    parser.add_argument("--seconds", type=int, default=60, help="of each of the four loads")
     parser.add_argument("--workers", type=int, default=2)
     given = parser.parse_args()
     if not shutil.which("wrk"):
@@ -137,6 +137,7 @@ def main() -> None:
         add(index, corpus)
         terms = varied_terms(index)
         related = [f"/api/related?{urlencode({'q': term})}" for term in terms]
+        repeated = zipfian(related)
         # A parameter that changes each time keeps an answer from being found in the cache.
         unrepeated = [f"{path}&_=UNIQUE" for path in related]
         mixed = list(every_endpoint(terms))
@@ -144,9 +145,10 @@ def main() -> None:
             # A worker that is still starting would leave every connection to the other.
             start_load(url, mixed, 4, folder).communicate()
             time.sleep(1)
+            loads = {"Zipfian, from cold": repeated, "Zipfian, warm": repeated, "never repeated": unrepeated}
             answered = [
                 report(f"related, {label}", start_load(url, paths, given.seconds, folder))
-                for label, paths in (("Zipfian", zipfian(related)), ("never repeated", unrepeated))
+                for label, paths in loads.items()
             ]
             load = start_load(url, mixed, given.seconds, folder)
             added = add_during(load, index, corpus, folder)

@@ -1,0 +1,75 @@
+"""The processor time of the costliest requests that the API's limits allow, none of them from the cache.
+
+python benchmarks/request_cost.py DATA [--corpus kyoto-ja]
+"""
+
+import argparse
+import datetime
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from starlette.testclient import TestClient
+
+from csm_search import Document, Index, read_file
+from csm_web import create_app
+from csm_web.parameters import MAX_CHARACTERS
+
+TARGET_MS = 100
+FIRST_DAY = datetime.date(2020, 1, 1)
+DAYS = 1_000
+REQUESTS = [
+    "related?limit=100",
+    "related?limit=100&language=en",
+    "related?limit=100&min_confidence=0&direction=general",
+    "search?limit=100",
+    "search?limit=100&expand=true",
+    "why?limit=10",
+    *(f"{name}?limit=100" for name in ("expand", "broader", "narrower")),
+    *(f"{name}?" for name in ("interpret", "synonyms", "tree", "neighbourhood")),
+]
+
+
+def dated(corpus: Path) -> Iterator[Document]:
+    documents = (found for found in read_file(corpus) if isinstance(found, Document))
+    for number, document in enumerate(documents):
+        yield replace(document, date=FIRST_DAY + datetime.timedelta(number % DAYS))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--corpus", default="kyoto-ja")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, Index(folder, create=True) as index:
+        index.add(dated(given.data / "articles" / f"{given.corpus}.jsonl.gz"))
+        terms = [term.term for term in sorted(index.terms(20, raw=True), key=lambda term: -term.documents)]
+        kinds = {"commonest": terms[:5], "100th": terms[99:104], "long": [" ".join(terms)[:MAX_CHARACTERS]]}
+        with TestClient(create_app(index), base_url="http://localhost") as client:
+
+            def cost(request: str, query: str) -> float:
+                start = time.process_time()
+                url = client.base_url.join(f"/api/{request}").copy_merge_params(
+                    {"q": query, "other": terms[5]}
+                )
+                client.get(url).raise_for_status()
+                return (time.process_time() - start) * 1000
+
+            for request in REQUESTS:  # imports and the dictionary load once for each process
+                cost(request, terms[-1])
+            print(f"Worst ms, against {TARGET_MS}: " + ", ".join(kinds))
+            for request in REQUESTS:
+                print(
+                    request, *(f"{max(cost(request, q) for q in queries):.0f}" for queries in kinds.values())
+                )
+            for share in (0.1, 0.99):
+                since = FIRST_DAY + datetime.timedelta(round(DAYS * (1 - share)))
+                print(
+                    f"related, new filter over {share:.0%}: {cost(f'related?since={since}', terms[99]):.0f}"
+                )
+
+
+if __name__ == "__main__":
+    main()
