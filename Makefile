@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	$(BIN)/python -m indexer add docs/
-	$(BIN)/python -m indexer related "query expansion"
+	$(BIN)/python -m indexer related "pins"
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n 2
