@@ -1,6 +1,7 @@
 """Expansion's gains and losses on twelve test collections.
 
-python -m benchmarks.expansion DATA             every system, and the recall preset
+python -m benchmarks.expansion DATA             expansion beside the standard methods
+python -m benchmarks.expansion DATA variants    every system and the recall preset, on the classic five
 python -m benchmarks.expansion DATA hierarchy   what narrower and broader terms add, given a glossary
 python -m benchmarks.expansion DATA short       short queries on whole sites: titles and broader terms
 python -m benchmarks.expansion DATA holdout     choose settings without one collection, then test on it
@@ -15,7 +16,7 @@ from pathlib import Path
 from statistics import fmean
 
 from csm_search import SearchSettings
-from csm_search.evaluation import Collection, Table, evaluate_retrieval
+from csm_search.evaluation import Collection, Table, evaluate_retrieval, read_collection
 from csm_search.evaluation.collection import read_corpus
 from csm_search.retrieval.settings import PRESETS
 
@@ -25,15 +26,18 @@ GLOSSARIES = dict.fromkeys(("cacm", "cisi"), "foldoc-en") | dict.fromkeys(OTHERS
 MOST_HURT, WORST_LOSS = 0.20, -0.01
 
 
-def measure(data, systems, own, with_glossary=False):
+def measure(data, systems, own, with_glossary=False, names=CLASSIC + OTHERS, most_queries=None):
     """For each collection, each system's share of queries hurt against unexpanded search, and its row."""
     results = {}
-    for name in CLASSIC + OTHERS:
+    for name in names:
         glossary = data / "glossaries" / f"{GLOSSARIES.get(name, 'gcide-en')}.jsonl.gz"
+        collection = read_collection(data / "retrieval" / name)
+        if most_queries and name in OTHERS:
+            judged = [topic for topic in collection.topics.items() if topic[0] in collection.judgments]
+            sample = random.Random(1).sample(judged, min(most_queries, len(judged)))
+            collection = replace(collection, topics=dict(sample))
         named = None if systems is None else ["unexpanded", *systems]
-        report = evaluate_retrieval(
-            data / "retrieval" / name, systems=named, own=own, glossaries=[glossary] * with_glossary
-        )
+        report = evaluate_retrieval(collection, systems=named, own=own, glossaries=[glossary] * with_glossary)
         before = {query: answer.figures["AP"] for query, answer in report.runs["unexpanded"].items()}
         hurt = {
             system: fmean(answer.figures["AP"] < 0.9 * before[query] for query, answer in run.items())
@@ -52,22 +56,27 @@ def hurt(results, system, names):
 
 
 def print_maps(results):
+    others = [name for name in OTHERS if name in results]
     rows = [
         (
             system,
             *(results[name][1][system].map for name in CLASSIC),
             gain(results, system, CLASSIC),
             max(hurt(results, system, [name]) for name in results),
-            *(results[name][1][system].map for name in OTHERS),
+            *(results[name][1][system].map for name in others),
         )
         for system in results[CLASSIC[0]][1]
     ]
-    formats = ("", *[".3f"] * len(CLASSIC), "+.1%", ".1%", *[".3f"] * len(OTHERS))
-    print(Table(("system", *CLASSIC, "gain", "most hurt", *OTHERS), formats, tuple(rows)).markdown())
+    formats = ("", *[".3f"] * len(CLASSIC), "+.1%", ".1%", *[".3f"] * len(others))
+    print(Table(("system", *CLASSIC, "gain", "most hurt", *others), formats, tuple(rows)).markdown())
 
 
 def systems(data):
-    print_maps(measure(data, None, {"csm, recall preset": PRESETS["recall"]}))
+    print_maps(measure(data, ["rm3", "bo1", "csm"], {}))
+
+
+def variants(data):
+    print_maps(measure(data, None, {"csm, recall preset": PRESETS["recall"]}, names=CLASSIC))
 
 
 def hierarchy(data):
@@ -103,12 +112,12 @@ def short(data):
 def holdout(data):
     """The chosen setting has the best classic gain of those within the limits on the other collections."""
     grid = {
-        f"strength={s} rank_decay={r} smoothing={m} max_likeness={k}": replace(
-            PRESETS["default"], strength=s, rank_decay=r, smoothing=m, max_likeness=k
+        f"strength={s} smoothing={m} max_likeness={k}": replace(
+            PRESETS["default"], strength=s, smoothing=m, max_likeness=k
         )
-        for s, r, m, k in product((5.5, 8.5, 11), (0.5, 0.7), (0.4, 0.7), (0.5, 0.62))
+        for s, m, k in product((5.5, 8.5, 11), (0.4, 0.7), (0.5, 0.62))
     }
-    results = measure(data, [], grid)
+    results = measure(data, [], grid, most_queries=150)
     rows = []
     for left_out in results:
         classic, others = ([name for name in names if name != left_out] for names in (CLASSIC, OTHERS))
@@ -129,7 +138,13 @@ def holdout(data):
 
 
 if __name__ == "__main__":
-    experiments = {"systems": systems, "hierarchy": hierarchy, "short": short, "holdout": holdout}
+    experiments = {
+        "systems": systems,
+        "variants": variants,
+        "hierarchy": hierarchy,
+        "short": short,
+        "holdout": holdout,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("experiment", nargs="?", default="systems", choices=experiments)
