@@ -1,5 +1,6 @@
 """Read a word that the corpus lacks, or all but lacks, as the term that it most likely means."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -26,11 +27,11 @@ Kind = Literal["alias", "reading", "spelling", "typo"]
 _RARE, _TIMES_RARER = 2, 30
 _MAX_CHARACTERS = 30
 # The fewest characters in which a slip is told from another word.
-_ONE_SLIP, _TWO_SLIPS, _KATAKANA_SLIP, _TRANSLITERATED, _KNOWN_SLIP = 5, 8, 5, 4, 9
+_ONE_SLIP, _TWO_SLIPS, _KATAKANA_SLIP, _TRANSLITERATED, _KNOWN_SLIP = 5, 8, 5, 5, 9
 # Slips among a word's first letters are tried one by one. Words that share those letters are all compared.
 _HEAD = 3
 _VERB_ENDING = re.compile(".*[いうくぐすつぬぶむる]")
-_LAST_IN_A_CLAUSE = re.compile("[たてだではがをにのもと]|たい|ない|ます|です|いる|する|ください")
+_LAST_IN_A_CLAUSE = re.compile("[たてだではがをにのもと]|たい|ない|ます|です|から|いる|する|ください")
 _KANJI_WORD = re.compile(f"[{KANJI}]+")
 
 
@@ -139,9 +140,11 @@ def _meaning(snapshot: Snapshot, unit: tuple[Word, ...], least: int) -> Change |
         guesses = _misconverted(snapshot, unit) if not used else ()
     least = max(least, _TIMES_RARER * used)
     for guess, label in _ranked(snapshot, [guess for guess in guesses if guess.key != own], least):
-        # What the corpus uses with a capital, however seldom, is a name.
-        if used and unit[0].latin and (guess.likelihood < 1 or not snapshot.label(own).islower()):
-            break
+        # What the corpus uses with a capital, however seldom, is a name, unless it only swaps letters.
+        if used and unit[0].latin:
+            is_name = not snapshot.label(own).islower() and sorted(typed.lower()) != sorted(guess.word)
+            if is_name or guess.likelihood < 1:
+                break
         return Change(typed, label, guess.kind) if label != typed else None
     return None
 
@@ -194,19 +197,27 @@ def _by_reading(snapshot: Snapshot, unit: Sequence[Word]) -> Iterable[_Guess]:
         _Guess(key, "reading", 1 if readings(key)[:1] == [reading] else 0.1)
         for key in keys | {japanese.key_of(typed), japanese.key_of(reading)}
     ]
-    if len(unit) > 1 and len(typed) > _TRANSLITERATED:
+    if len(unit) > 1 and len(typed) >= _TRANSLITERATED:
         guesses += [
             guess._replace(likelihood=guess.likelihood / 100) for guess in _sounding(snapshot, reading)
         ]
-    if any(word.tag in JAPANESE_NOUNS for word in unit):
-        return guesses
-    if len(unit) == 1 and (unit[0].tag in STOP_WORDS or _VERB_ENDING.fullmatch(typed)):
-        return []
-    if len(unit) > 1 and not _LAST_IN_A_CLAUSE.fullmatch(unit[-1].surface):
-        return guesses
-    # It is good grammar, and stays so unless the corpus uses that less than the term.
-    as_grammar = min(snapshot.holding(STEM + word.stem for word in unit))
-    return [guess for guess in guesses if snapshot.holding([guess.key])[0] > as_grammar]
+    as_grammar = _as_grammar(snapshot, unit)
+    return [guess for guess in guesses if not as_grammar or snapshot.holding([guess.key])[0] > as_grammar]
+
+
+def _as_grammar(snapshot: Snapshot, unit: Sequence[Word]) -> float:
+    """How many documents use these hiragana as verbs and particles. A term must be in more to be meant."""
+    typed = label_of(unit)
+    tokens = japanese.tag(typed).splitlines()
+    if any("\t名詞" in token for token in tokens):
+        return 0
+    if len(tokens) == 1:
+        is_certain = unit[0].tag in STOP_WORDS or _VERB_ENDING.fullmatch(typed)
+    elif not _LAST_IN_A_CLAUSE.fullmatch(tokens[-1].partition("\t")[0]):
+        return 0
+    else:
+        is_certain = len(unit) == 1
+    return math.inf if is_certain else min(snapshot.holding(STEM + word.stem for word in unit))
 
 
 def _sounding(snapshot: Snapshot, typed: str) -> Iterator[_Guess]:
@@ -215,7 +226,7 @@ def _sounding(snapshot: Snapshot, typed: str) -> Iterator[_Guess]:
         if (distance := OSA.distance(key, typed)) <= len(typed) // 2 - 1:
             yield _Guess(key, "spelling", 0.1**distance * 10)
     for key in lookalikes.respelt(snapshot, typed, sounds.to_latin()):
-        if min(len(key), len(typed) - 1) >= _TRANSLITERATED:
+        if min(len(key), len(typed)) >= _TRANSLITERATED:
             yield _Guess(key, "reading", 0.01)
 
 

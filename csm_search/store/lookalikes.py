@@ -47,9 +47,9 @@ def read_as(snapshot: Snapshot, reading: str) -> set[str]:
     """The keys in kanji, katakana or both that have a reading."""
 
     def steps(rest: str) -> Iterator[tuple[int, str]]:
+        yield from ((1, kana) for kana in rest[:1])
         for size in range(1, len(rest) + 1):
-            written = [rest[0]] if size == 1 else readings.keys_read_as(snapshot.txn, rest[:size])
-            yield from ((size, piece) for piece in written)
+            yield from ((size, key) for key in readings.keys_read_as(snapshot.txn, rest[:size]))
 
     return _walk(snapshot, reading, steps)
 

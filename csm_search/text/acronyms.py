@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 
 from csm_search.text.japanese import HAS_LETTER
+from csm_search.text.lexicon import lexicon
 from csm_search.text.tags import STOP_WORDS, Tag, tags
 from csm_search.text.words import Word, key_of, label_of, trimmed
 
@@ -29,7 +30,7 @@ def long_form(short: str, found: Sequence[Word]) -> str | None:
     letters = "".join(filter(str.isalnum, short[:-1] if is_plural else short)).lower()
     places = [place for place, word in enumerate(found) if word.latin][-2 * len(letters) - 2 :]
     # Any word can stand in brackets, so one without capitals must be made of initials.
-    if not _HAS_CAPITALS.match(short):
+    if not _HAS_CAPITALS.match(short) or (short.istitle() and len(short) > 2 and short.lower() in lexicon()):
         places = places[-len(letters) :]
         if len(letters) < 3 or letters != "".join(found[place].surface[0] for place in places).lower():
             return None

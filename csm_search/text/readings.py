@@ -9,6 +9,7 @@ from csm_search.text import japanese
 KANJI = "々\u3400-\u9fff\uf900-\ufaff"
 KATAKANA_WORD = re.compile(f"[ァ-ヴ][{japanese.KATAKANA}]+")
 
+_READING = re.compile(f"[{japanese.KATAKANA}]+")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
@@ -33,7 +34,7 @@ def in_katakana(text: str) -> str:
 
 def readings(text: str) -> list[str]:
     """The two likeliest, in katakana: 日本 is ニッポン and ニホン."""
-    return list(dict.fromkeys(filter(KATAKANA_WORD.fullmatch, _reader().nbest(text, 2).split("|"))))
+    return list(dict.fromkeys(filter(_READING.fullmatch, _reader().nbest(text, 2).split("|"))))
 
 
 @lru_cache(maxsize=50_000)

@@ -11,6 +11,7 @@ TEXTS = (
     *["アイとフォンとオーディオ"] * 3,
     *["The exchange rate of the government, and its necessary reserves"] * 3,
     "She found a form",
+    "態度と下と地デジ",
 )
 
 
@@ -28,6 +29,8 @@ def index(tmp_path_factory):
         ("せつでん", "節電", "reading"),
         ("でんりょくがいしゃ", "電力会社", "reading"),
         ("けんさくえんじん", "検索エンジン", "reading"),
+        ("たいど", "態度", "reading"),
+        ("ちでじ", "地デジ", "reading"),
         ("アイフォン", "iPhone", "reading"),
         ("シミュレーシヨン", "シミュレーション", "spelling"),
         ("シミュレーンショ", "シミュレーンショ", None),
@@ -53,6 +56,8 @@ def test_an_unknown_word_is_read_as_the_term_that_it_means(index, typed, text, k
         "ビル",
         "あるく",
         "について",
+        "した",
+        "CSSとは",
         "from",
         "pound",
         "reserving",
