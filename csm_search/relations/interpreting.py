@@ -238,7 +238,7 @@ def _for_katakana(snapshot: Snapshot, unit: Sequence[Word], is_used: bool) -> It
         # The dictionary's other words are no slips for this one: ビル, ビール.
         yield from (g for g in _sounding(snapshot, typed) if not (known.source or is_used or entry(g.key)))
         return
-    yield from _sounding(snapshot, typed)
+    yield from (guess for guess in _sounding(snapshot, typed) if guess.kind == "spelling" or not is_used)
     if len(typed) >= _KATAKANA_SLIP and not is_used and (len(unit) == 1 or is_cut_up(unit)):
         for at in range(len(typed) + 1):
             for key in _slips(typed, at, lookalikes.letters_after(snapshot, typed[:at], "ァ", "ー")):

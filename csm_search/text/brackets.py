@@ -38,7 +38,10 @@ def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
 
 def _brackets(stream: Stream) -> Iterator[tuple[int, list[Word], list[Word]]]:
     """Each bracket that may give a name, with some of its sentence's words before it and after it."""
-    opening = stream.each((word.surface in ("(", "[") for word in stream.words), np.bool_).nonzero()[0]
+    marks = (stream.tags == Tag.PUNCTUATION).nonzero()[0]
+    tokens = stream.tokens.take(marks)
+    used = np.bincount(tokens).nonzero()[0].tolist()
+    opening = marks[np.isin(tokens, [token for token in used if stream.words[token].surface in ("(", "[")])]
     last, first, second = (stream.tags.take(opening + step, mode="clip") for step in (-1, 1, 2))
     # After a person's name comes an age, a part or a club.
     unlikely = np.zeros(len(Tag) + 1, np.bool_)
