@@ -212,7 +212,7 @@ def _as_grammar(snapshot: Snapshot, unit: Sequence[Word]) -> float:
     if any("\t名詞" in token for token in tokens):
         return 0
     if len(tokens) == 1:
-        is_certain = unit[0].tag in STOP_WORDS or _VERB_ENDING.fullmatch(typed)
+        is_certain = unit[0].tag in STOP_WORDS or bool(_VERB_ENDING.fullmatch(typed))
     elif not _LAST_IN_A_CLAUSE.fullmatch(tokens[-1].partition("\t")[0]):
         return 0
     else:

@@ -70,8 +70,9 @@ def words_starting(snapshot: Snapshot, start: str) -> dict[str, str]:
     found = {}
     prefix = (STEM + start).encode()
     for key, entry in snapshot.txn.items(Table.KEY_TERM, prefix):
-        found[bytes(entry[4:]) or key[1:]] = key
+        found[bytes(entry[4:]) or key] = key
     for name, _ in snapshot.txn.items(Table.SPELLING_NUMBER, prefix):
         key, _, spelling = name.partition(vocabulary.SPELT)
         found[spelling] = key
-    return {spelling.decode().lower(): key.decode() for spelling, key in found.items()}
+    # A stop word has no spelling but its key.
+    return {spelling.decode().lower().removeprefix(STEM): key.decode() for spelling, key in found.items()}
