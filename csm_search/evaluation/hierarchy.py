@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from csm_search.errors import InputError
+from csm_search.hierarchy import lexicon
 from csm_search.hierarchy.models import MODELS, Data, Model
 from csm_search.hierarchy.training import (
     FOLDS,
@@ -21,11 +22,7 @@ from csm_search.hierarchy.training import (
 )
 from csm_search.hierarchy.verdicts import Signs
 from csm_search.index import Index
-from csm_search.store import descriptions
-from csm_search.store.descriptions import ID_BYTES, Place
-from csm_search.store.snapshot import Snapshot
-from csm_search.text.identity import term_words
-from csm_search.text.words import key_of
+from csm_search.text.identity import term_key
 
 
 @dataclass(frozen=True)
@@ -72,7 +69,7 @@ def evaluate_hierarchy(
     runs += [(model, "all", "disjoint", data) for model in usual if splits["disjoint"]]
     if settings.one_description:
         with TemporaryDirectory() as folder, Index(Path(folder), create=True) as reduced:
-            reduced.describe(index.read(_one_each))
+            reduced.describe((entry.headword, entry.text) for entry in index.read(lexicon.one_each))
             data = _measured(reduced, usual, gold)
         runs += [(model, "one", "random", data) for model in usual]
     return tuple(
@@ -101,7 +98,7 @@ def disjoint_splits(gold: Labelled, seed: int) -> list[Split]:
     Terms are dealt into four groups. A split tests the pairs between two groups, or within one, and fits
     to the pairs of the others. There are none if that leaves some split without both classes.
     """
-    names = [[key_of(term_words(text)) for text in pair] for pair in gold.pairs]
+    names = [[term_key(text) for text in pair] for pair in gold.pairs]
     distinct, places = np.unique(np.array(names, object), return_inverse=True)
     group = np.random.default_rng(seed).permutation(len(distinct)) % FOLDS
     low, high = np.sort(group[places.reshape(-1, 2)], axis=1).T
@@ -139,9 +136,3 @@ def _measured(index: Index, models: list[Model], gold: Labelled) -> dict[bool, D
     """The default model's data under True, and under False the deepest that the paper's models need."""
     deepest = {model.name == "default": model for model in sorted(models, key=lambda model: model.depth)}
     return index.read(lambda s: {kind: model.measure(s, gold.pairs) for kind, model in deepest.items()})
-
-
-def _one_each(snapshot: Snapshot) -> list[tuple[str, str]]:
-    """Each headword's description with the least id, which is a digest: a fair and repeatable choice."""
-    ids = b"".join([ids[:ID_BYTES] for _, ids in descriptions.rows_from(snapshot.txn, Place.HEADWORD, "")])
-    return [(entry.headword, entry.text) for entry in descriptions.entries(snapshot.txn, ids)]

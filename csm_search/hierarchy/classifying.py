@@ -10,11 +10,9 @@ from csm_search.hierarchy.matrix import last_stem, may_name
 from csm_search.hierarchy.models import Model
 from csm_search.hierarchy.queries import start, unblocked
 from csm_search.relations.curation import Curation
-from csm_search.relations.query import pattern, read, term_key
+from csm_search.relations.query import pattern, read
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.identity import term_words
-from csm_search.text.words import label_of
 
 Relation = Literal["broader", "narrower", "related", "unrelated"]
 
@@ -45,12 +43,12 @@ def classify(snapshot: Snapshot, first: str, second: str, model: str) -> Classif
     one, other = start(snapshot, first), start(snapshot, second)
     if one is None or other is None:
         return Classification("unrelated", 1.0)
-    curation, key = Curation(snapshot, [term_key(snapshot, one.label)]), term_key(snapshot, other.label)
+    curation, key = Curation(snapshot, [one.name]), other.name
     if curation.blocks(key):
         return Classification("unrelated", 1.0)
     if one.name == other.name:
         return Classification("related", 1.0)
-    signs, confidences = chosen.judge(snapshot, [(_bare(one), _bare(other))])
+    signs, confidences = chosen.judge(snapshot, [(one.label, other.label)])
     confidence = round(float(confidences[0]), 6)
     if signs[0]:
         broad, narrow = (one, other) if signs[0] > 0 else (other, one)
@@ -62,10 +60,6 @@ def classify(snapshot: Snapshot, first: str, second: str, model: str) -> Classif
     if strength := association(snapshot, *patterns):
         return Classification("related", round(strength, 6))
     return Classification("unrelated", 1.0 if signs[0] else confidence)
-
-
-def _bare(term: Link) -> str:
-    return label_of(term_words(term.label))
 
 
 def _chain(snapshot: Snapshot, narrow: Link, broad: Link) -> tuple[Step, ...] | None:

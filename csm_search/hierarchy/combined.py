@@ -7,14 +7,13 @@ import numpy as np
 
 from csm_search.arrays import Floats
 from csm_search.errors import CsmError
-from csm_search.hierarchy import logistic, taxonomy
+from csm_search.hierarchy import lexicon, logistic, taxonomy
 from csm_search.hierarchy.association import association
 from csm_search.hierarchy.features import are_listed_together, evidence, generality, is_name
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.logistic import Mask, sigmoid
 from csm_search.hierarchy.profiles import Profile, profile
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
-from csm_search.store import descriptions
 from csm_search.store.snapshot import Snapshot
 
 STATED = 0.45
@@ -50,7 +49,7 @@ class Measured:
 
 def measure(snapshot: Snapshot, pairs: Sequence[Pair]) -> Measured:
     values, stated, possible = [], [], []
-    is_small = descriptions.count(snapshot.txn) < MIN_DESCRIPTIONS_FOR_LIKENESS
+    is_small = lexicon.size(snapshot) < MIN_DESCRIPTIONS_FOR_LIKENESS
     for pair in pairs:
         first, second = (profile(snapshot, text) for text in pair)
         are_peers = association(snapshot, first.pattern, second.pattern) > 0 or are_listed_together(

@@ -11,6 +11,7 @@ from csm_search.store import descriptions
 from csm_search.store.descriptions import Description
 from csm_search.store.directory import Directory
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.term_list import term_list
 
 MAX_HEADWORD_CHARACTERS = 500
 MAX_TEXT_CHARACTERS = 1_000_000
@@ -74,7 +75,4 @@ def analysed(pairs: Sequence[Pair], listed: tuple[str, ...]) -> list[Description
 
 
 def _analyse(listed: tuple[str, ...], pairs: Sequence[Pair]) -> list[Description]:
-    return [descriptions.encode(entry(*pair, listed, harvested=False)) for pair in pairs]
-
-
-_analysed = analysed
+    return [descriptions.encode(entry(*pair, term_list(listed), harvested=False)) for pair in pairs]

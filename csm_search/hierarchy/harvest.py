@@ -1,17 +1,20 @@
-"""Find descriptions in articles. Every document passes through here, so patterns go before MeCab."""
-
-# ruff: noqa: SIM905
+"""Find descriptions in articles. Every document passes through here, so cheap patterns go before tagging."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from csm_search.documents import Document
-from csm_search.hierarchy.analysis import entry, is_about, sentences, without_brackets
+from csm_search.hierarchy.analysis import entry, without_brackets
+from csm_search.hierarchy.japanese import is_about
 from csm_search.hierarchy.names import spellings_in, without_number
-from csm_search.store.descriptions import Description, encode
-from csm_search.text.identity import term_words
+from csm_search.store.descriptions import Description, Entry, encode
+from csm_search.text.analysis import Analysis
+from csm_search.text.classes import AS_NOUNS, is_shouted
+from csm_search.text.grammar import PHRASE
+from csm_search.text.identity import term_key, term_words
+from csm_search.text.lexicon import lexicon
 from csm_search.text.tags import STOP_WORDS, Tag
+from csm_search.text.term_list import TermList, term_list
 
 MAX_DESCRIPTIONS = 5_000
 _MAX_HEADWORD_CHARACTERS = 80
@@ -21,94 +24,92 @@ _MIN_CHARACTERS_WITHOUT_CLASS = 40
 _OPENING_PARAGRAPHS = 5
 
 # Marks of a sentence or headline: punctuation, a particle between words, a verb's ending.
-_NOT_A_TERM = re.compile(
-    r"[。、!?！？「」<>:：;―—]|[^ぁ-ん](?:[をがはへ]|[でにと](?![ぁ-ん])|での)"
-    r"|(?:する|した|ます|ない|ついて)$|, "
+_HEADLINE = re.compile(
+    r"[。、!?！？「」『』【】“”…<>＜＞:：;―—=\n\u3000]|[^ぁ-ん](?:[をがはへ]|[でにと](?![ぁ-ん])|での)"
+    r"|(?:する|した|ます|ない|ついて|とは)$|, "
 )
 # Headings that name a part of a page, and not its subject.
-_PAGE_PARTS = frozenset(
-    """
+_PAGE_PARTS = """
     概要 概説 はじめに まとめ 目次 例 使用例 構文 説明 解説 注意 注 メモ 備考 参考 参照 関連項目 関連情報
     脚注 歴史 背景 引数 戻り値 値 仕様
     overview introduction summary contents example examples syntax description note notes usage references
     background history parameters arguments options conclusion abstract details warning tip
-""".split()
-)
+"""
+_NO_SUBJECTS = frozenset(_PAGE_PARTS.split())
 # A line break inside a sentence is a hard wrap.
 _PARAGRAPH_END = re.compile(r"\n(?:\s*\n|(?<=[^ -\-/-~ぁ-ん、]\n)|(?<=\.\n))")
 _FULL_STOP = re.compile(r"[。．]|\.(?!\w)")
 _OPENS_WITH_SUBJECT = re.compile(r"(.{1,200}?)(?:は| (?:is|are|was|were) )")
-_DEFINES = re.compile("とは(?![いな言思限異違別])|の一種(?:で|。)")
+_JAPANESE_CUE = re.compile("とは(?![いな言思限異違別])|の一種(?:で|。)")
 _JAPANESE_DEFINITION = re.compile(
-    r"\s*[「『]?([^ぁ-ん、,「」『』]{1,25}|(?<=[「『])[^「」『』]{1,25})[」』]?\s?(と?は)([、,]?)"
+    r"\s*(?:[「『“]([^「」『』“”]{1,25})[」』”]|([^ぁ-ん、,「」『』“”]{1,25}))\s?(と?は)([、,]?)"
 )
-_COPULA = re.compile(" is (?:an?|one of the) ")
+_NAMES_A_CLASS = re.compile("の(?:こと|事|一種|一つ|ひとつ|総称)(?:で|だ|を|。|$)|を(?:指|さ|い|言|意味)")
+_ENGLISH_CUE = re.compile(" is (?:an?|one of the) ")
 _WORD = r"[\w+#'&-]++(?:\.\w++)*+"
-_ENGLISH_SUBJECT = re.compile(rf"(?:^|[.!?]\s+|\n)(An? |The |)((?:{_WORD} ){{0,3}}{_WORD})(?: \([^()]*\))?$")
-_NOUNS = (
-    Tag.COMMON,
-    Tag.CHARACTER,
-    Tag.MEASURE,
-    Tag.SUFFIX,
-    Tag.NOUN,
-    Tag.NOUN_OR_VERB,
-    Tag.NAME,
-    Tag.ACRONYM,
+_ENGLISH_SUBJECT = re.compile(
+    rf"(?:^|[.!?]\s+|\n\n)(An? |The |)((?:{_WORD} ){{0,3}}{_WORD})(?: \([^()]*\))?$"
 )
 
 
-def harvest(document: Document, listed: tuple[str, ...]) -> list[Description]:
-    """The document's distinct descriptions. `listed` is the user's term list, sorted."""
-    given = [(word, text[:_MAX_CHARACTERS]) for word, text in document.descriptions if _is_term(word, listed)]
-    found = [
-        entry(word, text, listed, harvested=True) for word, text in dict.fromkeys(given[:MAX_DESCRIPTIONS])
-    ]
-    title, lead = without_number(document.title), ""
-    if _is_term(title, listed) and len(found) < MAX_DESCRIPTIONS and (lead := _lead(title, document.text)):
-        opening = entry(title, lead, listed, harvested=True)
-        # A headline can look like a term, but its story neither gives it a class nor repeats it.
-        if opening.classes or (
-            len(lead) >= _MIN_CHARACTERS_WITHOUT_CLASS and is_about(sentences(lead)[0], spellings_in(title))
-        ):
-            found.append(opening)
-        else:
-            lead = ""
+def harvest(document: Document, terms: tuple[str, ...]) -> list[Description]:
+    """The document's distinct descriptions. `terms` is the user's term list."""
+    listed = term_list(terms)
+    given = ((without_number(word), text[:_MAX_CHARACTERS]) for word, text in document.descriptions)
+    pairs = list(dict.fromkeys(pair for pair in given if _is_heading_of_term(pair[0], listed)))
+    found = [entry(*pair, listed, harvested=True) for pair in pairs[:MAX_DESCRIPTIONS]]
+    found += _opening(without_number(document.title), document.text, listed)
+    described = {name[0] for each in found if each.classes for name in each.names}
     for definitions in (_japanese_definitions, _english_definitions):
         for word, sentence in definitions(document.text):
-            if len(found) < MAX_DESCRIPTIONS and not lead.startswith(sentence):
+            if len(found) < MAX_DESCRIPTIONS and term_key(word, listed) not in described:
                 defined = entry(word, sentence, listed, harvested=True)
                 found += [defined] if defined.classes else []
-    encoded = [encode(described) for described in found if described.names]
+    encoded = [encode(each) for each in found[:MAX_DESCRIPTIONS] if each.names]
     return list({new[0]: new for new in encoded}.values())
 
 
-def _is_term(heading: str, listed: tuple[str, ...] = ()) -> bool:
-    at = bisect_left(listed, heading)
-    if heading in listed[at : at + 1]:
+def _is_heading_of_term(heading: str, listed: TermList) -> bool:
+    """Whether it is no headline, no command and no part of a page."""
+    if not 0 < len(heading) <= _MAX_HEADWORD_CHARACTERS:
+        return False
+    if listed.keys and term_key(heading, listed) in listed.keys:
         return True
-    if not 0 < len(heading) <= _MAX_HEADWORD_CHARACTERS or _NOT_A_TERM.search(heading):
+    if _HEADLINE.search(heading) or heading.casefold() in _NO_SUBJECTS:
         return False
-    parts = heading.casefold().partition(" (")[0].partition(" / ")[0].split()
-    if not 0 < len(parts) <= _MAX_HEADWORD_WORDS or heading.casefold() in _PAGE_PARTS:
-        return False
-    # A headline in capitals.
-    if heading.isupper() and heading.isascii() and len(heading.replace("/", " ").split()) > 2:
+    name = heading.partition(" (")[0].partition(" / ")[0]
+    parts = name.split()
+    if not 0 < len(parts) <= _MAX_HEADWORD_WORDS or is_shouted(name):
         return False
     return len(parts) == 1 or not any(
-        w.tag in STOP_WORDS and w.key not in ("of", "the") for w in term_words(" ".join(parts))
+        word.latin and word.tag in STOP_WORDS and word.key not in ("of", "the") for word in term_words(name)
     )
 
 
-def _lead(title: str, text: str) -> str:
+def _opening(title: str, text: str, listed: TermList) -> list[Entry]:
     """The first paragraph, or one soon after it that opens with the title: a notice may come first."""
+    if not _is_heading_of_term(title, listed):
+        return []
     parts = _PARAGRAPH_END.split(text[: _OPENING_PARAGRAPHS * _MAX_CHARACTERS], _OPENING_PARAGRAPHS)
     paragraphs = [part[:_MAX_CHARACTERS].strip() for part in parts[:_OPENING_PARAGRAPHS]]
     spellings = spellings_in(title)
     for paragraph in paragraphs:
         if (subject := _OPENS_WITH_SUBJECT.match(paragraph)) and is_about(subject[1], spellings):
-            return paragraph
+            opening = entry(title, paragraph, listed, harvested=True)
+            return [opening] if opening.classes or len(paragraph) >= _MIN_CHARACTERS_WITHOUT_CLASS else []
     # A line that is no sentence is a label or a heading, unless it is all there is.
-    return next((part for part in paragraphs if _FULL_STOP.search(part) or len(parts) == 1), "")
+    if not (lead := next((part for part in paragraphs if _FULL_STOP.search(part) or len(parts) == 1), "")):
+        return []
+    opening = entry(title, lead, listed, harvested=True)
+    return [opening] if opening.classes else []
+
+
+def _is_one_term(text: str) -> bool:
+    """Whether the analyzer reads all of it as one noun phrase."""
+    words = term_words(text)
+    # A capital at the start of a sentence says nothing, unless more follow: Acme Corp.
+    tags = bytes([word.opening_tag if len(words) == 1 else word.tag for word in words])
+    return not is_shouted(text) and bool(PHRASE.fullmatch(tags.translate(AS_NOUNS)))
 
 
 def _japanese_definitions(text: str) -> Iterator[tuple[str, str]]:
@@ -116,30 +117,49 @@ def _japanese_definitions(text: str) -> Iterator[tuple[str, str]]:
     if "とは" not in text and "の一種" not in text:
         return
     done = 0
-    for mark in _DEFINES.finditer(text):
-        if (at := mark.start()) < done:
+    for cue in _JAPANESE_CUE.finditer(text):
+        if (at := cue.start()) < done:
             continue
         before = text[max(0, at - _MAX_CHARACTERS) : at]
         start = at - len(before) + max(before.rfind("。"), before.rfind("\n")) + 1
         sentence = text[start : start + _MAX_CHARACTERS].partition("\n")[0]
         sentence = "".join(sentence.partition("。")[:2])
         done = start + len(sentence) if start + len(sentence) > at else at + _MAX_CHARACTERS
-        match = _JAPANESE_DEFINITION.match(without_brackets(sentence))
-        if match is None or (match[2] == "は" and "の一種" not in sentence) or not _is_term(match[1].strip()):
+        if not (match := _JAPANESE_DEFINITION.match(without_brackets(sentence))):
             continue
-        # After a name, とは mostly means "with".
-        term = term_words(match[1])
-        is_name = any(word.tag in (Tag.PERSON, Tag.PROPER) for word in term)
-        if term and term[-1].tag in _NOUNS and (match[3] or not is_name):
-            yield match[1].strip(), sentence.strip()
+        quote, bare, particle, comma = match.groups()
+        word = quote or bare
+        # とは also means "with": 秀吉とは友人である.
+        is_definition = "の一種" in sentence or (
+            particle == "とは"
+            and (
+                quote
+                or comma
+                or _NAMES_A_CLASS.search(sentence)
+                or (_is_loanword(word) and sentence.endswith(("だ。", "である。", "です。")))
+            )
+        )
+        if (
+            is_definition
+            and _is_heading_of_term(word.strip(), term_list(()))
+            and (quote or _is_one_term(word))
+        ):
+            yield word.strip(), sentence.strip()
+
+
+def _is_loanword(text: str) -> bool:
+    return all(word.tag is not Tag.PERSON and word.surface < "一" for word in term_words(text))
 
 
 def _english_definitions(text: str) -> Iterator[tuple[str, str]]:
     """Sentences that open with "X is a". "The company is a" speaks of something named before."""
-    for mark in _COPULA.finditer(text):
-        match = _ENGLISH_SUBJECT.search(text, max(0, mark.start() - _MAX_HEADWORD_CHARACTERS), mark.start())
-        if match is None or (match[1] == "The " and match[2].islower()):
+    for cue in _ENGLISH_CUE.finditer(text):
+        match = _ENGLISH_SUBJECT.search(text, max(0, cue.start() - _MAX_HEADWORD_CHARACTERS), cue.start())
+        if match is None or (match[1] == "The " and not match[2].istitle()):
             continue
-        if not any(word.tag in STOP_WORDS for word in term_words(match[2])):
-            sentence, _ = sentences(text[match.start(1) : mark.end() + _MAX_CHARACTERS])
-            yield match[2], f"{sentence.strip()}."
+        # In lower case an ordinary word is the name of a variable: "result is a pointer".
+        if not match[1] and match[2] in lexicon() and match[2].islower():
+            continue
+        if _is_one_term(match[2]) and match[2].casefold() not in _NO_SUBJECTS:
+            rest = Analysis(text[match.start(1) : cue.end() + _MAX_CHARACTERS])
+            yield match[2], rest.text[: rest.offsets[rest.sentences[0].stop - 1][1]]

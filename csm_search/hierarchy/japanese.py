@@ -1,14 +1,15 @@
 """What a Japanese sentence says its subject is. The class is the noun that ends the sentence or a clause."""
 
-# ruff: noqa: SIM905
-
 import re
 from collections.abc import Iterator, Sequence
 from string import ascii_letters
 
-from csm_search.text.tags import MARKS, STOP_WORDS, Tag
+from csm_search.text.classes import Phrase
+from csm_search.text.grammar import PHRASE
+from csm_search.text.tagging import corrected
+from csm_search.text.tags import MARKS, STOP_WORDS, Tag, pattern
+from csm_search.text.term_list import TermList
 from csm_search.text.tokens import words
-from csm_search.text.words import Word
 
 _COPULA = "である|であった|であります|です|でした|だった|だ"
 _NAMING = "いう|言う|云う|いいます|言います|いった|[指さ](?:す|した|します)|意味(?:する|した|します)"
@@ -21,7 +22,7 @@ _CLAUSE_END = re.compile(
 # "A kind of X" and "the name for X" say that the subject is an X.
 _KIND_OF = re.compile(
     r"(?:の(?:うちの?|中の)?(?:[一1１](?:つ|(?![部角環端面帯因助])[一-鿿]|形態|分野)?|ひとつ|ひとり|一?(?:品種|種類)|仲間|こと|事"
-    r"|[総名呼通俗別略敬尊]称|呼び名|意味?)|に対する[総呼通敬尊]称|すること"
+    r"|[総名呼通俗別略敬尊]称|呼び名|意味?)|に対する[総呼通敬尊]称"
     r"|[、,][^、,]*の(?:子|娘|養子|[長次二三四五嫡][男女子])"
     r"|など|等|全般|一般|[」』\"”\s])+$"
 )
@@ -36,125 +37,129 @@ _REMARK = re.compile(
 _LIST_MARK = re.compile("[や、]")
 _TAIL_CHARACTERS = 18
 _WORD_LETTERS = ascii_letters + "".join(map(chr, range(ord("ァ"), ord("ヺ")))) + "ー"
-_CONJUNCTIONS = ("、", ",", "・", "および", "及び", "または", "又は", "あるいは", "もしくは", "や")
-
-# Nouns that name no class: they stand for anything, or only relate the subject to something else.
-_EMPTY = frozenset(
-    """
-    こと 事 もの 物 者 ため 為 ところ 所 方 一 一つ ひとつ 一種 一人 一部 一群 部分 種 種類 品種 類
-    一角 一環 一端 一面 一帯 一因 一助 タイプ バージョン
-    総称 名称 呼称 通称 俗称 別称 略称 略 別名 異名 名 名前 呼び名 意 意味 語 言葉 例 以下 次 同様 同じ
-    同義 別 別物 別人 逆 反対 関係 無関係 仲 間柄 必要 必須 可能 不可能 不明 不詳 未詳 予定 はず 場合
-    中 上 下 内 間 前 後 他 ほか 全体 対象 存在 内容 目的 何 一覧 用語 便利 重要 有効 無効 簡単 有用 有名
-    子 息子 娘 長男 次男 二男 三男 四男 五男 長女 次女 嫡男 嫡子 養子 父 母 兄 弟 姉 妹 兄弟 孫 妻 夫
-""".split()
+_LISTING = ("、", ",", "・", "および", "及び", "ならびに", "または", "又は", "あるいは", "もしくは", "や")
+# A noun after one of these stands for a verb: 放送を開始.
+_BEFORE_VERB = ("を", "に", "へ", "も", "が")
+_TOPIC = re.compile(r"(.{1,70}?)(?<![でに])(?:と|というの)?は[、,\s]*")
+_NAME_AND_NOUN = re.compile(r"[!-~] ?([^ -~ぁ-ん]+) ?$")
+_CLAUSE = re.compile("[をが]|[るたい][^ぁ-ん]")
+# These end a description of use, state or time, not a class: 読み取り専用, 江戸時代.
+_QUALIFIER = re.compile("専?用|済み?|向け|製|以[上下外降]|程度|次第|予定|頃")
+_PERIOD = re.compile("時代|期|年間|世紀")
+_CLASS = pattern(
+    "(?: <COMMON CHARACTER MEASURE SUFFIX NOUN NAME ACRONYM>"
+    # The dictionary takes some common words for names. A name seldom ends a compound.
+    "| <COMMON> <PROPER> ) $"
 )
-# These end a description of use or state, not a class: 読み取り専用.
-_QUALIFIERS = frozenset("用 専用 可能 済み 済 向け 製 以上 以下 以外 以降 程度 次第 予定 頃".split())
-_NEGATIONS = frozenset("非 不 無 未 反 準".split())
-_HEADS = (Tag.COMMON, Tag.CHARACTER, Tag.MEASURE, Tag.SUFFIX)
-_NOUNS = frozenset(
-    (
-        Tag.COMMON,
-        Tag.CHARACTER,
-        Tag.MEASURE,
-        Tag.PROPER,
-        Tag.NUMERAL,
-        Tag.NOUN,
-        Tag.NOUN_OR_VERB,
-        Tag.NAME,
-        Tag.ACRONYM,
-    )
-)
-_MAY_START = _NOUNS | {Tag.PREFIX, Tag.QUALITY, Tag.PREDICATE}
-_IN_COMPOUND = _NOUNS | {Tag.PREFIX, Tag.QUALITY, Tag.SUFFIX, Tag.PERSON, Tag.TIME}
-_MAX_CLASS_WORDS = 4
+
+_LONE_SUFFIX = pattern("(?<= <PREDICATE SURU PARTICLE> ) <SUFFIX>")
+
+Weighted = Iterator[tuple[Phrase, float]]
 
 
-def class_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
-    """The noun phrases that a predicate without brackets gives as classes, each with a weight."""
-    first = [sentence[: match.start()] for match in _CLAUSE_END.finditer(sentence)][:1]
-    return _weighted(_ENDING.sub("", sentence[-40:]), *first)
-
-
-def subjectless_phrases(sentence: str) -> Iterator[tuple[Sequence[Word], float]]:
-    """`class_phrases` of an article's sentence that names no subject, and so may define nothing.
-
-    A definition ends in its class and says what sets the subject apart: 京都の寺院, but not 今日の写真です.
-    """
-    if _REMARK.search(sentence):
-        return
-    phrases = list(_weighted(clause := _ENDING.sub("", sentence[-40:])))
-    if phrases and (len(clause) > _TAIL_CHARACTERS or _content(words(clause)) > _content(phrases[0][0])):
-        yield from phrases
-
-
-def _content(found: Sequence[Word]) -> int:
-    return sum(word.tag not in MARKS | STOP_WORDS and word.tag is not Tag.TIME for word in found)
-
-
-def _weighted(*clauses: str) -> Iterator[tuple[Sequence[Word], float]]:
+def class_phrases(opening: str, spellings: Sequence[str], harvested: bool, listed: TermList) -> Weighted:
+    """The phrases that a text without brackets gives as classes. An article's may be about something else."""
     weight = 0.9
-    for clause in clauses:
-        for phrase in _closing_nouns(clause):
+    for clause in _defining_clauses(_first_sentence(opening, spellings[0]), spellings, harvested):
+        for phrase in _closing_nouns(clause, listed):
             yield phrase, weight
             weight *= 0.9
 
 
-def _closing_nouns(clause: str) -> Iterator[Sequence[Word]]:
+def _first_sentence(text: str, headword: str) -> str:
+    """The headword may hold a full stop (モーニング娘。), or be a sentence by itself."""
+    skipped = len(headword) if text.startswith(headword) else 0
+    first, _, rest = text[skipped:].replace("．", "。").partition("。")
+    first = text[:skipped] + first
+    return (rest.partition("。")[0] if rest and first.replace(" ", "") == headword else first).strip()
+
+
+def _defining_clauses(sentence: str, spellings: Sequence[str], harvested: bool) -> list[str]:
+    subject = _TOPIC.match(sentence)
+    if subject and is_about(subject[1], spellings):
+        # 「print メソッドは」 names the class beside the headword.
+        beside = spellings[0].isascii() and _NAME_AND_NOUN.search(subject[1])
+        return [*([beside[1]] if beside else []), *_predicates(sentence[subject.end() :])]
+    if not harvested or (subject and _resembles(subject[1], spellings[0])):
+        return _predicates(sentence)
+    if subject and not _CLAUSE.search(subject[1]):
+        return []
+    # 「清水寺（…）京都の寺院で、」 has lost only its particle.
+    clause, copula, _ = sentence.partition("で、")
+    if copula and clause.replace(" ", "").startswith(spellings[0]):
+        return _predicates(sentence)
+    return _predicates(sentence)[:1] if _defines_alone(sentence, spellings[0]) else []
+
+
+def is_about(subject: str, spellings: Sequence[str]) -> bool:
+    """Whether a subject names the headword, or the last part of one like `Node.remove()`.
+
+    「清水寺の入場券」 is something of the headword's.
+    """
+    plain = subject.replace(" ", "").casefold()
+    for spelling in spellings:
+        name = spelling.replace(" ", "").casefold().removesuffix("()")
+        _, found, rest = plain.rpartition(name.rpartition(".")[2] or name)
+        if found and not rest.startswith("の"):
+            return True
+    return False
+
+
+def _resembles(subject: str, spelling: str) -> bool:
+    """Whether a subject is the headword in a variant spelling."""
+    shared, letters = set(subject) & set(spelling), set(spelling)
+    return not spelling.isascii() and 2 * len(shared) >= len(letters) and spelling + "の" not in subject
+
+
+def _defines_alone(sentence: str, headword: str) -> bool:
+    """With no subject, a definition says what sets a thing apart: 京都の寺院, but not 今日の写真です."""
+    if _REMARK.search(sentence) or re.fullmatch(f"{re.escape(headword)}の[^ぁ-ん]+(?:です)?", sentence):
+        return False
+    if "の" in headword and not sentence.startswith(headword):  # 女子会の落とし穴
+        return False
+    clause = _ENDING.sub("", sentence[-40:])
+    if len(clause) > _TAIL_CHARACTERS:
+        return True
+    before = [word.tag for word in words(clause)]
+    while before and before[-1] not in STOP_WORDS and before[-1] is not Tag.PREDICATE:
+        before.pop()
+    return bool(set(before) - MARKS - STOP_WORDS - {Tag.TIME})
+
+
+def _predicates(sentence: str) -> list[str]:
+    """The whole and its first clause, each without its copula."""
+    first = _CLAUSE_END.search(sentence)
+    return [_ENDING.sub("", sentence[-40:]), *([sentence[: first.start()]] if first else [])]
+
+
+def _closing_nouns(clause: str, listed: TermList) -> Iterator[Phrase]:
     """The compound that ends the clause, and those listed with it: 公卿・歌人."""
     clause = _KIND_OF.sub("", clause[-40:])
-    cut = len(clause[:-_TAIL_CHARACTERS].rstrip(_WORD_LETTERS))
-    found = words(clause[cut:])
-    end = len(found)
+    # Only the end is tagged, since that takes most of the time.
+    found = words(clause[len(clause[:-_TAIL_CHARACTERS].rstrip(_WORD_LETTERS)) :])
+    tags, end = corrected(bytes([word.tag for word in found]) + bytes([Tag.END])), len(found)
+    if listed.keys and (starts := [start for start in range(end) if end in listed.ends(found, start)]):
+        yield Phrase(found, tags, starts[0], end)
+        return
+    starts_by_end = {match.end(): match.start() for match in PHRASE.finditer(tags)}
+    # After a verb a suffix is a noun: 納める銭.
+    starts_by_end |= {match.end(): match.start() for match in _LONE_SUFFIX.finditer(tags)}
     for _ in range(3):
-        start = end
-        while start and found[start - 1].tag in _IN_COMPOUND and end - start < _MAX_CLASS_WORDS:
-            start -= 1
-        if end - start == 1 and start and found[start].surface == "方":
-            start -= 1
-        if start == end or not _can_end(found[start:end]):
+        start = starts_by_end.get(end)
+        if (
+            start is None
+            or not _CLASS.search(tags, start, end)
+            or _QUALIFIER.fullmatch(found[end - 1].surface)
+        ):
             return
-        # The counter of 第14代法主 belongs to the number.
-        start += 0 < start < end - 1 and found[start - 1].tag is Tag.DIGITS
-        yield found[start:end]
+        if start and found[start - 1].surface in _BEFORE_VERB:
+            return
+        yield Phrase(found, tags, start, end)
         end = start
-        while end and found[end - 1].surface in _CONJUNCTIONS:
+        while end and found[end - 1].surface in _LISTING:
             end -= 1
-        if end == start or found[end - 1].surface in ("時代", "期", "年間", "世紀"):
+        if end == start or _PERIOD.fullmatch(found[end - 1].surface):
             return
-
-
-def _can_end(phrase: Sequence[Word]) -> bool:
-    last = phrase[-1]
-    if last.latin or last.surface in _QUALIFIERS:
-        return last.latin
-    if last.tag is Tag.PROPER:
-        # The dictionary takes some common words for names. A name seldom ends a compound.
-        return len(phrase) > 1 and phrase[-2].tag is Tag.COMMON
-    return last.tag in _HEADS or (last.tag is Tag.TIME and len(last.surface) > 1)
-
-
-def tails(phrase: Sequence[Word]) -> Iterator[tuple[Sequence[Word], bool]]:
-    """The classes in a compound, longest first, and whether each is a term by its form: 守護大名, 大名."""
-    whole = True
-    for start, word in enumerate(phrase):
-        tail = phrase[start:]
-        if start and phrase[start - 1].surface in _NEGATIONS:
-            return
-        if word.tag not in _MAY_START and (start or len(tail) > 2):
-            continue
-        # One character between words belongs to the one before: 小室藩|藩主.
-        is_ending = start > 0 and len(tail) > 1 and len(word.surface) == 1 and word.tag is not Tag.PREFIX
-        if is_ending or word.surface in _QUALIFIERS or word.surface == "一":
-            continue
-        if word.tag in (Tag.NUMERAL, Tag.PROPER) and start and (len(tail) == 1 or word.tag is Tag.NUMERAL):
-            continue
-        spelt = "".join([word.surface for word in tail])
-        # One character is a word alone, but seldom the same word as the end of a compound: 和歌集, 集.
-        if spelt not in _EMPTY and (len(spelt) > 1 or whole):
-            yield tail, word.tag not in (Tag.PROPER, Tag.NUMERAL) or len(tail) <= 2
-            whole = False
 
 
 def examples(text: str) -> list[str]:

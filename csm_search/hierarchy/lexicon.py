@@ -1,23 +1,52 @@
-"""The descriptions of one snapshot, read term by term and remembered until the next commit."""
+"""The descriptions that a snapshot sees. Every query reads them through here, so that a scope holds."""
 
 from functools import lru_cache
 
 from csm_search.hierarchy import analysis
 from csm_search.store import descriptions
+from csm_search.store.cache import remembered
+from csm_search.store.codecs import Bytes
 from csm_search.store.descriptions import ID_BYTES, Entry, Place
 from csm_search.store.snapshot import Snapshot
 
 _analysed_stems = lru_cache(maxsize=20_000)(analysis.stems)
 
 
+@remembered()
+def _hidden(snapshot: Snapshot) -> set[bytes]:
+    return descriptions.out_of_scope(snapshot.txn, snapshot.in_scope)
+
+
+def _in_scope(snapshot: Snapshot, ids: Bytes) -> Bytes:
+    if not ids or not (hidden := _hidden(snapshot)):
+        return ids
+    return b"".join([digest for digest in descriptions.split(ids) if digest not in hidden])
+
+
+def row(snapshot: Snapshot, place: Place, name: str) -> Bytes:
+    """The ids of the descriptions with the term in this place."""
+    return _in_scope(snapshot, descriptions.row(snapshot.txn, place, name))
+
+
 def entries(snapshot: Snapshot, place: Place, name: str, limit: int | None = None) -> list[Entry]:
-    """The descriptions with the term in this place. Ids are digests, so the first few are a fair sample."""
-    ids = descriptions.row(snapshot.txn, place, name)
+    """Ids are digests, so the first few are a fair sample."""
+    ids = row(snapshot, place, name)
     return descriptions.entries(snapshot.txn, ids if limit is None else ids[: limit * ID_BYTES])
 
 
 def count(snapshot: Snapshot, place: Place, name: str) -> int:
-    return len(descriptions.row(snapshot.txn, place, name)) // ID_BYTES
+    return len(row(snapshot, place, name)) // ID_BYTES
+
+
+def size(snapshot: Snapshot) -> int:
+    return descriptions.count(snapshot.txn) - len(_hidden(snapshot))
+
+
+def one_each(snapshot: Snapshot) -> list[Entry]:
+    """The first description of each headword."""
+    rows = descriptions.rows_from(snapshot.txn, Place.HEADWORD, "")
+    ids = {bytes(_in_scope(snapshot, ids)[:ID_BYTES]) for _, ids in rows}
+    return descriptions.entries(snapshot.txn, b"".join(sorted(ids)))
 
 
 def stems(entry: Entry) -> str:

@@ -1,16 +1,19 @@
-"""The is-a links that descriptions state outright. They may form cycles: `taxonomy` removes those."""
+"""The is-a links that descriptions, running text and compounds state. `taxonomy` removes their cycles."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from csm_search.hierarchy import lexicon
+from csm_search.hierarchy import compounds, lexicon
 from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Entry, Place
 from csm_search.store.snapshot import Snapshot
+from csm_search.store.statements import stated
+from csm_search.text.examples import CLASS_OF, MEMBER_OF
 
 _EXAMPLE_WEIGHT = 0.55
-_TAIL_WEIGHT = 0.5
+_HEAD_WEIGHT = 0.5
+_MIN_DOCUMENTS = 2
 _UNCONFIRMED = 0.85
 
 
@@ -41,23 +44,37 @@ def _class_weight(snapshot: Snapshot, name: str, weight: float, is_term: bool) -
     return weight if _is_confirmed(snapshot, name) else weight * _UNCONFIRMED * is_term
 
 
-def _tail_weight(snapshot: Snapshot, name: str) -> float:
-    """A headword's last words are its class only if descriptions use them as one."""
-    return _TAIL_WEIGHT if uses(snapshot, name) > 1 else 0.0
+def _given_as_examples(snapshot: Snapshot, kind: str, name: str) -> Iterator[Link]:
+    """What running text says. One sentence is wrong too often, and each further document makes it surer."""
+    for said in stated(snapshot, kind, name):
+        narrow, broad = (name, said.second) if kind == CLASS_OF else (said.second, name)
+        is_usual = said.documents >= _MIN_DOCUMENTS and compounds.has_examples(snapshot, broad)
+        if is_usual and snapshot.term(broad) is not None:
+            score = round(0.9 * said.documents / (said.documents + 1), 3)
+            yield Link(
+                said.second,
+                snapshot.label(said.second),
+                score,
+                snapshot.label(narrow),
+                snapshot.label(said.key),
+            )
 
 
 @remembered(30_000)
 def above(snapshot: Snapshot, name: str) -> dict[str, Link]:
     """The term's classes, strongest first."""
-    stated = []
+    found = []
     for entry in lexicon.entries(snapshot, Place.HEADWORD, name):
         for other, label, weight, is_term in entry.classes:
-            stated.append(_link(other, label, _class_weight(snapshot, other, weight, is_term), entry))
-        stated += [_link(other, label, _tail_weight(snapshot, other), entry) for other, label in entry.tails]
+            found.append(_link(other, label, _class_weight(snapshot, other, weight, is_term), entry))
+    found += _given_as_examples(snapshot, CLASS_OF, name)
+    found += [
+        Link(head, label, _HEAD_WEIGHT, own, own) for head, label, own in compounds.heads(snapshot, name)
+    ]
     for entry in lexicon.entries(snapshot, Place.EXAMPLE, name):
-        stated += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.names]
-    merged = _merged(stated, name)
-    times = Counter(link.name for link in stated)
+        found += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.names]
+    merged = _merged(found, name)
+    times = Counter(link.name for link in found)
     merged.sort(key=lambda link: (-link.score, -times[link.name], -uses(snapshot, link.name), link.name))
     return {link.name: link for link in merged}
 
@@ -65,16 +82,17 @@ def above(snapshot: Snapshot, name: str) -> dict[str, Link]:
 @remembered(2_000)
 def below(snapshot: Snapshot, name: str) -> dict[str, Link]:
     """The class's members, strongest first, and of equals the most often named. It mirrors `above`."""
-    stated = []
+    found = []
     for entry in lexicon.entries(snapshot, Place.CLASS, name):
         weight = max(_class_weight(snapshot, name, *given[2:]) for given in entry.classes if given[0] == name)
-        stated += [_link(other, label, weight, entry) for other, label in entry.names]
-    if weight := _tail_weight(snapshot, name):
-        for entry in lexicon.entries(snapshot, Place.TAIL, name):
-            stated += [_link(other, label, weight, entry) for other, label in entry.names]
+        found += [_link(other, label, weight, entry) for other, label in entry.names]
+    found += _given_as_examples(snapshot, MEMBER_OF, name)
+    found += [
+        Link(other, label, _HEAD_WEIGHT, label, label) for other, label in compounds.kinds(snapshot, name)
+    ]
     for entry in lexicon.entries(snapshot, Place.HEADWORD, name):
-        stated += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.examples]
-    merged = _merged(stated, name)
+        found += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.examples]
+    merged = _merged(found, name)
     held = lexicon.documents(snapshot, [link.name for link in merged])
     named = {
         link.name: documents + lexicon.count(snapshot, Place.WORD, link.name)
@@ -84,9 +102,12 @@ def below(snapshot: Snapshot, name: str) -> dict[str, Link]:
     return {link.name: link for link in merged}
 
 
+@remembered(30_000)
 def certainty(snapshot: Snapshot, name: str) -> float:
     """How safely a chain passes through a term. Descriptions with different classes are different senses."""
-    senses = {(link.headword, link.text) for link in above(snapshot, name).values()}
+    senses = {
+        entry.classes[-1][0] for entry in lexicon.entries(snapshot, Place.HEADWORD, name) if entry.classes
+    }
     return float(max(len(senses), 1) ** -0.5)
 
 
@@ -94,10 +115,10 @@ def _link(name: str, label: str, weight: float, entry: Entry) -> Link:
     return Link(name, label, weight, entry.headword, entry.text)
 
 
-def _merged(stated: Iterable[Link], own: str) -> list[Link]:
+def _merged(found: Iterable[Link], own: str) -> list[Link]:
     """The strongest link to each term."""
     merged: dict[str, Link] = {}
-    for link in sorted(stated, key=lambda link: -link.score):
+    for link in sorted(found, key=lambda link: -link.score):
         if link.score and link.name != own:
             merged.setdefault(link.name, link)
     return list(merged.values())

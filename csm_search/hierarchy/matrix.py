@@ -16,9 +16,10 @@ import numpy as np
 
 from csm_search.arrays import Floats
 from csm_search.hierarchy import lexicon
-from csm_search.hierarchy.analysis import content_stems, parts
+from csm_search.hierarchy.analysis import body, content_stems
 from csm_search.hierarchy.logistic import Mask
 from csm_search.hierarchy.verdicts import Pair
+from csm_search.relations.query import term_key
 from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
@@ -55,17 +56,16 @@ def occurrences(text: str) -> Counter[tuple[str, str]]:
     """Every possible term in a text, with the morpheme after it, or in English the word before it."""
     is_japanese = bool(HAS_LETTER.search(text))
     found: Counter[tuple[str, str]] = Counter()
-    for part in parts(text):
-        tokens = words(part)
-        beside = [".", *(token.spelling.casefold() for token in tokens), "。"]
-        for first, start in enumerate(tokens):
-            if start.tag in _NO_CONTENT:
-                continue
-            for last in range(first, min(first + _MAX_TERM_WORDS, len(tokens))):
-                if tokens[last].tag in _NO_CONTENT - _INSIDE:
-                    break
-                if tokens[last].tag not in _NO_CONTENT:
-                    found[key_of(tokens[first : last + 1]), beside[last + 2 if is_japanese else first]] += 1
+    tokens = words(body(text))
+    beside = [".", *(token.spelling.casefold() for token in tokens), "。"]
+    for first, start in enumerate(tokens):
+        if start.tag in _NO_CONTENT:
+            continue
+        for last in range(first, min(first + _MAX_TERM_WORDS, len(tokens))):
+            if tokens[last].tag not in _NO_CONTENT:
+                found[key_of(tokens[first : last + 1]), beside[last + 2 if is_japanese else first]] += 1
+            elif tokens[last].tag not in _INSIDE:
+                break
     return found
 
 
@@ -87,7 +87,7 @@ def column(
 
 
 def expand(snapshot: Snapshot, pairs: Sequence[Pair], depth: int) -> Expanded:
-    names = {text: key_of(term_words(text)) for pair in pairs for text in pair}
+    names = {text: term_key(snapshot, text) for pair in pairs for text in pair}
     last_stems = set(map(last_stem, names))
     matrix, number, rows = _reachable(snapshot, frozenset(names.values()), last_stems, depth)
     wanted = defaultdict(list)

@@ -11,11 +11,10 @@ from csm_search.hierarchy import combined, frequency, lexicon, matrix, syntax
 from csm_search.hierarchy.combined import Measured
 from csm_search.hierarchy.matrix import Expanded
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
+from csm_search.relations.query import term_key
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.identity import term_words
 from csm_search.text.japanese import HAS_LETTER
-from csm_search.text.words import key_of
 
 MODELS = ("default", "frequency", "exponential", "syntax", "syntax-printed")
 MAX_DEPTH = 8
@@ -80,6 +79,6 @@ def shipped() -> dict[str, dict[str, Coefficients]]:
 
 def language(snapshot: Snapshot, pair: Pair) -> str:
     """Japanese if either term, or a description of it, is."""
-    names = [key_of(term_words(text)) for text in pair]
+    names = [term_key(snapshot, text) for text in pair]
     said = [entry.text for name in names for entry in lexicon.entries(snapshot, Place.HEADWORD, name, 1)]
     return "ja" if any(map(HAS_LETTER.search, (*pair, *said))) else "en"

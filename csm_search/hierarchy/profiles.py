@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from csm_search.hierarchy import lexicon, links
 from csm_search.hierarchy.analysis import content_stems
-from csm_search.relations.query import Pattern, pattern, read
+from csm_search.relations.query import Pattern, pattern, read, term_key
 from csm_search.store import descriptions
 from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Entry, Place
@@ -70,7 +70,7 @@ class Profile:
 def profile(snapshot: Snapshot, text: str) -> Profile:
     """The profile of a text that holds a word."""
     term = term_words(text)
-    name = key_of(term)
+    name = term_key(snapshot, text)
     stems = content_stems(term) or [word.key for word in term]
     own = lexicon.entries(snapshot, Place.HEADWORD, name, _SENSES)
     named_in = _holding(snapshot, stems)
@@ -115,7 +115,7 @@ def _other_names(own: list[Entry]) -> Sequence[Sequence[Word]]:
 
 
 def _holding(snapshot: Snapshot, stems: list[str]) -> NDArray[np.uint64]:
-    rows = (np.frombuffer(descriptions.row(snapshot.txn, Place.WORD, stem), ">u8") for stem in set(stems))
+    rows = (np.frombuffer(lexicon.row(snapshot, Place.WORD, stem), ">u8") for stem in set(stems))
     return reduce(shared, [row.astype(np.uint64) for row in rows])
 
 
@@ -125,7 +125,7 @@ def shared(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.
 
 def texts(snapshot: Snapshot) -> int:
     """How many descriptions and articles there are."""
-    return descriptions.count(snapshot.txn) + snapshot.sizes.documents
+    return lexicon.size(snapshot) + snapshot.sizes.documents
 
 
 @remembered(200_000)

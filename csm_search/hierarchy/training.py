@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from csm_search.errors import InputError
+from csm_search.hierarchy import lexicon
 from csm_search.hierarchy.logistic import Mask
 from csm_search.hierarchy.models import Data, Model
 from csm_search.hierarchy.verdicts import SIGNS, Pair, Signs
 from csm_search.relations.query import checked
-from csm_search.store import descriptions
 from csm_search.store.directory import Directory
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import term_words
@@ -67,7 +67,7 @@ def labelled(given: Iterable[tuple[str, str, str]]) -> Labelled:
 
 
 def require_descriptions(snapshot: Snapshot) -> None:
-    if not descriptions.count(snapshot.txn):
+    if not lexicon.size(snapshot):
         raise InputError("the index has no descriptions to learn from. Load a glossary with `describe` first")
 
 

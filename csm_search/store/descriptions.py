@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from csm_search.arrays import Mask
 from csm_search.store.codecs import Bytes, number_key, pack, text_key, unpack
 from csm_search.store.sources import source_key
 from csm_search.store.tables import Table
@@ -85,8 +86,18 @@ def entries(txn: Transaction, ids: Bytes) -> list[Entry]:
     return [_entry(value) for value in txn.require_many(Table.ID_DESCRIPTION, split(ids))] if ids else []
 
 
-def count(txn: Transaction) -> int:
-    return txn.count(Table.ID_DESCRIPTION)
+def count(txn: Transaction, in_scope: Mask | None = None) -> int:
+    return txn.count(Table.ID_DESCRIPTION) - len(out_of_scope(txn, in_scope))
+
+
+def out_of_scope(txn: Transaction, in_scope: Mask | None) -> set[bytes]:
+    """The ids that only documents outside a `Snapshot.in_scope` give. A glossary's are never among them."""
+    outside: list[Bytes] = []
+    inside: list[Bytes] = []
+    if in_scope is not None:
+        for owner, ids in txn.items(Table.OWNER_DESCRIPTIONS, _DOCUMENT):
+            (inside if in_scope[int.from_bytes(owner[1:])] else outside).append(ids)
+    return set(split(b"".join(outside))).difference(split(b"".join(inside)))
 
 
 def glossary_key(source: str) -> bytes:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, open_index
+from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, Since, Until, Where, open_index
 from indexer.output import count, print_json, print_line, print_table, say
 
 if TYPE_CHECKING:
@@ -35,11 +35,14 @@ def broader(
     term: str,
     limit: LimitOption = 10,
     model: ModelOption = "default",
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
     """Show the classes that a term belongs to."""
-    with open_index(path) as index:
+    with open_index(path, where=where, since=since, until=until) as index:
         _print_terms(index, index.broader(term, limit, model=model), f"broader than {term}", as_json)
 
 
@@ -48,11 +51,14 @@ def narrower(
     term: str,
     limit: LimitOption = 10,
     model: ModelOption = "default",
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
     """Show the kinds and members of a class."""
-    with open_index(path) as index:
+    with open_index(path, where=where, since=since, until=until) as index:
         _print_terms(index, index.narrower(term, limit, model=model), f"narrower than {term}", as_json)
 
 
@@ -61,11 +67,14 @@ def classify(
     first: str,
     second: str,
     model: ModelOption = "default",
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
     """Say whether FIRST is broader than SECOND, narrower, related or unrelated, and why."""
-    with open_index(path) as index:
+    with open_index(path, where=where, since=since, until=until) as index:
         result = index.classify(first, second, model=model)
         _explain_absence(index)
     if as_json:
@@ -84,11 +93,14 @@ def tree(
     depth: Annotated[int, typer.Option(min=1, max=20, help="How many levels to show each way.")] = 2,
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many branches a term gets.")] = 5,
     model: ModelOption = "default",
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
     """Draw the terms above and below one."""
-    with open_index(path) as index:
+    with open_index(path, where=where, since=since, until=until) as index:
         root = index.tree(term, depth=depth, limit=limit, model=model)
         if not root.broader and not root.narrower:
             _explain_absence(index, f"No term is broader or narrower than {term}")

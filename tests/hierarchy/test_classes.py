@@ -22,7 +22,11 @@ def direct(index, term):
         ("print()", "print() メソッドは、文字を出力します。", ["メソッド"]),
         ("Python", "A programming language that reads well.", ["programming language", "language"]),
         ("Python", "(PY) Python is a kind of snake found in Asia.", ["snake"]),
-        ("gnu", "In zoology, any of several large African antelopes living in herds.", ["antelopes"]),
+        (
+            "gnu",
+            "In zoology, any of several large African antelopes living in herds.",
+            ["African antelopes", "antelopes"],
+        ),
         ("awl", "A small, sharp tool or instrument used by cobblers.", ["tool", "instrument"]),
         ("pump", "A device converting the motion of a lever; a machine.", ["device", "machine"]),
         ("Tcl", "/tik/ A simple, high-level interpreted language invented in 1988.", ["language"]),
