@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from w3lib.encoding import html_encoding
-
 from csm_search.errors import InputError
 from csm_search.formats.refusals import UnreadableError
 
@@ -25,10 +23,11 @@ DAMAGE = "\udfff"
 codecs.register_error("csm_damage", lambda error: (DAMAGE, getattr(error, "end", 0)))
 
 _SAMPLE_BYTES = 1 << 18
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-# Browsers take these names for wider sets: EUC-JIS-2004 has the ① and ㈱ that Windows puts in EUC-JP.
-_CODECS = {"euc_jp": "euc_jis_2004", "iso2022_jp": "iso2022_jp_ext", "gbk": "gb18030"}
-_NULS = re.compile(r"\0.\0.\0")  # binary data, or UTF-16 with no byte-order mark
+# EUC-JIS-2004 is EUC-JP with the ① and ㈱ that Windows puts in it.
+_USUAL = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp932 euc_jis_2004 iso2022_jp_2 iso2022_jp_ext cp1252"
+_DECLARATION = re.compile(rb"<meta[^<>]+charset|<\?xml[^<>]+encoding", re.IGNORECASE)
+_ASCII_RUN = re.compile(rb"([ -~\s]{4})[ -~\s]+")
+_NULS = re.compile(r"\0.\0.\0")  # binary data
 
 
 class Text:
@@ -37,16 +36,12 @@ class Text:
     def __init__(self, file: BinaryIO) -> None:
         buffer = unpacked(file)
         sample = buffer.peek()
-        # A sample that ends inside a character would fit no encoding.
-        encoding = _encoding(
-            sample.rstrip(bytes(range(0x40, 0x100))) if len(sample) == _SAMPLE_BYTES else sample
-        )
-        self.head = sample[:4096].decode(encoding, "ignore").removeprefix("\ufeff")
+        encoding = _encoding(sample)
+        self.head = sample[:4096].decode(encoding, "ignore")
         """The first few lines, to tell one layout from another."""
         self._stream = io.TextIOWrapper(buffer, encoding, "csm_damage")
         if _NULS.search(self.head):
             raise UnreadableError(NOT_TEXT)
-        self._stream.read(sample.startswith(_MARKS))
 
     def read(self, characters: int) -> str:
         return self._stream.read(characters)
@@ -97,10 +92,28 @@ def decode(data: bytes, *, html: bool = False) -> str:
 
 
 def _encoding(data: bytes, *, html: bool = False) -> str:
-    """As a browser finds it. Outside HTML, a <meta charset> is only something that the text mentions."""
-    announced = "charset=iso-2022-jp" if b"\x1b$B" in data else None  # by its own escape sequence
-    name = html_encoding(announced, data if html else data.replace(b"<", b" "))
-    return _CODECS.get(name, name)
+    """The one that an HTML page declares, or else the likeliest of the usual ones."""
+    from chardet import detect
+
+    declared = html and _DECLARATION.search(data, 0, 4096)
+    name = detect(
+        # Long runs of ASCII say nothing of the encoding, and would outweigh the rest.
+        data if declared else _ASCII_RUN.sub(rb"\1", data),
+        include_encodings=None if declared else _USUAL.split(),
+        no_match_encoding=None,
+        prefer_superset=True,
+        compat_names=False,
+    )["encoding"]
+    if not name or (not name.startswith(("utf", "iso2022")) and _is_nearly_utf8(data)):
+        return "utf-8-sig"
+    # Pages that say Shift_JIS mean Windows' form of it.
+    return "cp932" if name.startswith("shift_jis") else name
+
+
+def _is_nearly_utf8(data: bytes) -> bool:
+    """A damaged byte has to be reported: read in another encoding, all the rest would be garbled."""
+    sound = len(data.decode("utf-8", "ignore").encode())
+    return (len(data) - sound) * 2 <= sound - len(data.decode("ascii", "ignore"))
 
 
 class _Unpacked(io.RawIOBase):

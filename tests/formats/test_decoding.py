@@ -30,6 +30,9 @@ def test_every_encoding_gives_the_same_text(read, encoding, name, template):
     [
         ("髙島屋の①番売り場です。", "cp932"),
         ("駅前の①番売り場は、㈱山田の店です。", "euc_jis_2004"),
+        ("煎茶", "cp932"),
+        ("京都の寺", "euc_jp"),
+        ("A naïve guess.", "cp1252"),
         ("The café sells crème brûlée.", "cp1252"),
         ("The owner’s kettle is on the stove.", "cp1252"),
     ],
@@ -59,12 +62,21 @@ def test_a_page_is_decoded_as_it_declares(read, text, encoding):
     assert read("a.html", f'<meta charset="{encoding}"><p>{text}'.encode(encoding))[0].text == text
 
 
+@pytest.mark.parametrize(("declared", "encoding"), [("iso-8859-1", "utf-8"), ("utf-8", "cp932")])
+def test_a_page_that_was_saved_again_outranks_its_old_declaration(read, declared, encoding):
+    assert read("a.html", f'<meta charset="{declared}"><p>{TEXT}'.encode(encoding))[0].text == TEXT
+
+
+def test_a_file_that_opens_with_much_ascii_is_utf8(read):
+    assert read("a.csv", "id,text\n" + f"1,{'tea ' * 100}\n" * 1_000 + f"2,{TEXT}")[-1].text == TEXT
+
+
 def test_a_declaration_that_other_text_mentions_is_not_obeyed(read):
     assert read("a.md", "`<meta charset=shift_jis>` 京都")[0].text == "<meta charset=shift_jis> 京都"
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv"])
-@pytest.mark.parametrize("data", ["id,text".encode("utf-16-le"), f"id,text\n1,{TEXT}".encode() + b"\xff"])
+@pytest.mark.parametrize("data", [b"\0\1\0\2\0\0\0\x90", "id,text\n1,The café".encode() + b" isn\x92t open"])
 def test_text_that_fits_no_encoding_is_refused(read, name, data):
     (problem,) = read(name, data)
     assert "Save it as UTF-8" in problem.cause
