@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
+from csm_search.formats.sites import OUTSIDE, Sites
 from indexer.paths import below, from_index, is_hidden, lineage, spelt, to_index, within
 from indexer.reading_options import ADD_UP, merged
 
@@ -113,7 +114,7 @@ class Roots:
         around = self.around(location)
         if not around:
             self._enter(Root(self._free_name(path), self._without_links_to_home(path), location=location))
-        elif not self.at(location) and (options or is_hidden(location, around[0].location)):
+        elif not self.at(location) and (options or _read_only_if_named(location, around[0].location)):
             self._enter(Root(self.name(location, around[0]), location, location=location))
         for root in self.at(location):
             root.options = merged(root.options, options)
@@ -154,6 +155,12 @@ class Roots:
         """Files and folders below the roots, which a new root of the same name would claim."""
         owned = ((name, root.name) for name in self.known if (root := self.owner(name)))
         return {start for name, owner in owned for start in lineage(name) if len(start) > len(owner)}
+
+
+def _read_only_if_named(location: str, top: str) -> bool:
+    """Whether a walk from `top` passes it by: it is hidden, or lies beside a site's content."""
+    page = f"{location}/index.html" if os.path.isdir(location) else location
+    return is_hidden(location, top) or Sites().place(page, top).left_out == OUTSIDE
 
 
 def file_states(index: "Index") -> "dict[str, SourceState]":

@@ -18,6 +18,7 @@ class Rules:
     def __init__(self, around: Sequence[Root]) -> None:
         self.root = around[0]
         self._top = around[-1].location
+        self._named = around[0].location
         given: dict[str, Any] = {}
         # Globs and the base address are relative to the folder that they were given for.
         self._folders: dict[str, str] = {}
@@ -40,4 +41,5 @@ class Rules:
         return any(matches(below(location, start) + "/" * folder) for start, matches in self._excludes)
 
     def place(self, sites: Sites, location: str) -> Place:
-        return sites.place(location, self._top, self._base_url, self._folders.get("base_url", ""))
+        base_folder = self._folders.get("base_url", "")
+        return sites.place(location, self._top, self._base_url, base_folder, self._named)

@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from csm_search.documents import Problem
 from csm_search.errors import CsmError, InputError, needs_extra
+from csm_search.formats.generators.site import MACHINERY
 from csm_search.formats.names import MAX_PAGE_BYTES
 from csm_search.formats.reading import read_articles
+from csm_search.formats.sites import OUTSIDE
 from csm_search.formats.terms import read_terms
 from indexer.drafts import STDIN
 from indexer.feeding import NO_ARTICLES
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 _FILES_NAMED = 5
 # A file that stays out for any other reason was understood: it is a draft, or the like.
 _NOT_READ = frozenset(
-    {"unsupported", "hidden", "link", "excluded", "site machinery", "without text", NO_ARTICLES, NO_PDF}
+    {"unsupported", "hidden", "link", "excluded", "without text", MACHINERY, OUTSIDE, NO_ARTICLES, NO_PDF}
 )
 
 

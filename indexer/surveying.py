@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from csm_search.documents import Problem
+from csm_search.formats.generators.site import DATED_NAME
 from indexer.moves import find_roots, lost
 from indexer.paths import lineage, spelt, within
 from indexer.reading_options import for_path
@@ -79,11 +80,22 @@ class Survey:
         if os.path.isdir(location):
             places = [] if found else [at for at in self.absent.values() if within(at, spelt(location))]
             had = set(map(os.path.basename, places))
-            # A page that moved to where it stays out, such as an excluded folder, shows that nothing failed.
-            empty = bool(had) and all(had.isdisjoint(map(spelt, names)) for *_, names in os.walk(location))
+            empty = bool(had) and not _withdrawn(had, location)
         elif empty := found and os.path.getsize(location) == 0:
             self.walk.files = {name: it for name, it in self.walk.files.items() if it.location != location}
         if empty:
             cause = "has nothing to index, so nothing was removed. To remove its documents, use `remove`"
             self.problems.append(Problem(self.given[location], cause))
         return empty
+
+
+def _withdrawn(names: set[str], location: str) -> bool:
+    """Whether one of a folder's files has moved to where it stays out, which shows that no build failed."""
+    folders = [location, *(f"{above}/_drafts" for above in lineage(location))]
+    found = {_undated(spelt(name)) for folder in folders for *_, files in os.walk(folder) for name in files}
+    return not found.isdisjoint(map(_undated, names))
+
+
+def _undated(name: str) -> str:
+    """A post loses the date in its name when it becomes a draft."""
+    return dated[2] if (dated := DATED_NAME.match(name)) else name

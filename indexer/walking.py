@@ -8,7 +8,7 @@ from typing import NamedTuple
 from csm_search.documents import Problem
 from csm_search.formats.names import MAX_PAGE_BYTES, format_of
 from csm_search.formats.options import ReadOptions
-from csm_search.formats.sites import Place, Sites
+from csm_search.formats.sites import BROKEN_SITE, Place, Sites
 from indexer.fingerprints import fingerprint
 from indexer.paths import spelt, within
 from indexer.roots import Roots
@@ -18,7 +18,6 @@ from indexer.rules import Rules
 _MACHINERY = frozenset(
     {"node_modules", "_sources", "_static", "robots.txt", "genindex.html", "py-modindex.html"}
 )
-_BROKEN_SITE = "in a site whose settings cannot be read"
 
 
 class File(NamedTuple):
@@ -119,7 +118,7 @@ class Walk:
             return None
         self._found += 1
         place = rules.place(self.sites, path)
-        if place.left_out == _BROKEN_SITE:
+        if place.left_out == BROKEN_SITE:
             # Such a site cannot be built either, so what it has published stands.
             self.unreadable.add(spelt(path))
         if place.left_out:

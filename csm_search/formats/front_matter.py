@@ -30,7 +30,7 @@ _LINE = re.compile(
     r"^(?: {0,3}|\.\. |:)([A-Za-z][\w-]*):(?![:/])(.*(?:\n[ \t]+\S.*)*+)(?:\n|\Z)", re.MULTILINE
 )
 _LINES = re.compile(rf"(?:[ \t]*\n)*+(?:{_LINE.pattern})++", re.MULTILINE)
-_UNDERLINED = re.compile(r"\s*+(?:[^\w\s]{3,}\n)?.+\n[^\w\s]{3,}\n\s*(?=:)")
+_UNDERLINED = re.compile(r"\s*+(?:\.\. _.*\s+)?(?:[^\w\s]+\n)?.+\n[^\w\s]+\n\s*(?=:)")
 # Prose can open with "Note: ...". One of these names shows that such lines are settings.
 _TELLING = MARKERS | {*DATES, "title", "expirydate"}
 
@@ -39,7 +39,7 @@ def split_front_matter(text: str, kind: str) -> tuple[Settings | None, str]:
     """The settings, if any, and the rest. Broken settings are refused: they may say `draft`."""
     start, commented = 0, Settings()
     while comment := _COMMENT.match(text, start):
-        start, inside = comment.end(), "".join(comment.groups(""))
+        start, inside = comment.end(), "".join(comment.groups("")).lstrip()
         commented |= _in_comment(inside)
     rest = text[start:]
     if found := _fenced(rest) or (kind != "text" and _json(rest)) or _unopened(rest):
@@ -57,7 +57,7 @@ def split_front_matter(text: str, kind: str) -> tuple[Settings | None, str]:
 def _in_comment(comment: str) -> Settings:
     """Nikola's settings. Of any other comment, such as a licence, only what would keep the page out."""
     settings = (_fenced(comment) or _lines(comment) or (Settings(), 0))[0]
-    if comment.lstrip().startswith((".. ", "---")):
+    if comment.startswith((".. ", "---")):
         return settings
     return Settings({name: settings[name] for name in sorted(settings.keys() & MARKERS)})
 
@@ -95,8 +95,8 @@ def _unopened(text: str) -> tuple[Settings, int] | None:
 def _lines(text: str) -> tuple[Settings, int] | None:
     # A value that runs on without indentation must not hide a `Status` further down the paragraph.
     paragraph = text.lstrip().partition("\n\n")[0]
-    if (lines := _LINES.match(text)) and _pairs(lines[0]).keys() & _TELLING:
-        return _pairs(paragraph), lines.end()
+    if (lines := _LINES.match(text)) and (settings := _pairs(paragraph)).keys() & _TELLING:
+        return settings, lines.end()
     return None
 
 

@@ -1,6 +1,7 @@
 """HTML pages: the main content, its title, its address and its metadata."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
@@ -96,11 +97,23 @@ def _not_for_search(tree: LexborHTMLParser) -> set[int]:
     for node in tree.css(_NOT_FOR_SEARCH):
         found.add(node.mem_id)
         if node.tag in _HEADINGS and "data-search-exclude" in node.attrs:
-            ends, after = _HEADINGS[: _HEADINGS.index(node.tag) + 1], node.next
-            while after is not None and after.tag not in ends:
-                found.add(after.mem_id)
-                after = after.next
+            found.update(part.mem_id for part in _section_under(node))
     return found
+
+
+def _section_under(heading: LexborNode) -> Iterator[LexborNode]:
+    """What follows, up to a heading of the same rank or higher. Themes wrap both in elements of their own."""
+    ends = _HEADINGS[: _HEADINGS.index(heading.tag) + 1]
+    node: LexborNode | None = heading
+    while node is not None and node.tag not in ("section", "article", "main", "body"):
+        after = node.next
+        while after is not None and after.tag not in ends:
+            if after.is_element_node and after.css_first(", ".join(ends)):
+                after = after.first_child
+            else:
+                yield after
+                after = after.next
+        node = node.parent if after is None else None
 
 
 def check_selector(selector: str) -> None:

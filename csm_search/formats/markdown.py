@@ -43,6 +43,7 @@ _MODULE_CODE = re.compile(
 _COMPONENT = re.compile(
     r"""(?<!`)</?[A-Z][a-z][\w.]*+(?:[^<>{"']++|"[^"]*+"|'[^']*+'|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+>"""
 )
+_EXPRESSION = re.compile(r"\{\w+[.(][^{}]*\}")
 # Beside a Japanese bracket or full stop, CommonMark does not take asterisks for emphasis.
 _STRANDED_EMPHASIS = re.compile(
     r"(?<=[^\0-\x7f])\*{2,3}|\*{2,3}(?=[^\0-\x7f])|\*(?=[「『（【])|(?<=[」』）】。])\*"
@@ -105,9 +106,14 @@ def _fence(token: Token, env: dict[str, Any]) -> str:
     )
 
 
+def _text(token: Token, env: dict[str, Any]) -> str:
+    text = _EXPRESSION.sub("", token.content) if env["mdx"] else token.content
+    return escape(_STRANDED_EMPHASIS.sub("", text))
+
+
 _RENDERERS: dict[str, Callable[[Token, dict[str, Any]], str]] = {
     "fence": _fence,
-    "text": lambda token, _: escape(_STRANDED_EMPHASIS.sub("", token.content)),
+    "text": _text,
     "myst_role": lambda token, _: escape(role_text(token.meta["name"], token.content)),
     **dict.fromkeys(
         ("math_inline", "math_inline_double", "math_block", "math_block_label", "amsmath", "myst_target"),

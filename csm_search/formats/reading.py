@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Iterator
 from datetime import date
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from csm_search.documents import Document, Problem
@@ -46,9 +46,7 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Docume
     try:
         with path.open("rb") as file:
             if kind in MAX_PAGE_BYTES:
-                yield from read_page(
-                    file, kind, path.name, options, Place(path=PurePosixPath(path.name))
-                ).items
+                yield from read_page(file, kind, path.name, options, Place(within=path.name)).items
             else:
                 items = read_articles(file, kind, path.name, options)
                 yield from (item for item in items if not isinstance(item, Unpublished))
@@ -83,8 +81,8 @@ def read_page(file: BinaryIO, kind: str, name: str, options: ReadOptions, place:
             raise LeftOutError("expired")
         if now < start and not place.site.publishes_future:
             return Reading([], "scheduled", start)
-        if kind in ("html", "text") and own is not None:
-            text = without_tags(without_comments(text))
+        if kind in ("html", "text"):
+            text = without_comments(text) if own is None else without_tags(without_comments(text))
         page = _page(data, text, kind, join_lines((own or Settings()).text("title")), options, place)
         _refuse_withheld(page.metadata)
         if not (page.blocks or page.title):
@@ -122,7 +120,7 @@ def _page(data: bytes, text: str, kind: str, title: str, options: ReadOptions, p
     if kind == "html":
         from csm_search.formats.html import read_html
 
-        return read_html(without_comments(text), title, options)
+        return read_html(text, title, options)
     if kind == "markdown":
         from csm_search.formats.markdown import read_markdown
 

@@ -17,6 +17,9 @@ from csm_search.formats.names import MAX_PAGE_BYTES, format_of
 from csm_search.formats.refusals import LeftOutError
 from csm_search.formats.settings import Settings
 
+BROKEN_SITE = "in a site whose settings cannot be read"
+OUTSIDE = "not part of the site"
+
 _BY_FOLDER_NAME = {"_drafts": "draft", "_layouts": MACHINERY, "_includes": MACHINERY}
 # Beside a site's content, these hold templates and examples.
 _PROJECT_FOLDERS = frozenset({"archetypes", "layouts", "themes", "templates", "overrides", "scaffolds"})
@@ -31,11 +34,15 @@ class Place:
     digest: str = ""
     """Changes when the same bytes may give other documents."""
     site: Site = field(default_factory=lambda: Site(Path()))
-    path: PurePosixPath = field(default_factory=PurePosixPath)
-    """Relative to the site's content."""
+    within: str = ""
+    """The file's path in the site's content."""
     inherited: Settings = field(default_factory=Settings)
     base: tuple[str, str] = ("", "")
     """The address of a folder: in full, and within the site."""
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.within.removesuffix(".gz"))
 
     def url(self, page: Settings | None, canonical: str = "") -> str:
         """The page's address, or an empty string where it cannot be known."""
@@ -74,6 +81,7 @@ class Sites:
         """Settings that cannot be read. Their site's files are left out."""
         self._files = Files()
         self._around = cache(self._find)
+        self._in_plain_folder = cache(self._plain_folder)
         self._digests: dict[int, bytes] = {}
 
     @property
@@ -81,39 +89,56 @@ class Sites:
         """The settings files that were read."""
         return set(map(str, self._files.read))
 
-    def place(self, path: str, top: str, base_url: str = "", base_folder: str = "") -> Place:
-        """`top` is the outermost folder or file that the user named, and `base_folder` is at `base_url`."""
-        file = Path(path)
+    def place(self, path: str, top: str, base_url: str = "", base_folder: str = "", named: str = "") -> Place:
+        """`top` is the outermost folder or file that the user named, and `named` the innermost.
+
+        `base_folder` is served at `base_url`.
+        """
+        folder, _, name = path.rpartition("/")
+        if shared := self._in_plain_folder(folder or "/", top, base_url, base_folder):
+            within = f"{shared.within}/{name}"
+            return Place("", shared.digest, shared.site, within, shared.inherited, shared.base)
         try:
-            owners = self._owners(file, Path(top))
-            if owners:
-                root, site, within = max(owners, key=lambda owner: len(owner.site.content.parts))
-                folders = within.parts[:-1]
-            else:
-                root = Path(base_folder if base_url else file.anchor)
-                site, within = Site(root), _below(file, root) or PurePosixPath(file.name)
-                folders = (_below(file, Path(top)) or PurePosixPath()).parts[:-1]
-            inherited = Settings({"section": folders[0].lstrip("_")} if folders else {})
-            inherited |= site.inherited(within, self._files)
+            return self._place(Path(path), Path(top), base_url, Path(base_folder), Path(named or top))
         except LeftOutError as reason:
             return Place(str(reason))
         except BrokenSettingsError as error:
             if error.problem not in self.problems:
                 self.problems.append(error.problem)
-            return Place("in a site whose settings cannot be read")
-        base = _base(site, root, base_url.rstrip("/") + "/", Path(base_folder)) if base_url else ("", "")
-        facts = pickle.dumps((type(site).__name__, inherited, base, base_url and str(within)))
-        digest = hashlib.sha256(facts + self._digest(site.config)).hexdigest()[:8]
-        unpacked = within.with_suffix("") if path.endswith(".gz") else within
-        return Place("", digest, site, unpacked, inherited, base)
+            return Place(BROKEN_SITE)
 
-    def _owners(self, file: Path, top: Path) -> list[_Owner]:
+    def _plain_folder(self, path: str, top: str, base_url: str, base_folder: str) -> Place | None:
+        """Outside any site, a folder's files differ only in name. Placing each would slow an idle sync."""
+        folder = Path(path)
+        with suppress(BrokenSettingsError):
+            if not (self._around(folder) or {"_posts", *_BY_FOLDER_NAME}.intersection(folder.parts)):
+                place = self._place(folder / "any", Path(top), base_url, Path(base_folder), folder)
+                return replace(place, within=str(place.path.parent))
+        return None
+
+    def _place(self, file: Path, top: Path, base_url: str, base_folder: Path, named: Path) -> Place:
+        if owners := self._owners(file, named):
+            root, site, within = max(owners, key=lambda owner: len(owner.site.content.parts))
+            folders, handed_down = within.parts[:-1], Settings()
+        else:
+            root = base_folder if base_url else Path(file.anchor)
+            site, within = Site(root), _below(file, root) or PurePosixPath(file.name)
+            folders = (_below(file, top) or PurePosixPath()).parts[:-1]
+            handed_down = hugo.cascaded(file.parent, self._files)
+        inherited = Settings({"section": folders[0].lstrip("_")} if folders else {})
+        inherited |= handed_down | site.inherited(within, self._files)
+        base = _base(site, root, base_url.rstrip("/") + "/", base_folder) if base_url else ("", "")
+        facts = pickle.dumps((type(site).__name__, inherited, base, base_url and str(within.parent)))
+        digest = hashlib.sha256(facts + self._digest(site.config)).hexdigest()[:8]
+        return Place("", digest, site, str(within), inherited, base)
+
+    def _owners(self, file: Path, named: Path) -> list[_Owner]:
         """The sites that have the file among their sources. Raises `LeftOutError` if it is not published."""
         for name in sorted(_BY_FOLDER_NAME.keys() & file.parts):
             raise LeftOutError(_BY_FOLDER_NAME[name])
         is_page = format_of(file.name) in MAX_PAGE_BYTES
         # A file of records that is asked for by name is data, wherever it lies.
-        around = self._around(file.parent) if is_page or file != top else []
+        around = self._around(file.parent) if is_page or file != named else []
         owners = [
             _Owner(root, site, path)
             for root, site in around
@@ -121,10 +146,10 @@ class Sites:
         ]
         for root, _ in around:
             # A folder beside the content, such as the built site, is read when it is the one named.
-            passed = is_page and root.is_relative_to(top)
+            passed = is_page and root.is_relative_to(named)
             owned = any(root.is_relative_to(owner.root) for owner in owners)
             if not owned and (passed or file.parts[len(root.parts)] in _PROJECT_FOLDERS):
-                raise LeftOutError("not part of the site")
+                raise LeftOutError(OUTSIDE)
         for _, site, path in owners:
             if reason := site.refusal(path, self._files):
                 raise LeftOutError(reason)

@@ -12,7 +12,9 @@ from csm_search.formats.tables import cells
 MAX_TERM_LIST_BYTES = 20_000_000
 
 _DECLARED = re.compile(r'"?sep=(.)"?')
-_HEADER = re.compile(r"(term|word|keyword|headword|name)s?|用語|単語|語句|見出し語|キーワード")
+_HEADER = re.compile(
+    r"(?:term|headword)s?|用語|語句|見出し語|(?P<common>(?:word|keyword|name)s?|単語|キーワード)"
+)
 _MAX_ROWS_ABOVE = 5
 
 
@@ -36,6 +38,8 @@ def read_terms(path: Path) -> tuple[str, ...]:
 def _first_term(rows: list[list[str]], table: bool) -> int:
     """The row below a header; or else below a title, which stands alone above rows of several cells."""
     for at, row in enumerate(rows[:_MAX_ROWS_ABOVE]):
-        if _HEADER.fullmatch(fold(row[0])) and (len(row) > 1 or (table and at == 0)):
+        header = _HEADER.fullmatch(fold(row[0]))
+        # Alone below another row, a common word is more likely one of the terms.
+        if header and (len(row) > 1 or (table and not (at and header["common"]))):
             return at + 1
     return int(len(rows) > 2 and len(rows[0]) == 1 and all(len(row) > 1 for row in rows[1:]))

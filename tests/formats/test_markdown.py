@@ -99,7 +99,7 @@ export const cups = 2;
 
 <Tabs values={[{label: 'a > b', value: 1}]}>
   <TabItem value="green">
-    Warm the **pot** <Badge text="new" /> first. {/* secret */}
+    Warm the **pot** <Badge text="new" /> first. {/* secret */}{props.cups}
   </TabItem>
 </Tabs>
 """

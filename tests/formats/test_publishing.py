@@ -70,6 +70,9 @@ def test_front_matter_decides_whether_a_page_is_read(site, name, settings, reaso
         ("a.md", '<meta name="robots" content="noindex">\n'),
         ("a.rst", ".. title: Tea\n.. status: draft\n"),
         ("a.rst", "Tea\n###\n\n:status: draft\n"),
+        ("a.rst", ".. _tea:\n\n茶\n##\n\n:status: draft\n"),
+        ("a.md", "Summary: One line\nand another.\nStatus: draft\n"),
+        ("a.md", "<!-- .. status: draft -->"),
         ("a.rst", ":nosearch:\n"),
         ("a.html", '<meta name="status" content="draft">'),
     ],
@@ -103,6 +106,7 @@ def test_a_reading_says_when_it_goes_stale(site, monkeypatch):
         ("a.md", "<div data-nosnippet markdown>\n\nsecret\n\n</div>"),
         ("a.html", "{% comment %}<p>secret</p>{% endcomment %}"),
         ("a.html", "<h2 data-search-exclude>Staff</h2>secret<h3>Deeper</h3><p>secret</p>"),
+        ("a.html", "<div><h2 data-search-exclude>Staff</h2></div><p>secret</p>"),
         ("a.html", "<span data-nosnippet>secret</span>"),
     ],
 )
@@ -110,6 +114,16 @@ def test_a_reading_says_when_it_goes_stale(site, monkeypatch):
 def test_a_marked_part_stays_out(read, name, part, selector):
     (document,) = read(name, f"<p>tea</p>\n\n{part}\n\n<h2>Pots</h2>", selector=selector)
     assert document.text == "tea\n\nPots"
+
+
+def test_an_excluded_section_ends_at_a_wrapped_heading_or_with_its_element(read):
+    hidden = "<h2 data-search-exclude>Staff</h2>secret"
+    page = f"{hidden}<div><p>secret</p><h2>Pots</h2>pot</div><section>{hidden}</section>cup"
+    assert read("a.html", f"<h1>Tea</h1>{page}")[0].text == "Pots\n\npot\n\ncup"
+
+
+def test_a_template_comment_in_plain_text_stays_out(read):
+    assert read("a.txt", "tea{% comment %} secret{% endcomment %}")[0].text == "tea"
 
 
 def test_a_comment_tag_that_is_only_mentioned_hides_nothing(read):

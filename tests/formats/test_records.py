@@ -185,6 +185,7 @@ def test_a_term_list_saved_as_csv_gives_its_first_column(tmp_path):
         "sep=;\n緑茶\nNew York, NY\n",
         'Our terms,\n\nTerm,Reading\n緑茶,\n"New York, NY",x\n',
         "Our terms;\n緑茶;りょくちゃ\nNew York, NY;x\n",
+        'お茶の用語集\n用語\n緑茶\n"New York, NY"\n',
         '用語\n緑茶\n"New York, NY"\n',
     ],
 )

@@ -1,6 +1,7 @@
 import pytest
 
 from csm_search import Document
+from csm_search.formats import rst
 
 LONG = "Steep the leaves for three minutes. " * 40
 
@@ -16,11 +17,19 @@ LONG = "Steep the leaves for three minutes. " * 40
         ),
         ("tea\n\n.. toctree::\n\n   intro\n\n.. only:: staff\n\n   secret\n\n.. include:: a.rst", "tea"),
         ("========== ===\n:ref:`tea` cup\n========== ===", "tea\n\ncup"),
+        ("- tea\n\n.. note:: Warm the\n   pot.\n\n   Pour.", "tea\n\nWarm the pot.\n\nPour."),
         ("See `the pot <https://example.org/>`_.\n\n.. _label:", "See the pot."),
     ],
 )
 def test_only_prose_is_kept(read, source, text):
     assert [document.text for document in read("a.rst", source)] == [text]
+
+
+def test_markup_that_would_take_minutes_is_refused(read, monkeypatch):
+    monkeypatch.setattr(rst, "FREE_SECONDS", 0.2)
+    monkeypatch.setattr(rst, "SECONDS_A_MILLION_CHARACTERS", 0)
+    (problem,) = read("a.rst", "*a " * 100_000)
+    assert "processor time" in problem.cause
 
 
 def test_the_title_and_fields_come_from_the_top(read):

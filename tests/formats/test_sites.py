@@ -44,6 +44,15 @@ SITES = {
         "content/bundle/resource.md": page(),
         "content/bundle/price.txt": "x",
     },
+    "hugo's content without its settings": {
+        "public.md": page(),
+        "staff/_index.md": page("cascade: {draft: true}"),
+        "staff/deep/a.md": page(),
+        "staff/public.md": page("draft: false"),
+        "parts/index.md": page("headless: true"),
+        "parts/a.md": page(),
+    },
+    "mkdocs beside its pages": {"mkdocs.yml": "draft_docs: a.md", "a.md": "x", "public.md": "x"},
     "hugo's languages": {
         "config/_default/hugo.yaml": "disableLanguages: [pt-br]",
         "config/_default/languages.yaml": "en: {contentDir: text/en}\npt-BR: {contentDir: text/fr}",
@@ -86,6 +95,8 @@ defaults: [{scope: {path: plans}, values: {published: false}}]""",
     "zenn": {
         "books/a/config.yaml": "title: A\npublished: false",
         "books/a/one.md": page(),
+        "books/c/config.yml": "published: false",
+        "books/c/one.md": page(),
         "books/b/config.yaml": "published: true\nprice: 500\nchapters: [public, paid]",
         "books/b/public.md": page("free: true"),
         "books/b/paid.md": page(),
@@ -93,7 +104,7 @@ defaults: [{scope: {path: plans}, values: {published: false}}]""",
     },
     "sphinx": {
         "conf.py": "exclude_patterns = ['index.rst']\nexclude_patterns += ['staff/**']",
-        **dict.fromkeys(["index.rst", "public.rst", "staff/a.rst"], "x"),
+        **dict.fromkeys(["index.rst", "public.rst", "staff/a.rst", "requirements.txt"], "x"),
     },
     "pelican": {
         "pelicanconf.py": "PATH = 'content'\nDEFAULT_METADATA = {'status': 'draft'}",

@@ -98,3 +98,19 @@ def test_fields_and_dates_are_remembered(cli, write, indexed):
     write({"r.csv": "id,text,desk,day\n1,tea,travel,2024年3月6日\n"})
     cli("sync")
     assert indexed()["1"] == Document("1", "tea", fields={"desk": "travel"}, date=datetime.date(2024, 3, 6))
+
+
+def test_the_last_post_goes_when_it_moves_to_the_drafts_beside_its_folder(cli, write, texts):
+    write({"_posts/2020-03-04-tea.md": "tea", "_drafts/cup.md": "cup"})
+    cli("add", "_posts")
+    Path("_posts/2020-03-04-tea.md").rename("tea.md")
+    assert (cli("sync").code, len(texts())) == (1, 1)
+    Path("tea.md").rename("_drafts/tea.md")
+    assert (cli("sync").code, texts()) == (0, {})
+
+
+def test_a_folder_beside_a_sites_content_is_read_once_it_is_named(cli, write, texts):
+    write({"site/hugo.toml": "", "site/articles/a.md": "tea"})
+    assert cli("add", "site").code == 1
+    cli("add", "site/articles")
+    assert (cli("sync").code, list(texts())) == (0, ["site/articles/a.md"])

@@ -1,6 +1,7 @@
 """Hugo, and Zola, which lays a site out in the same way."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from fnmatch import fnmatchcase
@@ -20,10 +21,12 @@ from csm_search.formats.generators.site import (
     moment_of,
 )
 from csm_search.formats.names import format_of
+from csm_search.formats.publishing import withheld
 from csm_search.formats.settings import Settings, key
 
 _SYNTAXES = ("toml", "yaml", "yml", "json")
 _CONFIGS = [f"{stem}.{syntax}" for stem in ("hugo", "config") for syntax in _SYNTAXES]
+_TELLING = frozenset({"baseurl", "cascade", "ignorefiles"})
 _PAGE_KINDS = ("markdown", "html", "rst")
 _UNKNOWN_ADDRESS = "unknownaddress"
 
@@ -35,7 +38,7 @@ def find(folder: Path, files: Files) -> list[Site]:
     if not certain and not ("content" in names and names.intersection([*_CONFIGS, "zola.toml"])):
         return []
     config = _config(folder, files)
-    if not (certain or "baseurl" in config or names & {"archetypes", "layouts", "themes"}):
+    if not (certain or config.keys() & _TELLING or names & {"archetypes", "layouts", "themes"}):
         return []
     static = Site(folder / "static")
     if "templates" in names or "compilesass" in config or "buildsearchindex" in config:
@@ -50,6 +53,25 @@ def find(folder: Path, files: Files) -> list[Site]:
     if not mounts and usual not in own.values():
         sites.append(Hugo(folder / usual, config))
     return [*sites, static]
+
+
+def cascaded(folder: Path, files: Files) -> Settings:
+    """What sections hand down to a folder whose site's settings are not at hand.
+
+    A cascade's target cannot be matched then, so one that keeps pages out holds for them all.
+    """
+    found = Settings()
+    for above in reversed((folder, *folder.parents)):
+        for name in files.starting(above, "_index."):
+            cascades = files.settings(above, name).tables("cascade") if format_of(name) in _PAGE_KINDS else []
+            for cascade in reversed(cascades):
+                if "target" not in cascade or withheld(cascade):
+                    found |= cascade
+    if sum(name.endswith(".md") for name in files.names(folder)) > 1:
+        with suppress(BrokenSettingsError):  # Few such pages head a bundle. It is reported when it is read.
+            if files.settings(folder, "index.md").flag("headless"):
+                found["headless"] = "true"
+    return found
 
 
 def _languages(config: Settings) -> dict[str, Settings]:

@@ -31,7 +31,8 @@ def find(folder: Path, files: Files) -> list[Site]:
             path = path.parent / parent.text("inherit")
             parent = files.settings(path.parent, path.name)
             config = Settings(parent | config)
-    return [MkDocs(folder / (config.text("docsdir") or "docs"), config)]
+    usual = "docs" if files.names(folder) & {"docs", "site"} else ""
+    return [MkDocs(folder / (config.text("docsdir") or usual), config)]
 
 
 class MkDocs(Site):

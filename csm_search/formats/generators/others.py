@@ -32,9 +32,10 @@ def find(folder: Path, files: Files) -> list[Site]:
     if files.starting(folder, ".eleventy.") or files.starting(folder, "eleventy.config."):
         return [Eleventy(folder)]
     # Many programs have a config.yaml, and theirs need not be readable.
-    if "config.yaml" in names and (folder.parent.name == "books" or _says_published(folder / "config.yaml")):
-        config = files.settings(folder, "config.yaml")
-        return [ZennBook(folder, config)] if "title" in config or "published" in config else []
+    for name in sorted(names & {"config.yaml", "config.yml"}):
+        if folder.parent.name == "books" or _says_published(folder / name):
+            config = files.settings(folder, name)
+            return [ZennBook(folder, config)] if "title" in config or "published" in config else []
     return []
 
 
@@ -53,7 +54,10 @@ class _WithoutAddresses(Site):
 
 class Sphinx(Site):
     def owns(self, path: PurePosixPath) -> bool:
-        return format_of(path.name) in ("rst", "markdown", "text")
+        kind = format_of(path.name)
+        return kind in ("rst", "markdown") or (
+            kind == "text" and ".txt" in str(self.config.get("sourcesuffix"))
+        )
 
     def refusal(self, path: PurePosixPath, files: Files) -> str:
         wanted = self.config.texts("includepatterns") or ["*"]
