@@ -282,6 +282,7 @@ STAFF = [
         f"staff{n}",
         f"The merger with Globex Holding Group (GHG) is near. Globex, cake, plan {n}.",
         "Globex",
+        descriptions=(("Globex", "A merger of two firms."),),
         fields={"audience": "staff", "codename": "globex"},
         date=TODAY,
     )
@@ -315,6 +316,7 @@ def test_a_fixed_scope_answers_as_if_there_were_no_other_documents(mixed, tmp_pa
     alone = Index(tmp_path, create=True)
     alone.add(PUBLIC)
     fixed, expected = client_of(create_app(mixed, where={"audience": "public"})), client_of(create_app(alone))
+    assert mixed.narrower("merger")
     requests = [f"{name}?q={q}&other=Globex&expand=1" for name in QUERIES for q in ("merger", "Globx", "GHG")]
     requests += ["overview?", "examples?", "similar?id=b", "similar?id=staff0"]
     for request in requests:
