@@ -59,7 +59,7 @@ def main(data, split="test"):
         tally.update(phrases=len(phrases), kept=len(phrases & free))
     print(f"Free terms that are noun phrases: {1 - len(wrong) / tally['terms']:.1%} of {tally['terms']:,}")
     print(f"Gold noun phrases kept whole: {tally['kept'] / tally['phrases']:.1%} of {tally['phrases']:,}")
-    print("Some that are not:", ", ".join(wrong[:: len(wrong) // 150 + 1]))
+    print("Some that are not:", ", ".join(wrong[:: len(wrong) // 40 + 1]))
 
 
 if __name__ == "__main__":

@@ -146,6 +146,11 @@ class Index:
 
         return self.read(ids)
 
+    def urls(self) -> dict[str, str]:
+        """The address of each document that has one, by id."""
+        heads = self.read(lambda snapshot: list(map(snapshot.head, snapshot.documents().tolist())))
+        return {head.id: head.url for head in sorted(heads) if head.url}
+
     def fields(self, limit: int = 10) -> dict[str, dict[str, int]]:
         """Each field's commonest values, with their numbers of documents."""
         return self.read(lambda snapshot: field_values(snapshot, limit))
@@ -190,7 +195,7 @@ class Index:
 
     def stats(self) -> Stats:
         size = self._directory.size()
-        return self._directory.read(lambda txn: stats(Snapshot(txn), size))
+        return self.read(lambda snapshot: stats(snapshot, size))
 
     def check(self) -> Checked:
         """Verify every page and table, and recompute every count."""

@@ -7,15 +7,16 @@ from csm_search.relations.query import Query
 from csm_search.relations.synonyms import are_synonyms
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import abbreviates, is_piece, stems_of, term_words
-from csm_search.text.japanese import HIRAGANA
+from csm_search.text.japanese import HIRAGANA, is_common_noun
 from csm_search.text.tags import tags
 from csm_search.text.words import STEM
 
 # A term is a short form of a longer one that is in this share of the documents where it meets the query.
 SAME_THING_SHARE = 0.6
 _AROUND_QUERY = 3
+_COMPARED = 200  # in a longer list, a term is compared with the first so many
 _COMMON_SHARE, _COMMON_DOCUMENTS = 0.05, 30
-_MODIFIERS = tags("ADJECTIVE PARTICIPLE ING")
+_MODIFIERS = tags("ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE ING")
 
 
 class Candidate(NamedTuple):
@@ -37,8 +38,9 @@ class Chosen(NamedTuple):
 
 
 def is_showable(snapshot: Snapshot, key: str) -> bool:
-    """A lone letter or kana names nothing, and a word that is mostly in hiragana is mostly a reading."""
-    is_reading = "ァ" <= key[0] <= "ヶ" and bool(HIRAGANA.fullmatch(snapshot.label(key)))
+    """A lone letter or kana names nothing. Hiragana that the dictionary knows as no noun are a reading."""
+    label = snapshot.label(key) if "ァ" <= key[0] <= "ヶ" else ""
+    is_reading = bool(HIRAGANA.fullmatch(label)) and not is_common_noun(label)
     return not (is_reading or (len(key) == 1 and key < "\u3400")) or key in snapshot.listed().keys
 
 
@@ -68,7 +70,7 @@ def choose(
                 and not _is_chance_phrase(term)
                 and _adds_to_query(snapshot, term, query, chosen)
                 and not any(_is_piece(term, other) for other in withheld)
-                and not any(_is_same_thing(snapshot, term, other) for other in chosen)
+                and not any(_is_same_thing(snapshot, term, other) for other in chosen[:_COMPARED])
             ):
                 chosen.append(term)
     return chosen

@@ -6,6 +6,7 @@ import numpy as np
 
 from csm_search.arrays import Floats, Numbers
 from csm_search.errors import InputError
+from csm_search.limits import check_share
 from csm_search.store.counts import Counts
 from csm_search.store.snapshot import Snapshot
 
@@ -37,8 +38,10 @@ class Weights(NamedTuple):
 def weights_for(snapshot: Snapshot, weighted: Weighting) -> Weights:
     if isinstance(weighted, bool):
         return Weights(*snapshot.weights) if weighted else Weights(1.0, 1.0)
-    if not isinstance(weighted, tuple | list) or len(weighted) != 2 or not all(0 <= w <= 1 for w in weighted):
+    if not isinstance(weighted, tuple | list) or len(weighted) != 2:
         raise InputError(f"weighted is True, False, or two numbers from 0 to 1, not {weighted!r}")
+    for weight in weighted:
+        check_share("a weight", weight)
     return Weights(*weighted)
 
 

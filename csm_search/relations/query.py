@@ -21,6 +21,7 @@ MAX_QUERY_CHARACTERS = 10_000
 _MAX_TERM_WORDS = 24
 # A longer query is a question or a passage. Its other words carry it, and its unknown words are mostly names.
 _MAX_WORDS_INTERPRETED = 6
+_NO_OPENERS = (STOP_WORDS | MARKS) - {Tag.SHOUTED}
 _SELDOM_NOUNS = tags("VERB PARTICIPLE ADJECTIVE ADVERB QUANTITY")
 
 
@@ -95,6 +96,8 @@ def read(snapshot: Snapshot, text: str, *, as_term: bool = False, literal: bool 
     text = typed = checked(text)
     found = words(text)
     parts = list(_parts(snapshot, found, _MAX_TERM_WORDS))
+    if as_term and found and snapshot.term(whole := term_key(snapshot, text)) is not None:
+        return Query(text, whole, found, [Part(whole, 0, len(found))], typed, ())
     changes = {} if as_term or literal else _changes(snapshot, found, parts)
     if changes:
         found = words(text := _rewritten(typed, changes))
@@ -182,7 +185,7 @@ def _parts(snapshot: Snapshot, found: Sequence[Word], most_words: int) -> Iterat
 def compounds(snapshot: Snapshot, found: Sequence[Word], start: int, most_words: int) -> Iterator[Part]:
     """The terms of two words or more that begin at a word, and that the index holds."""
     first, listed = found[start], snapshot.listed().keys
-    key, surface, is_plain = first.key, first.surface, first.tag not in STOP_WORDS and first.tag not in MARKS
+    key, surface, is_plain = first.key, first.surface, first.tag not in _NO_OPENERS
     for end in range(start + 2, min(start + most_words, len(found)) + 1 if key else 0):
         word = found[end - 1]
         key, surface = key + word.key, surface + word.surface

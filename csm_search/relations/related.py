@@ -26,7 +26,7 @@ Language = Literal["en", "ja"]
 Direction = Literal["specific", "general"]
 
 HANDFUL = 40
-"""With fewer documents nothing can be certain, and a list shows its best guesses."""
+"""With fewer documents in the whole index nothing can be certain, and a list shows its best guesses."""
 _FIRST_STRETCH = 50
 _REPEATED_SHARE = 0.1
 
@@ -164,7 +164,9 @@ class _Request:
     ) -> Iterator[list[Candidate]]:
         least = self.settings.min_confidence
         if least is None:
-            least = 0 if self.snapshot.sizes.documents < HANDFUL or self.translating else MIN_CONFIDENCE
+            least = (
+                0 if self.snapshot.totals.sizes.documents < HANDFUL or self.translating else MIN_CONFIDENCE
+            )
         whole = (stands_free(met.counts) & (met.free >= FREE_SHARE * met.shared)) | (
             self.translating & ((met.counts.free > 0) | (self.settings.language == "ja"))
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from csm_search.arrays import Numbers
+from csm_search.limits import check_count
 from csm_search.relations.choosing import is_showable
 from csm_search.relations.confidence import stands_free
 from csm_search.relations.curation import Curation
@@ -43,6 +44,7 @@ def candidate_terms(
 
 
 def terms(snapshot: Snapshot, min_documents: int, raw: bool) -> tuple[Term, ...]:
+    check_count("min_documents", min_documents)
     numbers = candidate_terms(snapshot, min_documents, raw)
     sizes = snapshot.counts(numbers).documents.tolist()
     spelt = (

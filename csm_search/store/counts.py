@@ -51,7 +51,7 @@ def count(entries: Numbers, sentences: Numbers = np.empty(0, np.uint32)) -> tupl
     columns = Counts._make(table.T)
     np.add.at(table.ravel(), place * table.shape[1] + kinds.frequency, times)
     columns.free[:] = np.bincount(place, times * kinds.free, len(terms))
-    columns.titles[:] = np.bincount(place, times * kinds.in_title, len(terms))
+    columns.titles[:] = np.bincount(place, times * (kinds.in_title & (kinds.frequency > 0)), len(terms))
     mentioned, times = tally(sentences[sentences > 0])
     columns.sentences[terms.searchsorted(mentioned)] = times
     return terms, table

@@ -36,7 +36,7 @@ def lay_out(part: Analysed, forms: Forms, counted: Mask) -> LaidOut:
     own = np.minimum(np.bincount(posting, times, len(term)), 3).astype(np.uint8)
     stands_free = np.zeros(len(term), np.bool_)
     stands_free[posting[free]] = True
-    entries = rows.packed(term, own, stands_free, in_title & (own > 0))
+    entries = rows.packed(term, own, stands_free, in_title)
     respelt = forms.spelling.take(form).nonzero()[0]
     spellings = forms.spelling.take(form.take(respelt)) << rows.FLAG_BITS
 
@@ -44,6 +44,8 @@ def lay_out(part: Analysed, forms: Forms, counted: Mask) -> LaidOut:
     in_sentences, sentences = _by_sentence(
         sentence[~is_nested], term.take(posting[~is_nested]), of_sentence, size
     )
+    order = np.lexsort((~counted, of_sentence))
+    order = order[digest.take(order) > 0]
     rows_of = {
         Row.TERMS: _by_document(document[is_term], entries[is_term], size),
         Row.SENTENCES: in_sentences,
@@ -52,7 +54,8 @@ def lay_out(part: Analysed, forms: Forms, counted: Mask) -> LaidOut:
             np.append(entries[~is_term], spellings),
             size,
         ),
-        Row.DIGESTS: Entries(digest[digest > 0], np.bincount(of_sentence[digest > 0], minlength=size)),
+        Row.DIGESTS: Entries(digest.take(order), np.bincount(of_sentence.take(order), minlength=size)),
+        Row.ASIDE: _set_aside(part, term, counted),
     }
     repeated = np.bincount(of_sentence[~counted], minlength=size)
     posted = np.bincount(document, minlength=size)
@@ -62,6 +65,19 @@ def lay_out(part: Analysed, forms: Forms, counted: Mask) -> LaidOut:
     sizes = np.ones(size, np.intp), words, title_words, stop_words, sentences, mentions, repeated, posted
     listed = term, document, postings.packed(frequency, own, in_title)
     return LaidOut(rows_of, listed, np.column_stack((*sizes, part.days)))
+
+
+def _set_aside(part: Analysed, term: Numbers, counted: Mask) -> Entries:
+    """What a filter needs to take a sentence back."""
+    aside = ~counted.take(part.mentions.sentence)
+    posting, sentence, times, free, is_nested = (column[aside] for column in part.mentions)
+    ends = np.flatnonzero(~counted)
+    sentence = np.append(sentence, ends)
+    values = np.append(
+        rows.packed(term.take(posting), times, free, is_nested), np.zeros(len(ends), np.uint32)
+    )
+    sizes = np.bincount(part.sentences.document.take(sentence), minlength=len(part.days))
+    return Entries(values.take(sentence.argsort(kind="stable")), sizes)
 
 
 def _by_document(document: Numbers, values: Numbers, size: int) -> Entries:

@@ -86,6 +86,12 @@ class Repeats:
         return sorted(numbers)
 
 
+def first_in_scope(txn: Transaction, digest: int, in_scope: Mask) -> set[int]:
+    """The documents in which a sentence counts under a filter."""
+    numbers = (int.from_bytes(number) for _, number in txn.items(_TABLE, digest.to_bytes(8)))
+    return set(islice(filter(in_scope.item, numbers), copies_counted(digest)))
+
+
 def holders(txn: Transaction, digest: int, most: int) -> int:
     """How many documents hold a sentence, counting up to `most`."""
     return sum(1 for _ in islice(txn.items(_TABLE, digest.to_bytes(8)), most))

@@ -17,7 +17,8 @@ class Row(IntEnum):
     TERMS = 0  # `Entries`
     SENTENCES = 1  # the terms of each sentence that counts, with a 0 after each sentence
     OTHERS = 2  # `Entries` for search's keys, field values, and spellings that are not their key's first
-    DIGESTS = 3  # of each of its sentences, 64 bits each
+    DIGESTS = 3  # of each of its sentences, 64 bits each, with those that are set aside last
+    ASIDE = 4  # `Entries` for each sentence that is set aside, with a 0 after each
 
 
 FLAG_BITS = 4
@@ -52,6 +53,11 @@ class Entries(NamedTuple):
     @property
     def in_title(self) -> Mask:
         return self.values & _IN_TITLE > 0
+
+    @property
+    def is_nested(self) -> Mask:
+        """What that flag means in `Row.ASIDE`: the term is none of the sentence's row."""
+        return self.in_title
 
 
 def _keys(documents: Numbers, rows: Numbers) -> list[bytes]:

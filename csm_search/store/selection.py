@@ -1,5 +1,7 @@
 """The documents in a scope, and their counts."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +12,17 @@ from csm_search.scope import Scope
 from csm_search.store import counts, fields, postings, records, rows, vocabulary
 from csm_search.store.columns import DOCUMENT_SIZES
 from csm_search.store.counts import Shares
-from csm_search.store.rows import Row
+from csm_search.store.postings import Postings
+from csm_search.store.restoring import Restored
+from csm_search.store.rows import Entries, Row
 from csm_search.store.totals import Sizes, Totals
 from csm_search.store.transaction import Transaction
+from csm_search.text.words import FIELD
+
+_FIELDS_NAMED = 30
 
 
-class Counted(NamedTuple):
+class Tallies(NamedTuple):
     terms: Numbers
     """Ascending, from a 0 that stands for the terms that are not there."""
     table: Numbers
@@ -37,24 +44,55 @@ class Selection:
             self.mask &= days >= scope.since.toordinal()
         if scope.until:
             self.mask &= (days > 0) & (days <= scope.until.toordinal())
-        for name, values in scope.where:
-            self._keep_only(_holders(txn, totals, name, values))
         if scope.ids is not None:
             self._keep_only([entry.number for name in scope.ids if (entry := records.find(txn, name))])
-        self.sizes = Sizes._make(table[self.mask, :-1].sum(axis=0).tolist())
-        self._counted: Counted | None = None
+        for name, values in scope.where:
+            if totals.sizes.documents and not any(fields.keys_from(txn, fields.prefix(name))):
+                raise InputError(f"no document has the field {name!r}. {self._fields(txn, totals)}")
+            self._keep_only(_holders(txn, totals, (fields.key(name, value) for value in values)))
+        self._restored = back = Restored(
+            txn, self.mask, table[:, Sizes._fields.index("repeated")].astype(np.intp)
+        )
+        sizes = Sizes._make(table[self.mask, :-1].sum(axis=0).tolist())
+        self.sizes = sizes._replace(
+            sentences=sizes.sentences + back.sentences,
+            mentions=sizes.mentions + back.mentions,
+            repeated=sizes.repeated - back.count,
+        )
+        self._counted: Tallies | None = None
+
+    def _fields(self, txn: Transaction, totals: Totals) -> str:
+        """Name the fields of the documents that are in scope so far, and so give away no others."""
+        known = (
+            name
+            for name in fields.names(txn)
+            if any(
+                self.mask[_holders(txn, totals, [key])].any()
+                for key in fields.keys_from(txn, f"{FIELD}{name}\t")
+            )
+        )
+        named = ", ".join(islice(known, _FIELDS_NAMED))
+        return f"There are: {named}" if named else "There are none"
+
+    def rows_of(self, txn: Transaction, documents: Numbers, row: Row) -> Entries:
+        stored = rows.read(txn, documents, row)
+        return self._restored.in_rows(stored, documents, row) if self._restored.count else stored
+
+    def narrowed(self, found: Postings, term: int) -> Postings:
+        found = found.select(self.mask.take(found.documents))
+        return self._restored.in_postings(found, term) if self._restored.count else found
 
     def _keep_only(self, documents: Numbers | list[int]) -> None:
         wanted = np.zeros(len(self.mask), np.bool_)
         wanted[documents] = True
         self.mask &= wanted
 
-    def counted(self, txn: Transaction) -> Counted:
+    def counted(self, txn: Transaction) -> Tallies:
         """One pass over the documents' rows, which search alone does not need."""
         if self._counted is None:
             documents = self.mask.nonzero()[0]
             in_terms, in_sentences, in_others = (
-                rows.read(txn, documents, row).values for row in (Row.TERMS, Row.SENTENCES, Row.OTHERS)
+                self.rows_of(txn, documents, row).values for row in (Row.TERMS, Row.SENTENCES, Row.OTHERS)
             )
             (terms, table), (others, other_table) = (
                 counts.count(in_terms, in_sentences),
@@ -65,17 +103,10 @@ class Selection:
             whole = np.concatenate(
                 (np.zeros((1, table.shape[1])), table, other_table), dtype=np.uint32, casting="unsafe"
             )
-            self._counted = Counted(every.take(order), whole.take(order, axis=0), Shares().plus(table))
+            self._counted = Tallies(every.take(order), whole.take(order, axis=0), Shares().plus(table))
         return self._counted
 
 
-def _holders(txn: Transaction, totals: Totals, name: str, values: tuple[str, ...]) -> Numbers:
-    if totals.sizes.documents and not any(fields.keys_from(txn, fields.prefix(name))):
-        known = ", ".join(fields.names(txn))
-        raise InputError(
-            f"no document has the field {name!r}. " + (f"There are: {known}" if known else "None has any")
-        )
-    terms = filter(None, (vocabulary.number_of(txn, fields.key(name, value)) for value in values))
-    return np.concatenate(
-        [np.empty(0, np.intp), *(postings.read(txn, totals, term).documents for term in terms)]
-    )
+def _holders(txn: Transaction, totals: Totals, keys: Iterable[str]) -> Numbers:
+    terms = filter(None, (vocabulary.number_of(txn, key) for key in keys))
+    return np.concatenate([np.empty(0, np.intp), *(postings.read(txn, totals, t).documents for t in terms)])

@@ -99,7 +99,7 @@ class Snapshot:
         if (term := vocabulary.number_of(self.txn, key)) is None:
             return NOWHERE
         found = postings.read(self.txn, self.totals, term)
-        return found.select(self._selection.mask.take(found.documents)) if self._selection else found
+        return self._selection.narrowed(found, term) if self._selection else found
 
     # Documents
 
@@ -109,16 +109,19 @@ class Snapshot:
             return self._selection.mask.nonzero()[0]
         return np.flatnonzero(DOCUMENT_SIZES.all(self.txn, self.totals.next_document)[:, 0])
 
+    def _rows(self, documents: Numbers, row: Row) -> Entries:
+        return (self._selection.rows_of if self._selection else rows.read)(self.txn, documents, row)
+
     def terms_in(self, documents: Numbers) -> Entries:
-        return rows.read(self.txn, documents, Row.TERMS)
+        return self._rows(documents, Row.TERMS)
 
     def stems_in(self, documents: Numbers) -> Entries:
         """The keys that are no terms. Those that are `free` are the stems of content words in an alphabet."""
-        return rows.read(self.txn, documents, Row.OTHERS)
+        return self._rows(documents, Row.OTHERS)
 
     def sentences_in(self, documents: Numbers) -> Entries:
         """The terms of each sentence that counts, with a 0 after each sentence."""
-        return rows.read(self.txn, documents, Row.SENTENCES)
+        return self._rows(documents, Row.SENTENCES)
 
     def digests_in(self, documents: Numbers) -> Entries:
         """Equal sentences have equal `values`. Those that are set aside are among them."""

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from csm_search.limits import check_count
 from csm_search.store import FORMAT_VERSION, descriptions, fields, repeats
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
@@ -49,7 +50,7 @@ class Stats:
 
 
 def stats(snapshot: Snapshot, file_bytes: int) -> Stats:
-    """Of the whole index."""
+    """Under a scope, the keys, descriptions and bytes are still the whole index's, and no text is quoted."""
     txn, sizes = snapshot.txn, snapshot.sizes
     return Stats(
         documents=sizes.documents,
@@ -63,7 +64,7 @@ def stats(snapshot: Snapshot, file_bytes: int) -> Stats:
         format=FORMAT_VERSION,
         sentences=sizes.sentences,
         repeated=sizes.repeated,
-        most_repeated=_most_repeated(snapshot) if sizes.repeated else (),
+        most_repeated=_most_repeated(snapshot) if sizes.repeated and snapshot.in_scope is None else (),
         plain_counts=snapshot.has_plain_counts(),
         fields=field_values(snapshot, _VALUES),
     )
@@ -71,6 +72,7 @@ def stats(snapshot: Snapshot, file_bytes: int) -> Stats:
 
 def field_values(snapshot: Snapshot, limit: int) -> dict[str, dict[str, int]]:
     """Each field's commonest values among the documents in scope."""
+    check_count("limit", limit)
     found = {}
     for name in fields.names(snapshot.txn):
         keys = list(fields.keys_from(snapshot.txn, f"{FIELD}{name}\t"))

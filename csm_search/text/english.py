@@ -25,7 +25,7 @@ STEMMER_VERSION: str = Stemmer.version()
 
 _INITIALS = re.compile(r"(?:[a-z]\.)+[a-z]\.?")
 _BRITISH = re.compile(
-    r"(?<=[a-z]{4}[dlmnrt])is(?=(?:e[ds]?|ers?|ing|ation(?:s|al)?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|able|ites?|al)?$)"
+    r"(?<=[a-z]{4}[dlmnrt])is(?=(?:e[ds]?|ers?|ing|ation(?:s|al)?)$)|(?<=[a-z]{3})our(?=(?:s|ed|ing|able|ites?|al|hoods?)?$)"
 )
 _QUANTITY = re.compile(r"[0-9]+(?:[a-z]+|ST|ND|RD|TH)")
 _PART_BREAK = re.compile(r"[._]+|(?<=[a-z0-9])(?=[A-Z][a-zA-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -33,7 +33,8 @@ _PART_BREAK = re.compile(r"[._]+|(?<=[a-z0-9])(?=[A-Z][a-zA-Z])|(?<=[A-Z])(?=[A-
 _BY_PENN_TAG = {
     penn: tag
     for tag, penn_tags in {
-        Tag.DETERMINER: "DT PDT PRP$ WP$",
+        Tag.DETERMINER: "DT PDT WP$",
+        Tag.ARTICLE: "PRP$",
         Tag.PRONOUN: "PRP EX",
         Tag.RELATIVE: "WDT WP",
         Tag.PREPOSITION: "IN WRB RP CC",
@@ -54,10 +55,11 @@ _BY_WORD = {
     for tag, words in {
         Tag.OF: "of de da der von",
         Tag.AND: "and",
+        Tag.ARTICLE: "a an the every",
         Tag.RELATIVE: "that",
         Tag.BE: "am is are was were be been being has have had having isn't aren't wasn't weren't hasn't",
         Tag.MODAL: "do does did not cannot don't doesn't didn't",
-        Tag.DETERMINER: "other such same own many much few several more most",
+        Tag.DETERMINER: "her other such same own many much few several more most",
         Tag.PREPOSITION: "also only just very too so then here once again however thus up down e.g i.e etc",
         Tag.PRONOUN: "i something anything nothing everything someone anyone everyone others "
         "somebody anybody everybody nobody",
@@ -83,7 +85,7 @@ def word(surface: str) -> Word:
     if spelling != surface and tag in (Tag.NOUN, Tag.NOUN_OR_VERB, Tag.NAME, Tag.ACRONYM):
         tag = opening_tag = Tag.OWNER
     # The S of AIDS is no plural.
-    is_name = spelling.isupper() and lexicon().get(spelling, "NNP" * (folded not in lexicon())) == "NNP"
+    is_name = spelling.isupper() and lexicon().get(spelling) == "NNP"
     key = folded if is_name or tag in STOP_WORDS else _singular(spelling, folded)
     stem = folded if opening_tag in STOP_WORDS else _stem(folded)
     return Word(
@@ -138,7 +140,7 @@ def _tags(spelling: str, folded: str) -> tuple[Tag, Tag]:
         tag = Tag.CALENDAR
     elif len(spelling) == 1 and spelling != "I" and spelling.isascii():
         tag = Tag.LETTER if spelling.isupper() else tag if spelling == "a" else Tag.ABBREVIATION
-        return tag, Tag.DETERMINER if spelling == "A" else tag
+        return tag, Tag.ARTICLE if spelling == "A" else tag
     elif spelling + "." in lexicon() and spelling.istitle() and folded not in lexicon() and len(folded) < 5:
         tag = Tag.ABBREVIATION
     elif spelling.isupper() and spelling != "I":
@@ -158,6 +160,6 @@ def _lower_case_tag(folded: str) -> Tag:
     if not folded.isalpha() and folded not in lexicon():
         return Tag.NOUN
     tag = _BY_PENN_TAG.get(penn_tag(folded), Tag.NOUN)
-    if tag is Tag.PARTICIPLE and lexicon().get(folded + "s") == "NNS":  # set, cut
-        return Tag.VERB
+    if tag in (Tag.PARTICIPLE, Tag.ADJECTIVE) and lexicon().get(folded + "s") == "NNS":  # set, key
+        return Tag.VERB if tag is Tag.PARTICIPLE else Tag.ADJECTIVE_OR_NOUN
     return Tag.NOUN_OR_VERB if tag is Tag.NOUN and can_be_verb(singular(folded)) else tag

@@ -21,7 +21,7 @@ _ENGLISH = (
 _HEAD = "<COMMON CHARACTER PROPER PERSON MEASURE>"
 # 非, 第二次, 将来性
 _LEAD = "(?: <PREFIX QUALITY> | <NUMERAL>{1,12}+ <COUNTER>? | <TIME> (?= <SUFFIX CHARACTER> ) )"
-_LATIN = f"(?: {_NAME} | {_NOUN} | <LETTER> )"
+_LATIN = f"(?: {_NAME} | {_NOUN} | <LETTER ABBREVIATION> )"
 _FULL_NAME = (
     f"(?: <PERSON>{{2,4}}+ | {_HEAD} (?: <DOT> {_HEAD} ){{1,3}}+ )"
     "(?! <SUFFIX CHARACTER PERSON DOT> )"  # or the dictionary has cut the name short: 長友|佑|都

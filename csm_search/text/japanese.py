@@ -15,6 +15,7 @@ HIRAGANA = re.compile("[ぁ-ゖー]+")
 # MeCab crashes on long input and takes quadratic time on runs of one script, so it gets short pieces.
 _CHUNK = re.compile(r".{1,500}\Z|.{1,500}。|.{1,500}[、,.]|.{1,500}(?= )|.{1,250}", re.DOTALL)
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
+_VOWELS = re.compile("(?<=.)[ーッァィゥェォャュョアイウエオヤ]")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 # Older and variant forms of kanji, which live on in names, each before its usual form.
 _VARIANTS = (
@@ -85,24 +86,33 @@ def _as_noun(text: str) -> list[list[str]]:
 
 
 @lru_cache(maxsize=100_000)
-def tag_nouns(text: str) -> str:
-    """`tag` for a text that is nothing but nouns of two characters or more. Empty for any other."""
-    tokens = _as_noun(text)
-    are_nouns = all(len(surface) > 1 and kind.startswith(("名詞", "形状詞")) for surface, kind, _ in tokens)
-    is_whole = "".join(token[0] for token in tokens) == text
-    return "".join("\t".join(token) + "\n" for token in tokens) if are_nouns and is_whole else ""
-
-
 def tag_katakana(run: str) -> str:
     """`tag` for a run of katakana, in any company. It is cut only if every piece is a word."""
-    return tag_nouns(run) or f"{run}\t名詞\t\n"
+    tokens = _as_noun(run)
+    are_nouns = all(len(surface) > 1 and kind.startswith(("名詞", "形状詞")) for surface, kind, _ in tokens)
+    is_whole = "".join(token[0] for token in tokens) == run
+    return _lines(tokens if are_nouns and is_whole else [[run, "名詞", ""]])
 
 
-def tag_hiragana(text: str) -> str:
-    """`tag` for a few hiragana alone, as in a query, where だし and まで would be two particles each."""
-    lines = tag(text)
+def _lines(tokens: list[list[str]]) -> str:
+    return "".join("\t".join(token) + "\n" for token in tokens)
+
+
+def tag_alone(text: str) -> str:
+    """`tag` for a word that ends in hiragana and stands alone, as in a query. MeCab would find verbs and
+    particles in だし and お知らせ, and would cut まで in two."""
+    tokens, lines = _as_noun(text), tag(text)
+    kinds = all(kind.startswith(("名詞", "接頭辞", "接尾辞,名詞的")) for _, kind, _ in tokens)
+    if kinds and "".join(token[0] for token in tokens) == text and len(tokens[-1][0]) > 1:
+        return _lines(tokens)
     is_in_bits = len(text) <= 3 and lines.count("\n") > 1 and "\t名詞" not in lines
-    return tag_nouns(text) or (f"{text}\t助詞\t\n" if is_in_bits else lines)
+    return f"{text}\t助詞\t\n" if is_in_bits and HIRAGANA.fullmatch(text) else lines
+
+
+def is_common_noun(text: str) -> bool:
+    """Whether the dictionary has it as one."""
+    tokens = _as_noun(text)
+    return len(tokens) == 1 and tokens[0][1].startswith("名詞,普通名詞") and bool(tokens[0][2])
 
 
 def is_inside_word(before: str, after: str) -> bool:
@@ -147,10 +157,19 @@ def key_of(surface: str) -> str:
         # A name's lemma is its reading, which other names share. A lemma of one character would join a word
         # in kana with every reading of that kanji.
         is_common = kind.startswith(("名詞,普通名詞", "形状詞")) and len(lemma) > is_kana
-        if is_common or (_KATAKANA.fullmatch(surface) and _KATAKANA.fullmatch(lemma)):
+        if _KATAKANA.fullmatch(surface) and _KATAKANA.fullmatch(lemma):
+            # The dictionary also joins words of one origin, such as グラス and ガラス.
+            is_common = _sounds(surface, lemma) == _sounds(lemma, surface)
+        if is_common:
             return _one_kana(lemma)
     # Without a lemma, the usual variation is a long word's final ー.
     return _one_kana(surface.removesuffix("ー") if len(surface) > 4 else surface)
+
+
+def _sounds(katakana: str, other: str) -> str:
+    """Without what differs among spellings of one loanword: long vowels, small kana, and ヴ or バ."""
+    bare = _VOWELS.sub("", katakana)
+    return re.sub("[バビブベボ]", "ヴ", bare) if "ヴ" in katakana + other else bare
 
 
 def _one_kana(text: str) -> str:

@@ -1,5 +1,6 @@
 """The likeliest part of speech of an English word, from the lexicon that TextBlob ships (Brill's)."""
 
+import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,6 +15,26 @@ _ENDINGS = (
     (("ss", "us", "is"), "NN"),
     (("s",), "NNS"),
 )
+# Endings of plurals and of their singulars. The first that gives a word of the lexicon counts.
+_PLURALS = (
+    ("ies", "y"),
+    ("s", ""),
+    ("es", ""),
+    ("ves", "f"),
+    ("ves", "fe"),
+    ("ses", "sis"),
+    ("ices", "ex"),
+    ("ices", "ix"),
+    ("men", "man"),
+    ("children", "child"),
+    ("mice", "mouse"),
+    ("feet", "foot"),
+    ("teeth", "tooth"),
+    ("geese", "goose"),
+)
+_PLURAL_ENDINGS = tuple(plural for plural, _ in _PLURALS)
+_BASE_TAGS = ("NN", "VB", "JJ")
+_NO_PLURAL = re.compile("[siuo]s$|^[^aeiouy]+$")
 
 
 @cache
@@ -32,19 +53,22 @@ def penn_tag(word: str) -> str:
 
 
 def singular(word: str) -> str:
-    """A lower-case word without the -s of a plural or a verb. Names such as Paris keep theirs."""
-    if not word.endswith(("s", "men")):
+    """A lower-case word without the ending of a plural, or a verb's -s. Names such as Paris keep theirs."""
+    if not word.endswith(_PLURAL_ENDINGS) or len(word) < 3 or not word[-2].isalpha():
         return word
     known = lexicon()
-    if word.endswith("men") and known.get(word) == "NNS":
-        return word[:-3] + "man"
-    tag = known.get(word) or known.get(word.title()) or penn_tag(word)
-    if len(word) < 4 or not word.endswith("s") or not word[-2].isalpha() or tag not in ("NNS", "NNPS", "VBZ"):
+    tag = known.get(word) or known.get(word.title())
+    if tag not in (None, "NNS", "NNPS", "VBZ"):
         return word
-    regular = word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
-    options = [word[:-3] + "y"] if word.endswith("ies") and len(word) > 4 else [regular]
-    options += [word[:-1], word[:-2]] if word.endswith("es") else []
-    return next((option for option in options if option in known), options[0])
+    options = [word.removesuffix(plural) + ending for plural, ending in _PLURALS if word.endswith(plural)]
+    if found := next((option for option in options if known.get(option, "").startswith(_BASE_TAGS)), None):
+        return found
+    # An unknown word is no plural if it looks like a name: https, macos.
+    if len(word) < 4 or not word.endswith("s") or _NO_PLURAL.search(word):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
 
 
 def can_be_verb(noun: str) -> bool:

@@ -24,6 +24,7 @@ _KANA_SLIP = re.compile(f"[ー〜~へべぺ](?:(?<=ー)ー+|(?<!ー)(?=[{KATAKAN
 _KANA_MEANT = {"へ": "ヘ", "べ": "ベ", "ぺ": "ペ"}
 _JAPANESE_SPACE = re.compile(f" (?<={LETTER} )(?= *{LETTER})")
 _CONTEXT = 8
+_SHORT_LINE = 20
 
 
 class Normalized:
@@ -89,12 +90,22 @@ def _wrap_edits(text: str) -> Iterator[Edit]:
     for match in _LINE_BREAK.finditer(text):
         at = match.start()
         if text[at + 1].isascii():
-            yield at, at + 1, " "
+            if not _is_in_list(text, at):
+                yield at, at + 1, " "
             continue
         before = text[max(0, at - _CONTEXT) : at].rpartition("\n")[2]
         after = text[at + 1 : at + 1 + _CONTEXT].partition("\n")[0]
         if is_inside_word(before, after):
             yield at, at + 1, ""
+
+
+def _is_in_list(text: str, at: int) -> bool:
+    """Whether a line break is among three short lines, which nobody has wrapped."""
+    before = text[max(0, at - 2 * _SHORT_LINE - 2) : at].split("\n")[-2:]
+    after = text[at + 1 : at + 2 * _SHORT_LINE + 3].split("\n")[:2]
+    short = [0 < len(line) <= _SHORT_LINE for line in (*before, *after)]
+    here = len(before) - 1
+    return short[here] and short[here + 1] and sum(short) > 2
 
 
 def _apply(text: str, edits: list[Edit]) -> str:

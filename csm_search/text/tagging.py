@@ -25,6 +25,15 @@ _RULES = (
     _rule("MEASURE SUFFIX", Tag.COUNTER, after="NUMERAL"),  # 三冊
     _rule("MEASURE SUFFIX COMMON CHARACTER PROPER TIME", Tag.COUNTER, after="DIGITS"),  # 14人
     _rule("VERB ING ADJECTIVE ADVERB PARTICIPLE SHOUTED", Tag.NOUN, before=_JAPANESE),  # open メソッド
+    _rule("VERB", Tag.NOUN, after="ARTICLE", not_before="ARTICLE DETERMINER PRONOUN"),  # the build
+    _rule("ARTICLE", Tag.DETERMINER),
+    _rule(  # a primary key
+        "ADJECTIVE_OR_NOUN",
+        Tag.NOUN,
+        after="DETERMINER ADJECTIVE ADJECTIVE_OR_NOUN OWNER NOUN ACRONYM",
+        not_before=f"{_NOUN} ADJECTIVE ADJECTIVE_OR_NOUN HYPHEN OWNER ING DIGITS QUANTITY",
+    ),
+    _rule("ADJECTIVE_OR_NOUN", Tag.ADJECTIVE),
     _rule("SHOUTED", Tag.ACRONYM, not_after="ACRONYM SHOUTED", not_before="ACRONYM SHOUTED"),  # the CAN bus
     _rule("NOUN_OR_VERB", Tag.VERB, after="MODAL PRONOUN RELATIVE"),  # can use
     _rule("NOUN_OR_VERB", Tag.VERB, after="TO", not_before=f"END PUNCTUATION OF AND {_JAPANESE}"),  # to use

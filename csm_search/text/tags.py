@@ -34,6 +34,7 @@ class Tag(IntEnum):
 
     # English
     DETERMINER = auto()
+    ARTICLE = auto()  # a determiner that cannot stand alone: the, its
     PRONOUN = auto()
     RELATIVE = auto()  # that, which, who
     PREPOSITION = auto()  # and other words that only do grammar
@@ -52,6 +53,7 @@ class Tag(IntEnum):
     PARTICIPLE = auto()
     ING = auto()
     ADJECTIVE = auto()
+    ADJECTIVE_OR_NOUN = auto()
     NOUN_OR_VERB = auto()
     NOUN = auto()
     OWNER = auto()  # a noun with 's
@@ -64,7 +66,9 @@ def tags(names: str) -> frozenset[Tag]:
 
 
 MARKS = tags("END PUNCTUATION SPACE HYPHEN SLASH DOT")
-STOP_WORDS = tags("PARTICLE SURU NO DETERMINER PRONOUN RELATIVE PREPOSITION OF AND TO MODAL BE SHOUTED")
+STOP_WORDS = tags(
+    "PARTICLE SURU NO ARTICLE DETERMINER PRONOUN RELATIVE PREPOSITION OF AND TO MODAL BE SHOUTED"
+)
 JAPANESE_NOUNS = tags(
     "COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE COUNTER SUFFIX JOINING_SUFFIX LOOSE_SUFFIX"
 )

@@ -14,6 +14,7 @@ from csm_search.text.words import MAX_WORD_CHARACTERS, Word, mark
 _KATAKANA = f"[ァ-ヴ](?<![{japanese.KATAKANA}しきりみ].)[{japanese.KATAKANA}]++(?![るらりれろっいくた])"
 _DOT = f"・(?<=[{japanese.KATAKANA}]・)(?=[{japanese.KATAKANA}])"
 _FOREIGN = re.compile(f"({english.WORD}|{_KATAKANA}|{_DOT})")
+_ENDS_IN_HIRAGANA = re.compile("[ぁ-ゖー々一-鿿]*[ぁ-ゖ]ー?")
 _SHORT_TEXT = 12
 # Stands for one of those while MeCab reads. MeCab takes it for a letter, and NFKC leaves none in a text.
 _PLACEHOLDER = "\u0149"
@@ -39,8 +40,8 @@ def segment(texts: Iterable[Normalized]) -> Iterator[list[str]]:
 
 def _tagged(text: str) -> str:
     """A line for each token."""
-    if len(text) <= _SHORT_TEXT and japanese.HIRAGANA.fullmatch(text):
-        return japanese.tag_hiragana(text)
+    if len(text) <= _SHORT_TEXT and _ENDS_IN_HIRAGANA.fullmatch(text):
+        return japanese.tag_alone(text)
     pieces = _FOREIGN.split(text)
     first, *rest = japanese.tag(_PLACEHOLDER.join(pieces[::2])).split(_PLACEHOLDER)
     # What MeCab says of a placeholder is dropped: the rest of its line.

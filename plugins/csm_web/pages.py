@@ -32,9 +32,8 @@ def page_key(url: str) -> str:
 def pages_by_key(index: Index) -> dict[str, list[str]]:
     """By `page_key`, the ids of each page's documents. A key that could mean several pages is left out."""
     ids = defaultdict(list)
-    for document in map(index.document, index.ids()):
-        if document and document.url:
-            ids[_page_of(document.url)].append(document.id)
+    for document_id, url in index.urls().items():
+        ids[_page_of(url)].append(document_id)
     keys = {page: page_key(page) for page in ids}
     # A query that is not known is taken for tracking, and dropped. /?p=7 must not then be taken for /.
     meanings = Counter(keys.values()) + Counter(

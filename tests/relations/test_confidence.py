@@ -114,3 +114,9 @@ def test_a_common_term_counts_where_it_keeps_to_the_querys_sentences(site):
     index = site([["friend, trust", "film"]] * 12 + [["film", "trust"]] * 25)
     sure = {term.term: term.confidence for term in index.related("friend", 99, min_confidence=0)}
     assert sure["trust"] > 0.7 and sure["film"] < 0.1
+
+
+def test_a_small_section_of_a_large_site_shows_no_guesses(site):
+    section = site([], 300).within(ids=map(str, range(30)))
+    queries = names(section.terms(3))
+    assert sum(len(section.related(query)) for query in queries) < len(queries)

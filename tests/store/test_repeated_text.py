@@ -86,3 +86,24 @@ def test_any_history_of_repeated_text_equals_a_fresh_build(tmp_path, seed):
             fresh.add(Document(name, text) for name, text in sorted(live.items()))
             assert index.stats().repeated > 0 and index.check().faults == ()
             assert everything(index) == everything(fresh)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_filter_gives_what_an_index_of_its_documents_alone_would(tmp_path, seed):
+    draw = random.Random(seed)
+    texts = ["\n".join([random_text(draw), *draw.sample(SHARED, 2)]) for _ in range(12)]
+    given = [
+        Document(
+            f"{version}/{n}", text + draw.choice(["", "\ntea"]), TOPICS[n % 2], fields={"version": version}
+        )
+        for n, text in enumerate(texts)
+        for version in "abc"
+    ]
+    index, alone = Index(tmp_path / "all", create=True), Index(tmp_path / "alone", create=True)
+    index.add(given)
+    alone.add(given[1::3])
+    view = index.within(where={"version": "b"})
+    assert everything(view)[2:] == everything(alone)[2:]
+    mine, theirs = view.stats(), alone.stats()
+    assert (mine.sentences, mine.repeated, mine.fields) == (theirs.sentences, theirs.repeated, theirs.fields)
+    assert mine.most_repeated == ()

@@ -205,7 +205,14 @@ def test_a_listed_term_too_long_to_spell_is_passed_over(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("first", "second"), [("iPhone4", "iPhone4S"), ("AIDS", "aid"), ("computer", "computing")]
+    ("first", "second"),
+    [
+        ("iPhone4", "iPhone4S"),
+        ("AIDS", "aid"),
+        ("グラス", "ガラス"),
+        ("https", "http"),
+        ("computer", "computing"),
+    ],
 )
 def test_different_things_are_two_terms_with_rules_of_their_own(tmp_path, first, second):
     index = Index(tmp_path, create=True)
@@ -228,12 +235,24 @@ def test_different_things_are_two_terms_with_rules_of_their_own(tmp_path, first,
         ("スーーパー", "スーパー"),
         ("べランダ", "ベランダ"),
         ("ごみ", "ゴミ"),
+        ("お知らせ", "お知らせ"),
+        ("ヴァイオリン", "バイオリン"),
+        ("Kubernetes", "KUBERNETES"),
+        ("macOS", "Mac OS"),
+        ("wolves", "wolf"),
+        ("children", "child"),
+        ("cookies", "cookie"),
+        ("indices", "index"),
         ("ジョージ・ブッシュ", "ジョージブッシュ"),
     ],
 )
 def test_one_block_covers_every_spelling(tmp_path, spellings):
     index = Index(tmp_path, create=True)
-    index.add(documents(*(f"news、{spelling}" for spelling in spellings), "bus"))
+    index.add(
+        documents(
+            *(f"news、{word}を{verb}" for word, verb in zip(spellings, ("見る", "読む"), strict=True)), "bus"
+        )
+    )
     assert [term.documents for term in index.related("news")] == [2]
     index.block(spellings[0])
     assert index.related("news") == ()
@@ -251,6 +270,11 @@ def test_one_block_covers_every_spelling(tmp_path, spellings):
         ("長友佑都が決めた。", "長友佑都"),
         ("主演は清水富美加だ。", "清水富美加"),
         ("ヒープを使う。", "ヒープ"),
+        ("収集所にごみを出す。", "ごみ"),
+        ("A table has a primary key.", "primary key"),
+        ("Use a variable in the loop.", "variable"),
+        ("The borrow checker rejects it.", "borrow checker"),
+        ("apples\noranges\nbananas\npears", "oranges"),
     ],
 )
 def test_a_name_or_noun_phrase_is_a_whole_term(terms, text, term):
@@ -271,3 +295,10 @@ def test_indexing_and_querying_agree_on_a_terms_key(tmp_path_factory, draw):
     index.add(documents(random_text(draw), random_text(draw)))
     for term in index.terms():
         assert {index.term_key(spelling) for spelling in term.spellings} == {term.key}
+
+
+def test_a_listed_term_is_not_found_in_stop_words_that_spell_it(tmp_path):
+    index = Index(tmp_path, create=True)
+    index.set_term_list(["IT", "Notable"])
+    index.add(documents("It is a dog, and it is not able to run.", "We work in IT at Notable."))
+    assert {term.term: term.documents for term in index.terms()} == {"dog": 1, "IT": 1, "Notable": 1}

@@ -2,15 +2,13 @@
 
 import codecs
 import csv
-import re
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from csm_search import text_cell
 from csm_web.exports.entries import Entry
 
 _HEADINGS = ("term", "relation", "other", "score", "documents", "pinned")
-# Spreadsheets run a formula, and turn 1e5 or 3-4 into a number or a date, even between quotes.
-_NOT_TAKEN_AS_TEXT = re.compile(r"\s*[=+\-@＝＋－＠]|\d[\d.,/:eE+-]*$")
 
 
 def export_csv(entries: Iterable[Entry], file: BinaryIO) -> int:
@@ -20,13 +18,9 @@ def export_csv(entries: Iterable[Entry], file: BinaryIO) -> int:
     rows = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_NONNUMERIC)
     rows.writerow(_HEADINGS)
     for entry in useful:
-        term = _as_text(entry.term)
+        term = text_cell(entry.term)
         rows.writerows(
-            (term, o.kind, _as_text(o.term), round(o.score, 4), o.documents, "yes" if o.pinned else "")
+            (term, o.kind, text_cell(o.term), round(o.score, 4), o.documents, "yes" if o.pinned else "")
             for o in entry.offers
         )
     return len(useful)
-
-
-def _as_text(term: str) -> str:
-    return f"'{term}" if _NOT_TAKEN_AS_TEXT.match(term) else term
