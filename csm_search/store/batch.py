@@ -13,7 +13,7 @@ from csm_search.store import fields, records
 from csm_search.store.descriptions import Description
 from csm_search.store.records import Head
 from csm_search.store.strings import Strings
-from csm_search.text.counting import Mentions, Postings, Sentences, count_terms
+from csm_search.text.counting import KeysByDocument, Mentions, SentenceDigests, count_terms
 from csm_search.text.term_list import term_list
 
 
@@ -43,9 +43,9 @@ class Analysed(NamedTuple):
     """Of each form, ascending."""
     spellings: bytes
     """A line for each form. It is empty if it equals the key, or is never shown."""
-    postings: Postings
+    postings: KeysByDocument
     mentions: Mentions
-    sentences: Sentences
+    sentences: SentenceDigests
     lengths: Numbers
     days: Numbers
     """Each document's date as an ordinal, or 0."""
@@ -62,7 +62,7 @@ def analyse(documents: Sequence[Document], listed: tuple[str, ...]) -> Analysed:
         holders, value_keys, value_spellings = zip(*values, strict=True)
         forms = np.arange(len(values)) + len(keys)
         more = np.array(holders), forms, np.ones(len(values)), np.zeros(len(values))
-        postings = Postings._make(
+        postings = KeysByDocument._make(
             np.append(old, new).astype(old.dtype) for old, new in zip(postings, more, strict=True)
         )
         keys, spellings = [*keys, *value_keys], [*spellings, *value_spellings]

@@ -20,7 +20,7 @@ from csm_search.text.term_list import TermList
 from csm_search.text.words import MAX_TERM_BYTES, PART, STEM
 
 
-class Postings(NamedTuple):
+class KeysByDocument(NamedTuple):
     """One for each document and key in it."""
 
     document: Numbers
@@ -41,7 +41,7 @@ class Mentions(NamedTuple):
     """Whether it is no term of the sentence: a stem, or a compound inside a longer one."""
 
 
-class Sentences(NamedTuple):
+class SentenceDigests(NamedTuple):
     document: Numbers
     digest: Numbers
 
@@ -50,9 +50,9 @@ class Counted(NamedTuple):
     keys: list[str]
     """Of each form, like `spellings`."""
     spellings: list[str]
-    postings: Postings
+    postings: KeysByDocument
     mentions: Mentions
-    sentences: Sentences
+    sentences: SentenceDigests
     lengths: Numbers
     """A row for each document: the content words of its text, those of its title, and its stop words."""
 
@@ -97,7 +97,7 @@ def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Count
     return Counted(
         names.take(key.take(models)).tolist(),
         names.take(spelling.take(models)).tolist(),
-        Postings(
+        KeysByDocument(
             document.take(starts).astype(np.uint32),
             form.astype(np.uint32),
             np.add.reduceat(frequency, starts).astype(np.uint32),
@@ -110,7 +110,7 @@ def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Count
             (role == _FREE) | (role == _FREE_STEM),
             role < _BOUND,
         ),
-        Sentences((text // 2).astype(np.uint32), digests(stream, text % 2 > 0)),
+        SentenceDigests((text // 2).astype(np.uint32), digests(stream, text % 2 > 0)),
         _lengths(stream),
     )
 

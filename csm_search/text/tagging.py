@@ -27,6 +27,8 @@ _RULES = (
     _rule("VERB ING ADJECTIVE ADVERB PARTICIPLE SHOUTED", Tag.NOUN, before=_JAPANESE),  # open メソッド
     _rule("VERB", Tag.NOUN, after="ARTICLE", not_before="ARTICLE DETERMINER PRONOUN"),  # the build
     _rule("ARTICLE", Tag.DETERMINER),
+    # a simple, fast language
+    (pattern("<ADJECTIVE_OR_NOUN> (?= <PUNCTUATION AND> <ADJECTIVE> )"), bytes([Tag.ADJECTIVE])),
     _rule(  # a primary key
         "ADJECTIVE_OR_NOUN",
         Tag.NOUN,
