@@ -24,9 +24,12 @@ codecs.register_error("csm_damage", lambda error: (DAMAGE, getattr(error, "end",
 
 _SAMPLE_BYTES = 1 << 18
 # EUC-JIS-2004 is EUC-JP with the ① and ㈱ that Windows puts in it.
-_USUAL = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp932 euc_jis_2004 iso2022_jp_2 iso2022_jp_ext cp1252"
+_USUAL = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp932 euc_jis_2004 iso2022_jp_2 iso2022_jp_ext cp1252"
+)
 _DECLARATION = re.compile(rb"<meta[^<>]+charset|<\?xml[^<>]+encoding", re.IGNORECASE)
-_ASCII_RUN = re.compile(rb"([ -~\s]{4})[ -~\s]+")
+# It goes by pairs of bytes, which keeps UTF-16 in step.
+_ASCII_RUN = re.compile(rb"([ -~\s]{4})(?:[ -~\s]{2})++")
 _NULS = re.compile(r"\0.\0.\0")  # binary data
 
 

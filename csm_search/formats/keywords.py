@@ -18,6 +18,8 @@ def keywords(record: Mapping[str, object], names: Iterable[str]) -> dict[str, st
     fields: dict[str, str | list[str]] = {}
     for name in names:
         value = next(iter(find(record, name)), record.get(key(name)))
+        if value is None:
+            continue
         if key(name) in _LISTS and isinstance(value, str):
             value = [part.strip("[]'\" ") for part in _SEPARATOR.split(value)]
         items = value if isinstance(value, list | tuple) else [value]

@@ -38,7 +38,7 @@ class Settings(dict[str, object]):
         return found
 
     def texts(self, name: str) -> list[str]:
-        return texts(self.get(name))
+        return texts(self[name]) if name in self else []
 
     def text(self, *names: str) -> str:
         """That of the first name that has one. Of a list, the last item: the default in `!ENV [A, b]`."""

@@ -67,6 +67,12 @@ def test_a_page_that_was_saved_again_outranks_its_old_declaration(read, declared
     assert read("a.html", f'<meta charset="{declared}"><p>{TEXT}'.encode(encoding))[0].text == TEXT
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf16_is_read_wherever_its_bytes_look_like_ascii(read, encoding):
+    for text in (f"Tea 4: {TEXT[:size]}、2024" for size in range(1, len(TEXT))):
+        assert read("a.txt", text.encode(encoding))[0].text == text
+
+
 def test_a_file_that_opens_with_much_ascii_is_utf8(read):
     assert read("a.csv", "id,text\n" + f"1,{'tea ' * 100}\n" * 1_000 + f"2,{TEXT}")[-1].text == TEXT
 
