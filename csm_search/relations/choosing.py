@@ -41,7 +41,8 @@ def is_showable(snapshot: Snapshot, key: str) -> bool:
     """A lone letter or kana names nothing. Hiragana that the dictionary knows as no noun are a reading."""
     label = snapshot.label(key) if "ァ" <= key[0] <= "ヶ" else ""
     is_reading = bool(HIRAGANA.fullmatch(label)) and not is_common_noun(label)
-    return not (is_reading or (len(key) == 1 and key < "\u3400")) or key in snapshot.listed().keys
+    is_bit = (len(key) == 1 and key < "\u3400") or key.endswith("_")  # the end of __proto__
+    return not (is_reading or is_bit) or key in snapshot.listed().keys
 
 
 def choose(

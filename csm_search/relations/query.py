@@ -10,6 +10,7 @@ from csm_search.arrays import Numbers
 from csm_search.errors import InputError
 from csm_search.relations.interpreting import Change, held_key, is_cut_up, likely_meaning, units
 from csm_search.relations.rulebook import rulebook
+from csm_search.store import vocabulary
 from csm_search.store.snapshot import Snapshot
 from csm_search.text import identity, japanese
 from csm_search.text.analysis import Analysis
@@ -19,6 +20,7 @@ from csm_search.text.words import STEM, Word, key_of, label_of
 
 MAX_QUERY_CHARACTERS = 10_000
 _MAX_TERM_WORDS = 24
+_MAX_PIECES = 4
 # A longer query is a question or a passage. Its other words carry it, and its unknown words are mostly names.
 _MAX_WORDS_INTERPRETED = 6
 _NO_OPENERS = (STOP_WORDS | MARKS) - {Tag.SHOUTED}
@@ -188,6 +190,9 @@ def compounds(snapshot: Snapshot, found: Sequence[Word], start: int, most_words:
     key, surface, is_plain = first.key, first.surface, first.tag not in _NO_OPENERS
     for end in range(start + 2, min(start + most_words, len(found)) + 1 if key else 0):
         word = found[end - 1]
+        # A word that is cut up wrongly may have any key, but is short.
+        if (first.latin or end - start > _MAX_PIECES) and not vocabulary.begins_a_key(snapshot.txn, key):
+            return
         key, surface = key + word.key, surface + word.surface
         is_plain = is_plain and word.tag is not Tag.SPACE
         # Spaces leave no trace in a key, but "set up" is no setup.

@@ -37,6 +37,12 @@ def number_of(txn: Transaction, key: str) -> int | None:
     return None if entry is None else int.from_bytes(entry[:4])
 
 
+def begins_a_key(txn: Transaction, start: str) -> bool:
+    raw = start.encode()
+    entry = txn.seek(Table.KEY_TERM, raw) if 0 < len(raw) <= MAX_KEY_BYTES else None
+    return entry is not None and entry[0][: len(raw)] == raw
+
+
 def starting_with(txn: Transaction, start: str) -> dict[str, int]:
     """The keys that start so, in order, and their numbers."""
     raw = start.encode()

@@ -31,7 +31,7 @@ def stems_of(text: str) -> str:
 
 
 def is_piece(key: str, text: str) -> bool:
-    """Whether a term is inside a text, or is all of it. A word in an alphabet counts only whole."""
+    """Whether a term is inside a text, or is all of it. Words in an alphabet part only at dots."""
     found = term_words(text)
     whole = key_of(found)
     if key not in whole:
@@ -43,6 +43,7 @@ def is_piece(key: str, text: str) -> bool:
         if word.latin
         for at in range(start + 1, end)
     }
+    inside -= {at + side for at, character in enumerate(whole) if character == "." for side in (0, 1)}
     return any(
         whole.startswith(key, at) and at not in inside and at + len(key) not in inside
         for at in range(len(whole))

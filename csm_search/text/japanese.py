@@ -142,7 +142,7 @@ def word(surface: str, part_of_speech: str, lemma: str) -> Word:
     ):
         kind = Tag.PARTICLE
     elif kind in (Tag.COMMON, Tag.PROPER) and len(surface) == 1:
-        kind = Tag.CHARACTER
+        kind = Tag.PARTICLE if surface == "同" else Tag.CHARACTER
     key = key_of(surface)
     return Word(surface, surface, key, lemma if kind is Tag.PREDICATE and lemma else key, kind, kind)
 

@@ -28,7 +28,10 @@ _RULES = (
     _rule("VERB", Tag.NOUN, after="ARTICLE", not_before="ARTICLE DETERMINER PRONOUN"),  # the build
     _rule("ARTICLE", Tag.DETERMINER),
     # a simple, fast language
-    (pattern("<ADJECTIVE_OR_NOUN> (?= <PUNCTUATION AND> <ADJECTIVE> )"), bytes([Tag.ADJECTIVE])),
+    (
+        pattern("<ADJECTIVE_OR_NOUN> (?= <PUNCTUATION AND> <ADJECTIVE ADJECTIVE_OR_NOUN> )"),
+        bytes([Tag.ADJECTIVE]),
+    ),
     _rule(  # a primary key
         "ADJECTIVE_OR_NOUN",
         Tag.NOUN,
