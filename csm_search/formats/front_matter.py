@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 
-from csm_search.formats.publishing import DATES, MARKERS
+from csm_search.formats.publishing import DATES, MARKERS, withheld
 from csm_search.formats.refusals import UnreadableError
 from csm_search.formats.settings import Settings, parse
 
@@ -45,6 +45,8 @@ def split_front_matter(text: str, kind: str) -> tuple[Settings | None, str]:
     if found := _fenced(rest) or (kind != "text" and _json(rest)) or _unopened(rest):
         return Settings(commented | found[0]), rest[found[1] :]
     if _OPENED.match(rest):
+        if marked := _marked(rest.lstrip().partition("\n\n")[0]):
+            return marked, ""
         raise UnreadableError("the front matter has no closing line", 1)
     top = title.end() if kind == "rst" and (title := _UNDERLINED.match(rest)) else 0
     if found := _lines(rest[top:]):
@@ -112,4 +114,15 @@ def _parsed(source: str, syntax: str) -> Settings:
             f"the front matter is longer than {MAX_FRONT_MATTER_CHARACTERS:,} characters", 1
         )
     loosened = _TIGHT_SETTING.sub(r"\1: ", source) if syntax == "yaml" else source
-    return Settings.of(parse(loosened, syntax, "the front matter"))
+    try:
+        return Settings.of(parse(loosened, syntax, "the front matter"))
+    except UnreadableError:
+        if marked := _marked(loosened):
+            return marked
+        raise
+
+
+def _marked(broken: str) -> Settings | None:
+    """Its lines, if they keep the page out. A page that is only unreadable would stay in the index."""
+    lines = _pairs(broken.replace(" = ", ": "))
+    return lines if withheld(lines) else None

@@ -56,9 +56,9 @@ def test_empty_front_matter_ends_at_once(read):
 
 
 def test_broken_front_matter_is_refused_since_it_may_mark_a_draft(read):
-    (problem,) = read("a.md", "---\ndraft: true\ntitle: a: b\n---\npot")
+    (problem,) = read("a.md", "---\ntags: []\ntitle: a: b\n---\npot")
     assert (problem.line, "YAML" in problem.cause) == (3, True)
-    assert "no closing line" in read("a.md", "---\ndraft: true\n--\npot")[0].cause
+    assert "no closing line" in read("a.md", "---\ntitle: a\n--\npot")[0].cause
 
 
 def test_a_long_page_is_cut_at_headings_and_a_short_one_is_not(read):

@@ -106,6 +106,10 @@ defaults: [{scope: {path: plans}, values: {published: false}}]""",
         "conf.py": "exclude_patterns = ['index.rst']\nexclude_patterns += ['staff/**']",
         **dict.fromkeys(["index.rst", "public.rst", "staff/a.rst", "requirements.txt"], "x"),
     },
+    "sphinx with a computed list": {
+        "conf.py": "exclude_patterns = [*shared, 'index.rst'] + ([] if staff else ['a.rst'])",
+        **dict.fromkeys(["index.rst", "public.rst", "a.rst"], "x"),
+    },
     "pelican": {
         "pelicanconf.py": "PATH = 'content'\nDEFAULT_METADATA = {'status': 'draft'}",
         "content/a.md": "Title: A\n\npot",

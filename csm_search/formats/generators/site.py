@@ -191,7 +191,15 @@ def _constants(source: str) -> dict[str, object]:
                 | ast.AugAssign(ast.Name(name), _, value)
                 | ast.Call(ast.Attribute(ast.Name(name), "append" | "extend"), [value])
             ):
-                with suppress(ValueError, TypeError):
-                    new = ast.literal_eval(value)
+                if (new := _literal(name, value)) is not None:
                     found[name] = texts(found[name]) + texts(new) if name in found else new
     return found
+
+
+def _literal(name: str, value: ast.expr) -> object:
+    """Of a computed list of what to leave out, every text that it mentions."""
+    with suppress(ValueError, TypeError):
+        return ast.literal_eval(value)
+    if not re.search("exclude|ignore", name, re.IGNORECASE):
+        return None
+    return [node.value for node in ast.walk(value) if isinstance(node, ast.Constant)]
