@@ -1,6 +1,8 @@
 import pytest
 
 from csm_search import Document, InputError
+from csm_search.retrieval.similar import similar
+from csm_search.scope import EVERYTHING
 
 TEA = "The kettle is on the stove. Green tea needs cooler water. The teapot holds three cups."
 PAGES = {
@@ -75,6 +77,11 @@ def test_nothing_out_of_scope_shows(site):
     for name in ("brewing", "unknown"):
         with pytest.raises(InputError, match=f"no document has the id '{name}'"):
             index.similar(name, where=scope)
+
+
+def test_the_hits_can_be_narrowed_to_documents_that_it_is_not_among(site):
+    among = EVERYTHING.narrowed(where={"kind": ["kitchen", "bus"]})
+    assert ids(site().read(lambda snapshot: similar(snapshot, "tea", 5, among))) == ["kitchen"]
 
 
 def test_the_list_is_the_same_after_any_history(site):
