@@ -454,7 +454,11 @@ class Index:
         )
 
     def similar(self, document_id: str, limit: int = 5, **scope: Unpack[Filter]) -> tuple[Hit, ...]:
-        """The documents most like one, by its own words, without itself and its copies."""
+        """The documents most like one, by its own words, without itself and its copies.
+
+        A filter given here narrows the hits. The document itself need not pass it.
+        """
         from csm_search.retrieval.similar import similar
 
-        return self.within(**scope).read(lambda snapshot: similar(snapshot, document_id, limit))
+        among = self.within(**scope)._scope
+        return self.read(lambda snapshot: similar(snapshot, document_id, limit, among))

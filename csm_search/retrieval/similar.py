@@ -35,16 +35,16 @@ _TITLE_DIGEST = 0b10
 _CACHED_DOCUMENTS = 256
 
 
-def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope | None = None) -> tuple[Hit, ...]:
+def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope) -> tuple[Hit, ...]:
     """Never the document itself, nor a copy of it or of an earlier hit.
 
-    `among` is a narrower scope for the hits, which the document itself need not be in.
+    `among` is the scope of the hits. It may be narrower than the snapshot's, and leave the document out.
     """
     check_count("limit", limit)
     checked_strings([document_id], "ids")
     if (number := snapshot.number(document_id)) is None:
         raise InputError(f"no document has the id {document_id!r}")
-    snapshot = Snapshot(snapshot.txn, among) if among else snapshot
+    snapshot = Snapshot(snapshot.txn, among)
     bm25, same = Bm25(snapshot, _SETTINGS), [number]
     sizes = snapshot.sizes_of(np.array(same))
     if sizes.repeated > sizes.sentences:  # its own text may count in a copy of it

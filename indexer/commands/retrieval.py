@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from csm_search.scope import parse_filter
 from indexer.options import (
     DEFAULT_INDEX,
     IndexOption,
@@ -107,8 +108,10 @@ def similar(
     as_json: JsonOption = False,
 ) -> None:
     """Find the documents most like one, and the terms that they share with it."""
-    with open_index(path, where=where, since=since, until=until) as index:
-        hits = index.similar(document_id, limit)
+    with as_usage_error():
+        scope = parse_filter(where or (), since, until)
+    with open_index(path) as index:
+        hits = index.similar(document_id, limit, **scope)
     if limit and not hits:
         say(f"No document is like {document_id!r}")
     if as_json:

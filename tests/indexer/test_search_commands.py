@@ -59,6 +59,7 @@ def test_filters_hold_for_every_command(cli, index):
     for scope in (("--where", "site=new"), ("--since", "2024-01-01"), ("--until", "2024-12-31")):
         assert [hit["id"] for hit in cli("search", "tea", "--expand", *scope, "--json").json] == ["a", "b"]
         assert [hit["id"] for hit in cli("similar", "a", *scope, "--json").json] == ["b"]
+        assert {hit["id"] for hit in cli("similar", "d0", *scope, "--json").json} == {"a", "b"}
         assert "kettle" not in cli("expand", "tea", *scope).out
 
 

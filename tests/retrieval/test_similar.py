@@ -1,8 +1,6 @@
 import pytest
 
 from csm_search import Document, InputError
-from csm_search.retrieval.similar import similar
-from csm_search.scope import EVERYTHING
 
 TEA = "The kettle is on the stove. Green tea needs cooler water. The teapot holds three cups."
 PAGES = {
@@ -76,12 +74,11 @@ def test_nothing_out_of_scope_shows(site):
     assert ids(index.similar("tea", where=scope)) == ["kitchen"]
     for name in ("brewing", "unknown"):
         with pytest.raises(InputError, match=f"no document has the id '{name}'"):
-            index.similar(name, where=scope)
+            index.within(where=scope).similar(name)
 
 
 def test_the_hits_can_be_narrowed_to_documents_that_it_is_not_among(site):
-    among = EVERYTHING.narrowed(where={"kind": ["kitchen", "bus"]})
-    assert ids(site().read(lambda snapshot: similar(snapshot, "tea", 5, among))) == ["kitchen"]
+    assert ids(site().similar("tea", where={"kind": ["kitchen", "bus"]})) == ["kitchen"]
 
 
 def test_the_list_is_the_same_after_any_history(site):
