@@ -11,9 +11,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections import defaultdict
 from dataclasses import astuple, fields
-from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -28,10 +26,14 @@ from csm_search import Index
 from csm_search.evaluation.hierarchy import HierarchyScore, evaluate_hierarchy, rates
 from csm_search.hierarchy.models import Model, shipped
 from csm_search.hierarchy.training import cross_validate, labelled, random_splits
+from csm_search.store.snapshot import Snapshot
+from csm_search.text.identity import term_key
+from csm_search.text.words import STEM
 
 SETS = [name for names in GLOSSARIES.values() for name in names]
 SEEDS = 10
-SAMPLE = 20
+SAMPLE = 60
+SAMPLE_SEED = 2
 
 
 def shown(values: tuple[object, ...]) -> list[object]:
@@ -65,7 +67,7 @@ def transfer(data: Path) -> None:
             fits = {"the shipped recipe without it": hierarchy_fit.fit_default(others, language)}
             fits |= {f"{other} alone": model.fit(found.whole, found.signs) for other, found in others.items()}
             fits["shipped (has seen it)"] = shipped()[language]["default"]
-            whole, small, signs = samples[name]
+            whole, small, signs, _ = samples[name]
             for source, fitted in fits.items():
                 scores = [rates(signs, model.predict(fitted, found).signs) for found in (whole, small)]
                 rows.append([name, source, *shown((*scores[0][:2], scores[1][0]))])
@@ -76,13 +78,8 @@ def siblings(data: Path) -> None:
     """The shipped model on terms that the gold file puts under one term, and does not link to each other."""
     model, rows = Model(), []
     for name in SETS:
-        gold, members = hierarchy_fit.shuffled_gold(data, name), defaultdict(list)
-        for pair, sign in zip(*gold, strict=True):
-            if sign:
-                broad, narrow = pair[::sign]
-                members[broad].append(narrow)
-        given = set(map(frozenset, gold.pairs))
-        pairs = [pair for terms in members.values() for pair in pairwise(terms) if set(pair) not in given]
+        gold = hierarchy_fit.shuffled_gold(data, name)
+        pairs = hierarchy_fit.siblings(gold)
         with index_of(glossary(data, name)) as index:
             usual, alike = (index.read(lambda s, p=p: model.measure(s, p)) for p in (gold.pairs, pairs))
         fitted = shipped()[name[-2:]]["default"]
@@ -161,21 +158,25 @@ def harvest(data: Path) -> None:
 
 
 def sample(data: Path) -> None:
-    """Answers to read, after only `add`: random headwords' top class, and random classes' first members."""
-    for name in ("kyoto-ja", "mdn-ja"):
+    """Direct links to read, after only `add`."""
+    for name in ("portal-ja", "kyoto-ja", "mdn-ja"):
         with TemporaryDirectory() as folder, Index(folder, create=True) as index:
             index.add(articles(data / "articles" / f"{name}.jsonl.gz"))
-            words = list(index.headwords())
-            random.Random(0).shuffle(words)
-            answered = [(word, top.term) for word in words for top in index.broader(word, 1)]
-            classes = list(dict.fromkeys(top for _, top in answered[SAMPLE:]))[:SAMPLE]
-            rows = [["broader", *answer] for answer in answered[:SAMPLE]]
-            rows += [["narrower", top, ", ".join(f.term for f in index.narrower(top, 3))] for top in classes]
-        table(
-            f"{name}: {len(answered):,} of {len(words):,} headwords have a class",
-            ("call", "term", "answer"),
-            rows,
-        )
+            links = sorted(direct_links(index))
+        drawn = random.Random(SAMPLE_SEED).sample(links, min(SAMPLE, len(links)))
+        table(f"{name}: {len(links):,} links", ("term", "broader", "score"), map(shown, drawn))
+
+
+def direct_links(index: Index) -> list[tuple[str, str, float]]:
+    """Those of every headword, and of every term that two documents hold."""
+
+    def labels(snapshot: Snapshot) -> list[str]:
+        terms, counts = snapshot.frequent(2)
+        keys = snapshot.keys(terms[counts.free > 0])
+        return [snapshot.label(key) for key in keys if not key.startswith(STEM)]
+
+    terms = {term_key(term): term for term in (*index.read(labels), *index.headwords())}
+    return [(t, up.term, up.score) for t in terms.values() for up in index.broader(t, 99) if up.steps == 1]
 
 
 def main() -> None:

@@ -6,10 +6,11 @@ python -m benchmarks.hierarchy_fit DATA [--output FILE]
 import argparse
 import json
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -28,8 +29,8 @@ from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs
 GLOSSARIES = {"en": ("foldoc-en", "gcide-en"), "ja": ("wikipedia-ja",)}
 PAIRS_AT_ONCE = 125
 SMALL_SIZES = (1_000, 2_000, 5_000)
-LEAST_DIRECTION = 0.7
-"""People ask about siblings, whose direction is in doubt. The gold files hold none to learn that from."""
+LEAST_DIRECTION = 0.6
+"""People ask about siblings, whose direction is in doubt."""
 
 
 def glossary(data: Path, name: str) -> list[tuple[str, str]]:
@@ -77,6 +78,7 @@ class Sample(NamedTuple):
     whole: Data
     small: Data
     signs: Signs
+    siblings: Data
 
 
 def shuffled_gold(data: Path, name: str) -> Labelled:
@@ -86,17 +88,31 @@ def shuffled_gold(data: Path, name: str) -> Labelled:
     return labelled(rows)
 
 
+def siblings(gold: Labelled) -> list[Pair]:
+    """Terms that the gold file puts under one term, and does not link to each other."""
+    members = defaultdict(list)
+    for pair, sign in zip(*gold, strict=True):
+        if sign:
+            broad, narrow = pair[::sign]
+            members[broad].append(narrow)
+    given = set(map(frozenset, gold.pairs))
+    return [pair for terms in members.values() for pair in pairwise(terms) if frozenset(pair) not in given]
+
+
 def sample(data: Path, name: str) -> Sample:
-    described, (pairs, signs) = glossary(data, name), shuffled_gold(data, name)
-    small = joined(list(in_small_glossaries(described, pairs)))
-    return Sample(measured("default", described, pairs), small, signs)
+    described, gold = glossary(data, name), shuffled_gold(data, name)
+    both = measured("default", described, gold.pairs + siblings(gold))
+    is_gold = np.arange(len(both.stated)) < len(gold.pairs)
+    small = joined(list(in_small_glossaries(described, gold.pairs)))
+    return Sample(both.take(is_gold), small, gold.signs, both.take(~is_gold))
 
 
 def fit_default(samples: Mapping[str, Sample], language: str) -> Coefficients:
     """One glossary alone teaches its own style, so all are used. The language's own count twice."""
     used = [*samples.values(), *(samples[name] for name in GLOSSARIES[language] if name in samples)]
-    data = joined([part for found in used for part in (found.whole, found.small)])
-    fitted = Model().fit(data, np.concatenate([np.tile(found.signs, 2) for found in used]))
+    data = joined([part for found in used for part in (found.whole, found.small, found.siblings)])
+    signs = [part for f in used for part in (f.signs, f.signs, np.zeros(len(f.siblings.stated), np.int64))]
+    fitted = Model().fit(data, np.concatenate(signs))
     return fitted | {"least direction": LEAST_DIRECTION}
 
 

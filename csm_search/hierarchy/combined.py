@@ -6,17 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from csm_search.arrays import Floats
-from csm_search.errors import CsmError
 from csm_search.hierarchy import lexicon, logistic, taxonomy
 from csm_search.hierarchy.association import association
-from csm_search.hierarchy.features import are_listed_together, evidence, generality, is_name
+from csm_search.hierarchy.features import are_listed_together, evidence, generality, is_name, is_part, peerage
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.logistic import Mask, sigmoid
 from csm_search.hierarchy.profiles import Profile, profile
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
 from csm_search.store.snapshot import Snapshot
 
-STATED = 0.45
+STATED = 0.2
 """The least score at which a chain of stated links settles a pair by itself."""
 MIN_DESCRIPTIONS_FOR_LIKENESS = 1_000
 """With fewer, any two terms look alike, and a link needs a description that names a known class."""
@@ -57,9 +56,9 @@ def measure(snapshot: Snapshot, pairs: Sequence[Pair]) -> Measured:
         )
         for broad, narrow in ((first, second), (second, first)):
             speaks = evidence(snapshot, broad, narrow)
-            found = speaks | generality(snapshot, broad)
+            found = speaks | generality(snapshot, broad) | peerage(broad, narrow, are_peers)
             start = Link(narrow.name, narrow.text, 1.0)
-            path = taxonomy.chain(snapshot, start, broad.name) if speaks["any chain"] else None
+            path = taxonomy.chain(snapshot, start, broad.name)
             values.append(list(found.values()))
             stated.append(path.score if path else 0.0)
             possible.append(_is_possible(broad, narrow, found, are_peers, is_small))
@@ -87,7 +86,7 @@ def _is_possible(
         return True
     # Of a term with no description, likeness says too little: the two must at least have met,
     # and the other must have one.
-    if are_peers or not (narrow.own or (broad.own and found["shared texts"])):
+    if are_peers or is_part(broad, narrow) or not (narrow.own or (broad.own and found["shared texts"])):
         return False
     classes, others = broad.ancestors[0], narrow.ancestors[0]
     if is_small:
@@ -115,9 +114,8 @@ def fit(data: Measured, signs: Signs) -> Coefficients:
 
 
 def predict(coefficients: Coefficients, data: Measured) -> Verdicts:
-    if coefficients["weights"].keys() != set(data.names):
-        raise CsmError("the index's trained model is from another version of csm-search. Run `train` again")
-    weights = np.array([coefficients["weights"][name] for name in data.names]).T
+    # A model that an earlier release trained lacks the newer features.
+    weights = np.array([coefficients["weights"].get(name, (0, 0, 0)) for name in data.names]).T
     first = _first_is_broader(data, weights[0])
     linked = sigmoid(_oriented(data, first >= 0.5) @ weights[1:].ravel() + coefficients["intercept"])
     sides = np.column_stack((first, 1 - first))

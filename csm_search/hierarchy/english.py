@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from csm_search.text.analysis import Analysis
 from csm_search.text.classes import Phrase
-from csm_search.text.identity import term_key
+from csm_search.text.identity import term_key, term_words
 from csm_search.text.lexicon import lexicon
 from csm_search.text.tags import Tag, pattern
 from csm_search.text.words import Word, key_of
@@ -13,7 +13,7 @@ from csm_search.text.words import Word, key_of
 # What comes before the definition proper: "In zoology,", "Also known as flu,", "Esp.".
 _SETTING = re.compile(
     r"^\W*(?:(?:in|among|on|under|of|short for|(?:also )?known as|also called)\b[^,;]{1,60},\s*|refers to "
-    r"|(?:also|hence|esp|orig|fig|\w+ly(?=,))\b[.,:]*\s*)*",
+    r"|(?:and|also|hence|esp|orig|fig|\w+ly(?=,))\b[.,:]*\s*)*",
     re.IGNORECASE,
 )
 _REPEATED = re.compile(r"([^:]{1,80}?)(?::| [-\u2013—]|—) ?")
@@ -21,6 +21,7 @@ _EXAMPLES = re.compile(r"\bExamples (?:are|include) ([\w +#,-]{1,200})(?:\.|$)")
 _LIST_MARK = re.compile(r"(?:,? (?:and|or) |, )(?:an? |the )?")
 _CHARACTERS_READ = 200
 _LISTING = (",", "or", "and")
+_GLOSSES_READ = 5
 _COPULAS = ("is", "are", "was", "were")
 _IT = ("it", "this")
 _INDEFINITE = ("a", "an", "any", "one")
@@ -45,7 +46,7 @@ _SUBJECT = pattern(
     "<DETERMINER>? ( (?: (?! <RELATIVE PREPOSITION MODAL> ) . ){0,12}? ) <BE> <ADVERB>? (?= . )"
 )
 _ENDS_PHRASE = pattern("<END OF RELATIVE PARTICIPLE ING> | $")
-_ENDS_WITHOUT_NOUN = pattern("<END OF RELATIVE PREPOSITION TO> | <ADJECTIVE> <PREPOSITION TO> | $")
+_ENDS_WITHOUT_NOUN = pattern("<END OF RELATIVE PREPOSITION TO> | <ADJECTIVE PARTICIPLE> <PREPOSITION TO> | $")
 # What may follow a noun phrase that is all of a definition, and not the subject of a verb.
 _NO_VERB = pattern(
     "(?! <NOUN ADVERB HYPHEN> | <PARTICIPLE> <ADVERB>? <END> )"
@@ -59,7 +60,7 @@ def class_phrases(opening: str, spellings: Sequence[str], harvested: bool) -> We
     """The phrases that a text without brackets gives as classes. An article's may be about something else."""
     if (repeated := _REPEATED.match(opening)) and repeated[1].casefold() in map(str.casefold, spellings):
         opening = opening[repeated.end() :]
-    for place, gloss in enumerate(opening[: 2 * _CHARACTERS_READ].split(";")[: 1 if harvested else 3]):
+    for place, gloss in enumerate(opening[: 2 * _CHARACTERS_READ].split(";")[: 1 if harvested else _GLOSSES_READ]):
         gloss = _SETTING.sub("", gloss[:_CHARACTERS_READ]).replace(" refers to ", " is ").replace('"', "")
         analysis = Analysis(gloss)
         if not analysis.sentences:
@@ -85,7 +86,8 @@ def _tags(words: Sequence[Word], tags: bytes) -> bytes:
             at and tags[at] in (Tag.VERB, Tag.ADJECTIVE) and lexicon().get(word.key + "s") == "NNS"
         )
         is_last = could_be_noun and (_ENDS_PHRASE if after_noun else _ENDS_WITHOUT_NOUN).match(tags, at + 1)
-        return Tag.NOUN if is_last else tags[at]
+        is_listed = any(following.surface == "or" for following in words[at + 1 : at + 2])
+        return Tag.NOUN if is_last and not is_listed else tags[at]
 
     return bytes(map(corrected, range(len(words)), words))
 
@@ -102,6 +104,9 @@ def _defined(words: Sequence[Word], tags: bytes, spellings: Sequence[str], harve
             # With no article only a plural is surely a noun: "Beagles are small hounds".
             if has_article or (copula in ("are", "were") and _ends_in_s(words[phrase.end - 1])):
                 yield phrase, weight
+        return
+    # Under a heading such as "Creating Indexes" the text tells how, and not what.
+    if harvested and " " in spellings[0] and term_words(spellings[0])[0].opening_tag is Tag.ING:
         return
     for phrase, weight in _listed_phrases(words, tags, 0):
         if not (_defines_alone if harvested else _is_gloss)(phrase):
@@ -158,7 +163,7 @@ def _listed_phrases(words: Sequence[Word], tags: bytes, at: int) -> Weighted:
         # In "a security or protection device" only the last phrase has the noun.
         if at - start > 1 and not match[1] and tags[start] not in (Tag.ADJECTIVE, Tag.PARTICIPLE):
             phrases.clear()
-        phrases.append(Phrase(words, tags, start, at))
+        phrases.append(Phrase(words, tags, max(start, tags.rfind(Tag.AND, start, at) + 1), at))
         at += keys[at] == "," and keys[at + 1] in ("or", "and")
         if keys[at] not in ("or", "and") and (keys[at] != "," or keys[at + 2] not in (",", "or")):
             break

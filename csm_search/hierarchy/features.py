@@ -67,8 +67,29 @@ def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
     }
 
 
+def peerage(first: Profile, second: Profile, are_peers: bool) -> dict[str, float]:
+    """What speaks for two terms being siblings, whichever comes first."""
+    ours, theirs = first.ancestors[0], second.ancestors[0]
+    return {
+        "same class": max((min(ours[up], theirs[up]) for up in ours.keys() & theirs.keys()), default=0),
+        "are peers": are_peers,
+        "neither is a class": not (first.uses or second.uses),
+        "gap in frequency": abs(math.log1p(_frequency(first)) - math.log1p(_frequency(second))),
+    }
+
+
 def is_name(term: Profile) -> bool:
     return any(word.tag in (Tag.PROPER, Tag.PERSON) for word in term.words)
+
+
+def is_part(broad: Profile, narrow: Profile) -> bool:
+    """Whether the second term's description opens with "a part of" the first, or 「…の一部」."""
+    whole = " ".join(broad.stems)
+    phrases = [f" {part} {whole} " for part in ("part", "piece", "portion")]
+    phrases += [f" {whole} {part} " for part in ("一部", "部分", "部品")]
+    return any(
+        phrase in lexicon.stems(entry).partition("\n")[0] for entry in narrow.own for phrase in phrases
+    )
 
 
 def are_listed_together(snapshot: Snapshot, first: Profile, second: Profile) -> bool:

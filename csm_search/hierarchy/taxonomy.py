@@ -15,12 +15,24 @@ from csm_search.hierarchy.links import Link
 from csm_search.store.snapshot import Snapshot
 
 _MAX_SEARCHED = 150
-_MAX_STEPS = 3
-_MIN_SCORE = 0.3
-_FURTHER_STEP = 0.8
 
 Passable = Callable[[Link, Link], bool]
 """Whether a link, the second, may be taken from the term that the first leads to."""
+
+
+class Reach(NamedTuple):
+    """How far a walk goes."""
+
+    steps: int
+    min_score: float
+    further_step: float
+    """What each step after the first multiplies the score by."""
+
+
+SHOWN = Reach(3, 0.3, 0.8)
+"""A list must be right unread, and a wrong sense on the way leads anywhere."""
+ASKED = Reach(6, 0.2, 1.0)
+"""A wrong turn seldom leads to the very term that was asked about."""
 
 
 class Path(NamedTuple):
@@ -56,7 +68,9 @@ def neighbours(snapshot: Snapshot, name: str, upward: bool) -> Iterator[Link]:
             yield link
 
 
-def walk(snapshot: Snapshot, start: Link, upward: bool, passable: Passable) -> Iterator[Path]:
+def walk(
+    snapshot: Snapshot, start: Link, upward: bool, passable: Passable, reach: Reach = SHOWN
+) -> Iterator[Path]:
     """The best path to each term above or below one, best first. Work is done only as paths are taken."""
     seen = {start.name}
     turns = count()
@@ -71,11 +85,11 @@ def walk(snapshot: Snapshot, start: Link, upward: bool, passable: Passable) -> I
             seen.add(link.name)
             taken = (*path.links, link)
             yield Path(-bound, taken)
-            score = -bound * _FURTHER_STEP * links.certainty(snapshot, link.name)
-            if len(taken) < _MAX_STEPS and score >= _MIN_SCORE:
+            score = -bound * reach.further_step * links.certainty(snapshot, link.name)
+            if len(taken) < reach.steps and score >= reach.min_score:
                 further = neighbours(snapshot, link.name, upward)
                 heapq.heappush(queue, (-score, next(turns), Path(score, taken), further, None))
-        if (link := next(rest, None)) and path.score * link.score >= _MIN_SCORE:
+        if (link := next(rest, None)) and path.score * link.score >= reach.min_score:
             heapq.heappush(queue, (-path.score * link.score, turn, path, rest, link))
 
 
@@ -83,5 +97,5 @@ def chain(
     snapshot: Snapshot, narrow: Link, broad: str, passable: Passable = lambda _, __: True
 ) -> Path | None:
     """The best path of kept links from one term up to another."""
-    paths = walk(snapshot, narrow, True, passable)
+    paths = walk(snapshot, narrow, True, passable, ASKED)
     return next((path for path in paths if path.links[-1].name == broad), None)

@@ -50,6 +50,13 @@ def direct(index, term):
         ("influenza", "Also known as flu, an illness caused by a virus.", ["illness"]),
         ("beagle", "Beagles are small hounds bred for hunting.", ["hounds"]),
         ("beagle", "Beagles are gaining ground.", []),
+        ("Mona Lisa", "The Mona Lisa is an oil painting.", ["oil painting", "painting"]),
+        ("barn", "A farm building.", ["farm building", "building"]),
+        ("Peace", "A hybrid tea rose.", ["tea rose", "rose"]),
+        ("piano", "A well-known keyed instrument somewhat resembling a harp.", ["instrument"]),
+        ("salmon", "(collectively) Salmon. 1. (Zool.) Any one of several species of fishes.", ["fishes"]),
+        ("salmon", "A reddish yellow or orange color.", ["color"]),
+        ("doctor", "One duly licensed to heal; a physician.", ["physician"]),
     ],
 )
 def test_a_description_gives_real_classes_and_no_empty_words(index, headword, text, classes):

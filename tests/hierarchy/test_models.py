@@ -121,9 +121,17 @@ def test_a_trained_model_is_used_and_survives_a_rebuild(index, model):
     assert index.classify("tool", "saw", model=model) == before[1]
 
 
+def test_a_model_trained_before_some_features_existed_goes_on_working(index):
+    index.describe(THINGS)
+    weights = {"uses as a class": [1, 0, 0], "any chain": [0, 9, 0]}
+    old = {"intercept": -4, "threshold": 0.5, "weights": weights}
+    index._write(lambda txn: txn.set_value("hierarchy model default", old))
+    assert [index.classify("tool", term).relation for term in ("saw", "lion")] == ["broader", "unrelated"]
+
+
 def test_a_guess_from_likeness_needs_a_clear_direction():
-    # The first term is the broader with probability 0.6, then 0.9.
-    values = np.array([[[np.log(1.5)], [0]], [[np.log(9)], [0]]])
+    # The first term is the broader with probability 0.55, then 0.9.
+    values = np.array([[[np.log(11 / 9)], [0]], [[np.log(9)], [0]]])
     data = combined.Measured(["size"], 0, values, np.zeros((2, 2)), np.ones((2, 2), bool))
     fitted = shipped()["en"]["default"] | {"intercept": 5, "weights": {"size": [1, 0, 0]}}
     assert combined.predict(fitted, data).signs.tolist() == [0, 1]

@@ -1,4 +1,5 @@
 from graphlib import TopologicalSorter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -100,6 +101,18 @@ def test_any_glossary_gives_an_acyclic_graph_that_narrower_mirrors(tmp_path_fact
 def test_a_chain_without_a_cycle_keeps_its_links_however_often_each_class_is_used(index):
     index.describe([*THINGS[4:], ("mammal", "An animal.")])
     assert terms(index.broader("lion")) == ["mammal", "animal"]
+
+
+def test_classify_follows_a_longer_chain_than_a_list_shows(index):
+    chain = ["sparrow", "finch", "songbird", "bird", "vertebrate", "animal"]
+    index.describe([(narrow, f"A {broad}.") for narrow, broad in pairwise(chain)])
+    assert [step.leads_to for step in index.classify("animal", "sparrow").chain] == chain[1:]
+    assert "animal" not in terms(index.broader("sparrow"))
+
+
+def test_a_part_is_no_kind_of_its_whole(index):
+    index.describe([*THINGS, ("wheel", "The part of a vehicle that turns."), ("axle", "A bar of a vehicle.")])
+    assert {index.classify("vehicle", part).relation for part in ("wheel", "axle")} == {"unrelated"}
 
 
 def test_the_members_that_articles_name_most_come_first(index):

@@ -1,8 +1,9 @@
 import json
+from datetime import date
 
 import pytest
 
-from csm_search import Index
+from csm_search import Document, Index
 from csm_search.hierarchy.models import MODELS
 from tests.glossaries import CATS, THINGS, labelled_pairs
 
@@ -111,3 +112,23 @@ def test_an_emptied_glossary_is_reported_and_takes_nothing_away(cli, cats, tmp_p
     run = cli("describe", write(tmp_path / "cats.csv", [], header=()), "--json")
     assert (run.code, run.json["removed"]) == (1, 0)
     assert "--remove" in run.err
+
+
+@pytest.mark.parametrize(
+    "command", [("broader", "Acme"), ("narrower", "bank"), ("tree", "Acme"), ("classify", "bank", "Acme")]
+)
+def test_filters_hide_what_other_documents_define(cli, tmp_path, command):
+    rows = [
+        Document("a", "Acme is a bank in Ohio.", fields={"for": "staff"}, date=date(2020, 1, 1)),
+        Document("b", "Nothing.", fields={"for": "all"}, date=date(2024, 1, 1)),
+    ]
+    with Index(tmp_path / "dated", create=True) as index:
+        index.add(rows)
+
+    def answer(*options):
+        result = cli(*command, "--json", "--index", tmp_path / "dated", *options)
+        assert result.code == 0
+        return result.out
+
+    assert answer("--until", "2021-01-01") == answer("--where", "for=staff") != answer("--where", "for=all")
+    assert answer("--where", "for=all") == answer("--since", "2021-01-01")
