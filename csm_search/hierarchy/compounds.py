@@ -26,7 +26,7 @@ _MIN_FREE_SHARE = 0.7
 # Words that only happen to meet, as in "output table", are each far commoner than the two together.
 _MIN_SHARE_OF_WORD = 0.1
 # A new index is no kind of index. A partial index is, and there a heading or a glossary says so.
-_DESCRIBING = tags("ADJECTIVE PARTICIPLE VERB ADVERB ING OWNER QUALITY PREFIX NUMERAL TIME")
+_DESCRIBING = tags("ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE VERB ADVERB ING OWNER QUALITY PREFIX NUMERAL TIME")
 
 
 @remembered(50_000)

@@ -60,7 +60,9 @@ def class_phrases(opening: str, spellings: Sequence[str], harvested: bool) -> We
     """The phrases that a text without brackets gives as classes. An article's may be about something else."""
     if (repeated := _REPEATED.match(opening)) and repeated[1].casefold() in map(str.casefold, spellings):
         opening = opening[repeated.end() :]
-    for place, gloss in enumerate(opening[: 2 * _CHARACTERS_READ].split(";")[: 1 if harvested else _GLOSSES_READ]):
+    for place, gloss in enumerate(
+        opening[: 2 * _CHARACTERS_READ].split(";")[: 1 if harvested else _GLOSSES_READ]
+    ):
         gloss = _SETTING.sub("", gloss[:_CHARACTERS_READ]).replace(" refers to ", " is ").replace('"', "")
         analysis = Analysis(gloss)
         if not analysis.sentences:
@@ -81,13 +83,14 @@ def _tags(words: Sequence[Word], tags: bytes) -> bytes:
         after_noun = at > 0 and tags[at - 1] == Tag.NOUN
         if word.tag is Tag.ING and after_noun and Tag.OF in tags[at + 1 : at + 2]:
             return Tag.ING  # a foot consisting of
+        if not after_noun and any(following.surface in _LISTING for following in words[at + 1 : at + 2]):
+            return Tag.ADJECTIVE if word.tag is Tag.ADJECTIVE_OR_NOUN else tags[at]  # a simple, fast tool
         # A tea rose. A wide key at the edge.
-        could_be_noun = (
-            at and tags[at] in (Tag.VERB, Tag.ADJECTIVE) and lexicon().get(word.key + "s") == "NNS"
+        may_be_noun = tags[at] in (Tag.VERB, Tag.ADJECTIVE) and lexicon().get(word.key + "s") == "NNS"
+        is_last = (
+            at and may_be_noun and (_ENDS_PHRASE if after_noun else _ENDS_WITHOUT_NOUN).match(tags, at + 1)
         )
-        is_last = could_be_noun and (_ENDS_PHRASE if after_noun else _ENDS_WITHOUT_NOUN).match(tags, at + 1)
-        is_listed = any(following.surface == "or" for following in words[at + 1 : at + 2])
-        return Tag.NOUN if is_last and not is_listed else tags[at]
+        return Tag.NOUN if is_last else tags[at]
 
     return bytes(map(corrected, range(len(words)), words))
 

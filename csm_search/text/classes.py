@@ -27,12 +27,14 @@ _EMPTY = """
 """
 _NO_CLASSES = frozenset(_EMPTY.split())
 _NEGATIONS = frozenset(("非", "不", "無", "未", "反", "準", "non"))
-_DESCRIBING = tags("ADJECTIVE PARTICIPLE VERB ADVERB")
+_DESCRIBING = tags("ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE VERB ADVERB")
 _COMPOUND = pattern(
-    "(?: (?! <PERSON PARTICLE NO PUNCTUATION SPACE DETERMINER PREPOSITION OF AND TO> ) . )+"
-    "<COMMON CHARACTER MEASURE SUFFIX NOUN NOUN_OR_VERB NAME VERB>"
+    "(?: (?! <PERSON PARTICLE NO PUNCTUATION SPACE ARTICLE DETERMINER PREPOSITION OF AND TO> ) . )+"
+    "<COMMON CHARACTER MEASURE SUFFIX NOUN NOUN_OR_VERB NAME VERB ADJECTIVE_OR_NOUN>"
 )
-AS_NOUNS = bytes.maketrans(bytes([Tag.NOUN_OR_VERB, Tag.ABBREVIATION]), bytes([Tag.NOUN, Tag.NAME]))
+AS_NOUNS = bytes.maketrans(
+    bytes([Tag.NOUN_OR_VERB, Tag.ADJECTIVE_OR_NOUN, Tag.ABBREVIATION]), bytes([Tag.NOUN, Tag.NOUN, Tag.NAME])
+)
 """Translates the tags of words that are known to make a noun phrase."""
 _KATAKANA = re.compile(f"[{KATAKANA}]{{2}}")
 _JOINTS = tags("HYPHEN SLASH DOT")
