@@ -22,6 +22,7 @@ _ENOUGH_SENTENCES = 5
 _LEAST_PROSE = 0.6  # of the corpus's rate of stop words
 _FEW_WORDS = 10
 _LONG = 6  # times the mean length
+_FOCUS = 300
 _HALF_ABOUT = 3
 _TITLE_USES = 5
 
@@ -61,12 +62,8 @@ def in_documents(
     counts, entries = snapshot.counts(met.terms), weights.of(met.entries.frequency)
     (f_sum, f_squares), (t_sum, t_squares) = moments(query, weights), weights.moments(counts)
     product = met.sums(weights.of(query.frequencies).take(met.places) * entries)
-    sizes = snapshot.sizes_of(query.documents)
-    lengths, worth = (
-        np.divide(sizes.words * size, max(snapshot.sizes.words, 1)),
-        _worth(sizes, snapshot.sizes),
-    )
-    about, total = worth * _aboutness(snapshot, keys, query.documents, lengths), math.fsum(worth.tolist())
+    about, worth, lengths = _about(snapshot, keys, query.documents)
+    total = math.fsum(worth.tolist())
     about_sums = math.fsum(about.tolist()), math.fsum((about * about).tolist())
     return InDocuments(
         met.terms,
@@ -80,6 +77,22 @@ def in_documents(
         total,
         math.fsum((worth * lengths).tolist()) / total,
     )
+
+
+def focus(snapshot: Snapshot, keys: Sequence[str], query: Pattern) -> Pattern:
+    """The documents that are most about a common query, with any that tie. They bound a list's cost."""
+    if len(query.documents) <= _FOCUS:
+        return query
+    about = _about(snapshot, keys, query.documents)[0]
+    kept = about >= np.partition(about, -_FOCUS)[-_FOCUS]
+    return Pattern(query.documents[kept], query.frequencies[kept])
+
+
+def _about(snapshot: Snapshot, keys: Sequence[str], documents: Numbers) -> tuple[Floats, Floats, Floats]:
+    """How far each document is about the query, its worth, and its length over the mean."""
+    sizes, corpus = snapshot.sizes_of(documents), snapshot.sizes
+    lengths, worth = np.divide(sizes.words * corpus.documents, max(corpus.words, 1)), _worth(sizes, corpus)
+    return worth * _aboutness(snapshot, keys, documents, lengths), worth, lengths
 
 
 def _worth(documents: Sizes, corpus: Sizes) -> Floats:

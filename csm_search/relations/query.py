@@ -247,7 +247,10 @@ def pattern(snapshot: Snapshot, keys: Sequence[str]) -> Pattern:
 
 def meet(first: Pattern, second: Pattern) -> tuple[Numbers, Numbers, Numbers]:
     """The documents in both patterns, and the frequencies of each there."""
-    documents, i, j = np.intersect1d(
-        first.documents, second.documents, assume_unique=True, return_indices=True
+    places = first.documents.searchsorted(second.documents)
+    found = (np.append(first.documents, -1).take(places) == second.documents).nonzero()[0]
+    return (
+        second.documents.take(found),
+        first.frequencies.take(places.take(found)),
+        second.frequencies.take(found),
     )
-    return documents, first.frequencies[i], second.frequencies[j]

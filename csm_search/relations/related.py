@@ -13,7 +13,7 @@ from csm_search.relations.choosing import SAME_THING_SHARE, Candidate, choose
 from csm_search.relations.confidence import FREE_SHARE, MIN_CONFIDENCE, confidence, stands_free
 from csm_search.relations.csm import Weighting, weights_for
 from csm_search.relations.curation import curation_for
-from csm_search.relations.evidence import InDocuments, in_documents, sentences_of
+from csm_search.relations.evidence import InDocuments, focus, in_documents, sentences_of
 from csm_search.relations.query import default_minimum, pattern, read, term_key
 from csm_search.relations.ranking import ranked
 from csm_search.relations.similarity import compare
@@ -135,32 +135,33 @@ class _Request:
         return sorted(kept, key=lambda term: -term.score)
 
     def _best(self) -> Iterator[RelatedTerm]:
-        snapshot, settings = self.snapshot, self.settings
+        snapshot, settings, keys = self.snapshot, self.settings, self.query.keys
+        by_score = settings.raw or self.general or self.translating
+        used = self.pattern if by_score else focus(snapshot, keys, self.pattern)
+        # A common query meets many terms by accident.
+        ample = self.minimum if settings.raw else max(self.minimum, isqrt(len(used.documents)) // 2)
         # A translation may be a verb or an adjective.
         stems = self.translating and settings.language == "en"
-        # A common query meets many terms by accident.
-        ample = self.minimum if settings.raw else max(self.minimum, isqrt(len(self.pattern.documents)) // 2)
-        minimum = settings.min_documents or ample
-        met = in_documents(snapshot, self.query.keys, self.pattern, self.weights, minimum, stems)
+        met = in_documents(snapshot, keys, used, self.weights, settings.min_documents or ample, stems)
         scores = met.backward if self.general else met.forward
-        sentences = sentences_of(snapshot, self.query.keys, self.pattern.documents)
-        sure = confidence(snapshot, met, sentences)
+        sure = confidence(snapshot, met, sentences_of(snapshot, keys, used.documents))
         if settings.raw:
             places = (met.counts.documents < snapshot.sizes.documents).nonzero()[0]
             parts = ranked(snapshot, met.terms.take(places), scores.take(places), _FIRST_STRETCH, places)
-            ranking = chain.from_iterable(parts)
-            found = ((snapshot.label(key), place, place) for _, key, place in ranking if self._wanted(key))
+            found = ((key, at, at) for _, key, at in chain.from_iterable(parts) if self._wanted(key))
         else:
-            by_score = self.general or self.translating
-            stretches = self._stretches(met, scores if by_score else sure, scores, sure)
+            stretches = self._stretches(met, len(used.documents), scores if by_score else sure, scores, sure)
             share = 1.0 if self.translating else SAME_THING_SHARE
             chosen = choose(snapshot, self.query, stretches, self._wanted, settings.limit, share)
-            found = ((term.label, term.candidate.place, term.ranked_as.place) for term in chosen)
-        for label, place, rank in found:
-            yield RelatedTerm(label, scores.item(place), met.shared.item(place), False, sure.item(rank))
+            found = ((term.candidate.key, term.candidate.place, term.ranked_as.place) for term in chosen)
+        for key, place, rank in found:
+            score, shared = scores.item(place), met.shared.item(place)
+            if used is not self.pattern:
+                score, _, shared = compare(snapshot, self.pattern, pattern(snapshot, [key]), self.weights)
+            yield RelatedTerm(snapshot.label(key), score, shared, False, sure.item(rank))
 
     def _stretches(
-        self, met: InDocuments, order: Floats, scores: Floats, sure: Floats
+        self, met: InDocuments, documents: int, order: Floats, scores: Floats, sure: Floats
     ) -> Iterator[list[Candidate]]:
         least = self.settings.min_confidence
         if least is None:
@@ -173,7 +174,7 @@ class _Request:
         related = (scores > 1e-9) & (met.counts.documents < self.snapshot.sizes.documents)
         places = (related & (sure >= least) & (whole | (met.counts.free == 0))).nonzero()[0]
         repeats = met.counts.twice + met.counts.more >= _REPEATED_SHARE * met.counts.documents
-        subject = (met.counts.titles > 0) | repeats | (met.shared == len(self.pattern.documents))
+        subject = (met.counts.titles > 0) | repeats | (met.shared == documents)
         for stretch in ranked(
             self.snapshot, met.terms.take(places), order.take(places), _FIRST_STRETCH, places
         ):
