@@ -137,7 +137,7 @@ class _Request:
     def _best(self) -> Iterator[RelatedTerm]:
         snapshot, settings, keys = self.snapshot, self.settings, self.query.keys
         by_score = settings.raw or self.general or self.translating
-        used = self.pattern if by_score else focus(snapshot, keys, self.pattern)
+        used = self.pattern if by_score or settings.min_documents else focus(snapshot, keys, self.pattern)
         # A common query meets many terms by accident.
         ample = self.minimum if settings.raw else max(self.minimum, isqrt(len(used.documents)) // 2)
         # A translation may be a verb or an adjective.

@@ -120,3 +120,11 @@ def test_a_small_section_of_a_large_site_shows_no_guesses(site):
     section = site([], 300).within(ids=map(str, range(30)))
     queries = names(section.terms(3))
     assert sum(len(section.related(query)) for query in queries) < len(queries)
+
+
+def test_a_common_query_learns_from_the_documents_most_about_it_and_scores_over_all(site):
+    about = ["malaria, mosquito, malaria, malaria"]
+    index = site([about] * 300 + [["malaria, liberia"]] * 200 + [["malaria", "mosquito"]] * 9, size=900)
+    first, *rest = index.related("malaria", min_confidence=0)
+    assert (first.term, first.documents) == ("mosquito", 309) and "liberia" not in names(rest)
+    assert first.score == pytest.approx(index.similarity("malaria", "mosquito"))
