@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/python -m indexer related "pins"
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n 2
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pytest -q -n 2
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

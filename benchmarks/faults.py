@@ -61,7 +61,7 @@ def serving(index: Path, *before: str) -> Iterator[str]:
         printed = ""
         while not printed.rstrip().endswith("}"):
             printed += server.stdout.readline() or sys.exit("the server did not start")
-        yield f"{json.loads(printed)['url'].rstrip('/')}/api/related?q={QUERY}"
+        yield f"{json.loads(printed)['url'].rstrip('/')}/api/related?min_confidence=0&q={QUERY}"
 
 
 def write(file: Path, documents) -> Path:
@@ -202,7 +202,9 @@ def gunicorn(folder: Path) -> str:
         try:
             writer, answers = pool.submit(_churn, index, 300), 0
             while not writer.done() or answers < 1000:
-                assert fetch(f"http://127.0.0.1:{listener.getsockname()[1]}/api/related?q={QUERY}")
+                assert fetch(
+                    f"http://127.0.0.1:{listener.getsockname()[1]}/api/related?min_confidence=0&q={QUERY}"
+                )
                 answers += 1
             writer.result()
         finally:

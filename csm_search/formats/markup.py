@@ -31,6 +31,7 @@ NOT_PROSE = frozenset(
     """audio canvas datalist dialog iframe img input math noembed noframes noscript object script
     select style svg template textarea title video""".split()  # noqa: SIM905
 )
+_BOXES = frozenset({"admonition", "callout", "note", "tip", "important", "caution", "warning"})
 _READINGS = frozenset({"rt", "rp", "rtc"})
 _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*+)([^<>]*)/>")
 _SWALLOWING_TAG = re.compile(rf"<(/?)({'|'.join(sorted(NOT_PROSE))})(?![\w-])[^<>]*>", re.IGNORECASE)
@@ -154,11 +155,18 @@ class Flattened:
         self._pieces, self._links, self._unlinked_words = [], min(self._inside_links, 1), False
         if not (lines := [line for line in map(join_lines, raw.split(_LINE_BREAK)) if line]):
             return
-        if self._heading is None:
+        if self._heading is None or _labels_a_box(self._heading):
             self.blocks.append(Block("\n\n".join(lines), links=links))
         else:
             level = _HEADINGS[self._heading.tag or ""]
             self.blocks.append(Block(" ".join(lines), level, _anchor(self._heading), links))
+
+
+def _labels_a_box(heading: LexborNode) -> bool:
+    """A note's or a warning's heading starts no section: the text after the box goes on with the old one."""
+    box = heading.parent.attrs if heading.parent else {}
+    is_box = box.get("role") == "note" or not _BOXES.isdisjoint((box.get("class") or "").split())
+    return is_box and heading.tag not in ("h1", "h2")
 
 
 def _anchor(heading: LexborNode) -> str:

@@ -171,3 +171,13 @@ def test_only_anchors_that_exist_are_given(read):
 def test_a_sections_heading_is_described_by_its_first_paragraph(read):
     _, section = read("a.html", f"<h1>動物</h1><p>{LONG * 2}<h2>ネコ</h2><p>哺乳類。<p>眠る。")
     assert (section.title, section.descriptions) == ("ネコ — 動物", (("ネコ", "哺乳類。"),))
+
+
+def test_a_notes_heading_starts_no_section(read):
+    note = '<div class="note"><h3 class="title">Note</h3><p>Mind the gap.</p></div>'
+    page = f'<h1>Types</h1><p>{"Numbers. " * 300}</p><h2 id="serial">Serial Types</h2>{note}<p>They count up.</p>'
+    _, section = read("a.html", page)
+    assert (section.title, section.text) == (
+        "Serial Types — Types",
+        "Note\n\nMind the gap.\n\nThey count up.",
+    )

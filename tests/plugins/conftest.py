@@ -38,7 +38,7 @@ def tab(site):
     # FIREFOX names a stock Firefox to use instead. Playwright 1.62 drives Firefox 153; 1.66 cannot.
     firefox = os.environ.get("FIREFOX")
     if not (program := shutil.which(firefox or "chromium") or shutil.which("chromium-browser")):
-        pytest.skip("the browser tests need chromium on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the browser tests need chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=15_000)
