@@ -175,7 +175,7 @@ def test_a_sections_heading_is_described_by_its_first_paragraph(read):
 
 def test_a_notes_heading_starts_no_section(read):
     note = '<div class="note"><h3 class="title">Note</h3><p>Mind the gap.</p></div>'
-    page = f'<h1>Types</h1><p>{"Numbers. " * 300}</p><h2 id="serial">Serial Types</h2>{note}<p>They count up.</p>'
+    page = f'<h1>Types</h1><p>{LONG}<p>{LONG}<h2 id="serial">Serial Types</h2>{note}<p>They count up.</p>'
     _, section = read("a.html", page)
     assert (section.title, section.text) == (
         "Serial Types — Types",
