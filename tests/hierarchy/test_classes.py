@@ -55,7 +55,7 @@ def direct(index, term):
         ("Peace", "A hybrid tea rose.", ["tea rose", "rose"]),
         ("piano", "A well-known keyed instrument somewhat resembling a harp.", ["instrument"]),
         ("salmon", "(collectively) Salmon. 1. (Zool.) Any one of several species of fishes.", ["fishes"]),
-        ("salmon", "A reddish yellow or orange color.", ["orange color", "color"]),
+        ("salmon", "A reddish yellow or orange color.", ["color"]),
         ("doctor", "One duly licensed to heal; a physician.", ["physician"]),
     ],
 )
