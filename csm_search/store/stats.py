@@ -50,14 +50,14 @@ class Stats:
 
 
 def stats(snapshot: Snapshot, file_bytes: int) -> Stats:
-    """Under a scope, the keys, descriptions and bytes are still the whole index's, and no text is quoted."""
+    """Under a scope, the keys and bytes are still the whole index's, and no text is quoted."""
     txn, sizes = snapshot.txn, snapshot.sizes
     return Stats(
         documents=sizes.documents,
         terms=txn.count(Table.KEY_TERM) - sum(1 for _ in fields.keys_from(txn, FIELD)),
         candidates=snapshot.totals.shares.terms,
         postings=sizes.postings,
-        descriptions=descriptions.count(txn),
+        descriptions=descriptions.count(txn, snapshot.in_scope),
         weights=snapshot.weights,
         bytes=file_bytes,
         text_bytes=txn.size(Table.DOCUMENT_BODY),

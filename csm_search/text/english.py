@@ -59,8 +59,9 @@ _BY_WORD = {
         Tag.RELATIVE: "that",
         Tag.BE: "am is are was were be been being has have had having isn't aren't wasn't weren't hasn't",
         Tag.MODAL: "do does did not cannot don't doesn't didn't",
-        Tag.DETERMINER: "her other such same own many much few several more most",
-        Tag.PREPOSITION: "also only just very too so then here once again however thus up down e.g i.e etc",
+        Tag.DETERMINER: "her other same own many much few several more most",
+        Tag.PREPOSITION: "also only just very too so such then here once again however thus up down "
+        "e.g i.e etc",
         Tag.PRONOUN: "i something anything nothing everything someone anyone everyone others "
         "somebody anybody everybody nobody",
         Tag.CALENDAR: "january february april june july september october november december jan feb apr jun "

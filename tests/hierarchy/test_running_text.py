@@ -5,7 +5,7 @@ import pytest
 from csm_search import Document
 
 TYPES = [
-    "Columns have data types, such as integer and text.",
+    "Columns have data types such as integer and text.",
     "Some data types, such as integer, need no quotes.",
     "We store dates, arrays and other data types here.",
 ]
@@ -92,6 +92,7 @@ def test_a_scope_hides_what_other_documents_define_but_no_glossary(index, model)
     assert public.broader("Globex", model=model) == ()
     assert public.classify("bank", "Globex", model=model).relation == "unrelated"
     assert public.headwords() == ("Acme", "Initech", "bank", "company")
+    assert public.stats().descriptions == index.stats().descriptions - 1
 
 
 def test_a_scope_hides_examples_and_compounds(index):
