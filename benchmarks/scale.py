@@ -64,12 +64,9 @@ def queries(index: Index) -> list[list[str]]:
     words = vocabulary().tolist()
     random.Random(0).shuffle(words)
 
-    def size(snapshot, word: str) -> int:
-        return 0 if (term := snapshot.term(word)) is None else len(snapshot.postings(term)[0])
-
     found: list[list[str]] = [[] for _ in BANDS]
     for word in words:
-        count = index.read(lambda snapshot, word=word: size(snapshot, word))
+        count = index.read(lambda snapshot, word=word: snapshot.holding([word]))[0]
         for band, (low, high) in zip(found, BANDS, strict=True):
             if low <= count <= high and len(band) < 100:
                 band.append(word)
