@@ -74,7 +74,8 @@ def assert_same(index: Index, documents, folder: Path) -> None:
     fresh = Index(tempfile.mkdtemp(dir=folder), create=True)
     fresh.add(documents)
     assert index.check().faults == () and index.ids() == fresh.ids()
-    assert index.terms(raw=True) == fresh.terms(raw=True) and index.related(QUERY) == fresh.related(QUERY)
+    assert index.terms(raw=True) == fresh.terms(raw=True)
+    assert index.related(QUERY, min_confidence=0) == fresh.related(QUERY, min_confidence=0)
 
 
 def kills(folder: Path, count: int) -> str:
@@ -161,7 +162,7 @@ def killed_readers(folder: Path) -> str:
     before = index.stats().bytes
     for document in corpus(200, 1):
         index.add([document])
-    assert index.related(QUERY) and index.check().faults == ()
+    assert index.related(QUERY, min_confidence=0) and index.check().faults == ()
     return f"{readers:,} killed; 200 commits later the file is {index.stats().bytes / before:.1f}x its size"
 
 
@@ -181,7 +182,7 @@ def read_only_mount(folder: Path) -> str:
         index.close()
         reader, checks = Index(view), 0
         while writer.is_alive():
-            assert reader.check().faults == () and reader.related(QUERY)
+            assert reader.check().faults == () and reader.related(QUERY, min_confidence=0)
             checks += 1
         assert writer.exitcode == 0 and len(reader) == 2300
     return f"{checks} full checks through the mount, all clean, beside 300 commits and 6 compactions"

@@ -42,7 +42,7 @@ def read_until(index, stop):
     while not stop.is_set() or not reads:
         why = index.why("tea", "kettle", passages=0)
         assert (why.only_first, why.only_second) == (0, 0)
-        assert index.related("tea")[0].term == "kettle"
+        assert index.related("tea", min_confidence=0)[0].term == "kettle"
         reads += 1
     return reads
 
@@ -75,7 +75,7 @@ def test_eight_threads_get_the_same_answers(index):
 
 def test_parent_and_child_both_work_after_a_fork_during_reads(index):
     def child():
-        assert index.related("tea")[0].term == "kettle"
+        assert index.related("tea", min_confidence=0)[0].term == "kettle"
         index.add([Document(str(os.getpid()), "river")])
 
     with reading(index, 2):
