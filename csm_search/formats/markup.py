@@ -164,7 +164,7 @@ class Flattened:
 
 def _labels_a_box(heading: LexborNode) -> bool:
     """A note's or a warning's heading starts no section: the text after the box goes on with the old one."""
-    box = heading.parent.attrs if heading.parent else {}
+    box = heading.parent.attributes if heading.parent else {}
     is_box = box.get("role") == "note" or not _BOXES.isdisjoint((box.get("class") or "").split())
     return is_box and heading.tag not in ("h1", "h2")
 
