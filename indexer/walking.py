@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from csm_search.documents import Problem
+from csm_search.formats.generators.site import MACHINERY
 from csm_search.formats.names import MAX_PAGE_BYTES, format_of
 from csm_search.formats.options import ReadOptions
 from csm_search.formats.sites import BROKEN_SITE, Place, Sites
@@ -95,7 +96,7 @@ class Walk:
             elif not named and entry.name.startswith("."):
                 self._bar(path, rules, "hidden")
             elif not named and entry.name in _MACHINERY:
-                self._bar(path, rules, "site machinery")
+                self._bar(path, rules, MACHINERY)
             elif not entry.is_dir():
                 self._file(path, rules)
             elif rules.excludes(path, folder=True):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from csm_search.arrays import Floats
+from csm_search.arrays import Floats, Mask
 from csm_search.hierarchy import lexicon, logistic, taxonomy
 from csm_search.hierarchy.association import association
 from csm_search.hierarchy.features import are_listed_together, evidence, generality, is_name, is_part, peerage
 from csm_search.hierarchy.links import Link
-from csm_search.hierarchy.logistic import Mask, sigmoid
+from csm_search.hierarchy.logistic import sigmoid
 from csm_search.hierarchy.profiles import Profile, profile
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
 from csm_search.store.snapshot import Snapshot

@@ -1,11 +1,8 @@
 """Logistic regression with a ridge penalty."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csm_search.arrays import Floats
-
-Mask = NDArray[np.bool_]
+from csm_search.arrays import Floats, Mask
 
 # Keeps a feature that hardly varies in the training pairs from getting a huge weight.
 _LEAST_SPREAD = 0.01

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from csm_search.arrays import Mask
 from csm_search.errors import InputError
 from csm_search.hierarchy import lexicon
-from csm_search.hierarchy.logistic import Mask
 from csm_search.hierarchy.models import Data, Model
 from csm_search.hierarchy.verdicts import SIGNS, Pair, Signs
 from csm_search.relations.query import checked

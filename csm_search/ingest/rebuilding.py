@@ -158,11 +158,7 @@ def _contents(directory: Directory, txn: Transaction) -> Contents:
             HeldSource(s.name, s.fingerprint, s.gone, s.given, documents(s.name)) for s in sources.every(txn)
         ],
         term_list=tuple(txn.value("terms") or ()),
-        rules=[
-            (r.action, r.term, r.other or None)
-            for r in rules.every(txn)
-            if not r.other_key or r.key < r.other_key
-        ],
+        rules=[(rule.action, rule.term, rule.other or None) for rule in rules.every(txn)],
         glossaries=[
             (key, [(entry.headword, entry.text) for entry in descriptions.entries(txn, ids)])
             for key, ids in descriptions.glossaries(txn).items()

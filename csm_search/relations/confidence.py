@@ -41,9 +41,9 @@ def _strength(met: InDocuments, near: Floats) -> Floats:
     """From the correlations over documents and over sentences. A subject is repeated, and named in titles."""
     counts = met.counts
     both_scales = np.cbrt(np.maximum(met.about, 0) ** 2 * (np.maximum(near, 0) + _SENTENCE_FLOOR))
-    burst = (counts.twice + counts.more + 0.5) / (counts.documents + 2)
+    burst = counts.burstiness**_BURSTINESS
     titled = np.where(counts.titles > 0, _TITLE_FACTOR, 1)
-    return np.asarray(both_scales * met.support / (met.support + _HALF_SUPPORT) * burst**_BURSTINESS * titled)
+    return np.asarray(both_scales * met.support / (met.support + _HALF_SUPPORT) * burst * titled)
 
 
 def _specificity(sizes: Sizes, met: InDocuments, together: Numbers, share: float) -> Floats:

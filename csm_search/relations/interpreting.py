@@ -17,7 +17,7 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.text import english, japanese, sounds
 from csm_search.text.identity import term_key
 from csm_search.text.lexicon import lexicon
-from csm_search.text.readings import KANJI, KATAKANA_WORD, entry, in_katakana, readings
+from csm_search.text.readings import KANJI, KATAKANA_WORD, entry, readings
 from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS
 from csm_search.text.words import STEM, Word, key_of, label_of
 
@@ -192,7 +192,7 @@ def _lacks_a_letter(typed: str, word: str) -> bool:
 
 def _by_reading(snapshot: Snapshot, unit: Sequence[Word]) -> Iterable[_Guess]:
     typed = label_of(unit)
-    keys = lookalikes.read_as(snapshot, reading := in_katakana(typed))
+    keys = lookalikes.read_as(snapshot, reading := japanese.in_katakana(typed))
     guesses = [
         _Guess(key, "reading", 1 if readings(key)[:1] == [reading] else 0.1)
         for key in keys | {japanese.key_of(typed), japanese.key_of(reading)}

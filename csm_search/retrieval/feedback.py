@@ -86,8 +86,7 @@ def _holds_all(title: str, typed: Weighted) -> bool:
 def merit(counts: Counts, settings: SearchSettings) -> Floats:
     """Whatever the query, a term is worth more if documents repeat it, and if more than a few hold it."""
     holding = counts.documents
-    burst = (counts.twice + counts.more + 0.5) / (holding + 2.0)
-    return np.asarray(burst**settings.burstiness * holding / (holding + settings.support))
+    return np.asarray(counts.burstiness**settings.burstiness * holding / (holding + settings.support))
 
 
 def _best_terms(

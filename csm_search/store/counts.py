@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csm_search.arrays import Numbers, firsts, tally
+from csm_search.arrays import Floats, Numbers, firsts, tally
 from csm_search.store.rows import Entries
 
 # Sums of ratios are kept in fixed point: integers come out the same after any history, and floats do not.
@@ -37,8 +37,10 @@ class Counts(NamedTuple):
     def holders(self) -> Numbers:
         return self.aside + self.documents
 
-    def take(self, places: Numbers) -> "Counts":
-        return Counts._make(column.take(places) for column in self)
+    @property
+    def burstiness(self) -> Floats:
+        """The share of its documents that repeat the term, smoothed."""
+        return np.asarray((self.twice + self.more + 0.5) / (self.documents + 2))
 
 
 def count(entries: Numbers, sentences: Numbers = np.empty(0, np.uint32)) -> tuple[Numbers, Numbers]:  # noqa: B008

@@ -4,7 +4,7 @@ What is found may be out of a snapshot's scope, so count its documents before us
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache
 
 from csm_search.store import readings, vocabulary
 from csm_search.store.snapshot import Snapshot
@@ -16,15 +16,9 @@ Steps = Callable[[str], Iterable[tuple[int, str]]]
 """From the rest of a text: how much of it may be taken, and what is written for that."""
 
 
-def _begins_a_key(snapshot: Snapshot, start: str) -> bool:
-    raw = start.encode()
-    entry = snapshot.txn.seek(Table.KEY_TERM, raw)
-    return entry is not None and entry[0][: len(raw)] == raw
-
-
 def _walk(snapshot: Snapshot, text: str, steps: Steps) -> set[str]:
     """The keys that the text can be written as. A way is given up as soon as no key starts so."""
-    begins = cache(partial(_begins_a_key, snapshot))
+    begins = cache(lambda start: not start or vocabulary.begins_a_key(snapshot.txn, start))
     starts: list[set[str]] = [{""}, *(set() for _ in text)]
     for at, reached in enumerate(starts):
         ways = list(steps(text[at:])) if reached else []

@@ -172,5 +172,9 @@ def _sounds(katakana: str, other: str) -> str:
     return re.sub("[バビブベボ]", "ヴ", bare) if "ヴ" in katakana + other else bare
 
 
+def in_katakana(text: str) -> str:
+    return text.translate(_TO_KATAKANA)
+
+
 def _one_kana(text: str) -> str:
-    return text.translate(_TO_KATAKANA) if HIRAGANA.fullmatch(text) else text
+    return in_katakana(text) if HIRAGANA.fullmatch(text) else text

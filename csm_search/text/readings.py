@@ -10,7 +10,6 @@ KANJI = "々\u3400-\u9fff\uf900-\ufaff"
 KATAKANA_WORD = re.compile(f"[ァ-ヴ][{japanese.KATAKANA}]+")
 
 _READING = re.compile(f"[{japanese.KATAKANA}]+")
-_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
 class Entry(NamedTuple):
@@ -26,10 +25,6 @@ def _reader() -> Any:
 
     folder = unidic_lite.DICDIR
     return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -F "%f[17]" -U "%m" -E "|"')
-
-
-def in_katakana(text: str) -> str:
-    return text.translate(_TO_KATAKANA)
 
 
 def readings(text: str) -> list[str]:

@@ -26,7 +26,7 @@ def _typed(day: datetime.date | str | None) -> str | None:
 
 
 def narrowed(index: Index, wanted: Filter) -> Index:
-    """The library would refuse a misspelt field too, but by naming the fields of documents out of scope."""
+    """The library refuses only a field that no document has, which would tell of those out of scope."""
     if not len(index):
         return index
     if where := wanted.get("where"):

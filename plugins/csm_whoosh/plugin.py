@@ -12,13 +12,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 from whoosh.qparser import Plugin, syntax
 from whoosh.query import Query
 
-from csm_search import Index, InputError, SearchSettings
+from csm_search import Filter, Index, InputError, SearchSettings
 from csm_whoosh.expansion import Expansion, expansion
 from csm_whoosh.free_text import FreeText
 from csm_whoosh.query import ExpandedQuery
 
 if TYPE_CHECKING:
-    from csm_search import Filter
     from csm_whoosh.allowed import Allowed
 
 _log = logging.getLogger("csm_whoosh")
@@ -44,7 +43,7 @@ class ExpansionPlugin(Plugin):
         id_field: str | None = None,
         **scope: Unpack[Filter],
     ) -> None:
-        if unknown := scope.keys() - {"where", "since", "until"}:
+        if unknown := scope.keys() - Filter.__optional_keys__:
             raise TypeError(f"ExpansionPlugin got an unexpected keyword argument {unknown.pop()!r}")
         self._given = index
         self._scope = scope
