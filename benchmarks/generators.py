@@ -18,10 +18,9 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser
 
 from csm_search import Document
-from csm_search.formats.names import format_of
-from csm_search.formats.options import ReadOptions
+from csm_search.formats.options import ReadOptions, format_of
 from csm_search.formats.reading import read_page
-from csm_search.formats.sites import Sites
+from csm_search.formats.sites.places import Sites
 
 BASE = "https://example.org/"
 PAGES = 40

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from csm_search import Index, hierarchy
-from csm_search.formats.glossary import read_glossary
+from csm_search.formats.lists.glossary import read_glossary
 from csm_search.hierarchy.combined import Measured
 from csm_search.hierarchy.matrix import Expanded
 from csm_search.hierarchy.models import MODELS, SHIPPED_FILE, Data, Model

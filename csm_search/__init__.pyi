@@ -11,7 +11,7 @@ from .errors import InputError as InputError
 from .errors import MissingExtraError as MissingExtraError
 from .errors import StorageError as StorageError
 from .errors import needs_extra as needs_extra
-from .formats.cells import text_cell as text_cell
+from .formats.lists.cells import text_cell as text_cell
 from .formats.options import ReadOptions as ReadOptions
 from .formats.reading import read_file as read_file
 from .hierarchy.classifying import Classification as Classification

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from csm_search.documents import Document, Problem
 from csm_search.errors import InputError
-from csm_search.formats.fields import MissingField
-from csm_search.formats.judgments import Judgments, read_judgments
-from csm_search.formats.names import MAX_PAGE_BYTES, format_of
-from csm_search.formats.options import ReadOptions
+from csm_search.formats.lists.judgments import Judgments, read_judgments
+from csm_search.formats.lists.topics import read_topics
+from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions, format_of
 from csm_search.formats.reading import read_file
-from csm_search.formats.topics import read_topics
+from csm_search.formats.records.fields import MissingField
 
 Location = str | os.PathLike[str]
 

@@ -15,8 +15,8 @@ from csm_search.evaluation.collection import Location, corpus_files
 from csm_search.evaluation.retrieval import Progress, temporary_index
 from csm_search.evaluation.significance import SignTest, sign_test
 from csm_search.evaluation.tables import Table
-from csm_search.formats.fields import Field, MissingField
-from csm_search.formats.records import read_record_file
+from csm_search.formats.records.fields import Field, MissingField
+from csm_search.formats.records.streaming import read_record_file
 from csm_search.index import Index
 from csm_search.relations.csm import Weighting, csm, weights_for
 from csm_search.relations.pairs import Measure, best_pairs, overlap_in_form

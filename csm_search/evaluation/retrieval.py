@@ -15,7 +15,7 @@ from csm_search.evaluation.runs import Answer, measure_names, run
 from csm_search.evaluation.significance import holm, paired_t_test
 from csm_search.evaluation.systems import BASELINE, Expander, ExperimentSettings, systems_for
 from csm_search.evaluation.tables import Table
-from csm_search.formats.glossary import read_glossary
+from csm_search.formats.lists.glossary import read_glossary
 from csm_search.index import Index
 from csm_search.retrieval.settings import SearchSettings
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from csm_search.documents import MAX_FIELD_CHARACTERS, MAX_FIELD_VALUES
-from csm_search.formats.fields import find
+from csm_search.formats.records.fields import find
 from csm_search.formats.settings import key, texts
 
 _LISTS = ("tags", "categories", "keywords", "topics", "authors")

@@ -9,22 +9,21 @@ from typing import BinaryIO, NamedTuple
 
 from csm_search.documents import Document, Problem
 from csm_search.errors import InputError, MissingExtraError
-from csm_search.formats.articles import article_fields, articles
 from csm_search.formats.dates import read_date
 from csm_search.formats.decoding import decode, read_bytes
-from csm_search.formats.front_matter import split_front_matter
-from csm_search.formats.generators.site import moment_of
 from csm_search.formats.keywords import USUAL_FIELDS, keywords
-from csm_search.formats.names import MAX_PAGE_BYTES, format_of
-from csm_search.formats.options import ReadOptions
-from csm_search.formats.pages import Block, Page, sections
+from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions, format_of
+from csm_search.formats.pages.front_matter import split_front_matter
+from csm_search.formats.pages.sections import Block, Page, sections
+from csm_search.formats.pages.templates import without_comments, without_tags
 from csm_search.formats.publishing import lifetime, withheld
-from csm_search.formats.records import read_records
+from csm_search.formats.records.articles import article_fields, articles
+from csm_search.formats.records.streaming import read_records
+from csm_search.formats.records.trec import read_trec
 from csm_search.formats.refusals import LeftOutError, Unpublished, UnreadableError
 from csm_search.formats.settings import Settings, key
-from csm_search.formats.sites import Place
-from csm_search.formats.templates import without_comments, without_tags
-from csm_search.formats.trec import read_trec
+from csm_search.formats.sites.places import Place
+from csm_search.formats.sites.site import moment_of
 from csm_search.formats.wrapping import join_lines, paragraphs
 
 
@@ -59,7 +58,7 @@ def read_articles(file: BinaryIO, kind: str, name: str, options: ReadOptions) ->
     if kind == "trec":
         return read_trec(file, name)
     if kind == "wordpress":
-        from csm_search.formats.wordpress import read_wordpress
+        from csm_search.formats.records.wordpress import read_wordpress
 
         return read_wordpress(file, name)
     records = read_records(file, name, article_fields(options), table=kind in ("csv", "tsv"))
@@ -114,19 +113,19 @@ def _day(settings: Settings, options: ReadOptions) -> date | None:
 
 def _page(data: bytes, text: str, kind: str, title: str, options: ReadOptions, place: Place) -> Page:
     if kind == "pdf":
-        from csm_search.formats.pdf import read_pdf
+        from csm_search.formats.pages.pdf import read_pdf
 
         return read_pdf(data)
     if kind == "html":
-        from csm_search.formats.html import read_html
+        from csm_search.formats.pages.html import read_html
 
         return read_html(text, title, options)
     if kind == "markdown":
-        from csm_search.formats.markdown import read_markdown
+        from csm_search.formats.pages.markdown import read_markdown
 
         return read_markdown(text, title, place.site.anchors, mdx=place.path.suffix.lower() == ".mdx")
     if kind == "rst":
-        from csm_search.formats.rst import read_rst
+        from csm_search.formats.pages.rst import read_rst
 
         return read_rst(text, title)
     return Page([Block(paragraph) for paragraph in paragraphs(text)], title)

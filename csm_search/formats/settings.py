@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from datetime import date
 from functools import lru_cache
 
-from csm_search.formats.fields import fold
+from csm_search.formats.records.fields import fold
 from csm_search.formats.refusals import UnreadableError
 
 # Generators keep a page's further settings in these tables. `<<` is YAML's merge key.

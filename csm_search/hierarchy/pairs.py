@@ -4,8 +4,8 @@ from pathlib import Path
 
 from csm_search.documents import Problem
 from csm_search.errors import InputError
-from csm_search.formats.fields import Field, MissingField
-from csm_search.formats.records import read_record_file
+from csm_search.formats.records.fields import Field, MissingField
+from csm_search.formats.records.streaming import read_record_file
 from csm_search.hierarchy.verdicts import SIGNS
 
 

@@ -7,7 +7,7 @@ from typing import BinaryIO, cast, get_args
 
 from csm_search.documents import Problem
 from csm_search.errors import InputError
-from csm_search.formats.rules import read_rules, rules_table
+from csm_search.formats.lists.rules import read_rules, rules_table
 from csm_search.relations.curation import Rule, RuleChanges, chained_aliases, in_order, rule_for
 from csm_search.store import rules
 from csm_search.store.rules import Action, StoredRule

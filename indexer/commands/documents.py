@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from csm_search.formats.names import FORMATS
+from csm_search.formats.options import FORMATS
 from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, open_index
 from indexer.output import count, print_json, print_line, say
 
@@ -71,7 +71,7 @@ def update(
     path: IndexOption = DEFAULT_INDEX,
     as_json: JsonOption = False,
 ) -> None:
-    from indexer.runs import Request, run
+    from indexer.syncing.runs import Request, run
 
     given = {
         "include": include,
@@ -120,7 +120,7 @@ def _is_piped() -> bool:
 
 
 def _check_options(options: dict[str, Any]) -> None:
-    from indexer.reading_options import matcher
+    from indexer.sources.options import matcher
 
     for name, value in options.items():
         try:
@@ -129,7 +129,7 @@ def _check_options(options: dict[str, Any]) -> None:
             if name in ("include", "exclude"):
                 matcher(value)
             if name.endswith("selector"):
-                from csm_search.formats.html import check_selector
+                from csm_search.formats.pages.html import check_selector
 
                 for selector in [value] if isinstance(value, str) else value:
                     check_selector(selector)
@@ -144,7 +144,7 @@ def remove(
     as_json: JsonOption = False,
 ) -> None:
     """Remove documents from the index. Files on disk are not touched."""
-    from indexer.removing import remove_targets
+    from indexer.syncing.removing import remove_targets
 
     with open_index(path) as index:
         changes = remove_targets(index, targets)

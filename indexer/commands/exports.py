@@ -98,7 +98,7 @@ def csv(
     as_json: JsonOption = False,
 ) -> None:
     """Write a row for each pair of terms, to review in a spreadsheet."""
-    from csm_search.formats.queries import read_queries
+    from csm_search.formats.lists.terms import read_queries
     from csm_web import export_csv, query_entries
 
     index = open_index(path, where=where, since=since, until=until)

@@ -27,8 +27,8 @@ def describe(
 ) -> None:
     """Load glossaries. A file's descriptions replace those that it gave before."""
     from csm_search import Changes
-    from csm_search.formats.fields import MissingField
-    from indexer.singles import GLOSSARY, forget_source, source_name
+    from csm_search.formats.records.fields import MissingField
+    from indexer.sources.singles import GLOSSARY, forget_source, source_name
 
     if missing := [file for file in files if not remove and not file.exists()]:
         raise CsmError(f"{missing[0]}: no such file")
@@ -65,7 +65,7 @@ def describe(
 
 def _rows(file: Path, headword_field: str, text_field: str) -> "list[tuple[str, str] | Problem]":
     from csm_search import Problem
-    from csm_search.formats.glossary import read_glossary
+    from csm_search.formats.lists.glossary import read_glossary
     from csm_search.hierarchy.glossary import excess
 
     rows = [

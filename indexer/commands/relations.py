@@ -142,7 +142,7 @@ def pairs(
     as_json: JsonOption = False,
 ) -> None:
     """Show the corpus's strongest pairs, the including term first."""
-    from csm_search.formats.terms import read_terms
+    from csm_search.formats.lists.terms import read_terms
 
     listed = None if terms is None else read_terms(terms)
     weighted = _weighting(binary, weights)

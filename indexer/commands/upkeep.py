@@ -21,7 +21,7 @@ PANEL = "The index"
 def stats(path: IndexOption = DEFAULT_INDEX, as_json: JsonOption = False) -> None:
     """Show the index's size and CSM weights, its repeated text, its fields, and its sources."""
     from csm_search import to_json
-    from indexer.listing import list_sources
+    from indexer.sources.listing import list_sources
 
     with open_index(path) as index:
         result, sources = index.stats(), list_sources(index)

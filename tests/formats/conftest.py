@@ -2,10 +2,9 @@ import io
 
 import pytest
 
-from csm_search.formats.names import MAX_PAGE_BYTES, format_of
-from csm_search.formats.options import ReadOptions
+from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions, format_of
 from csm_search.formats.reading import read_file, read_page
-from csm_search.formats.sites import Sites
+from csm_search.formats.sites.places import Sites
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from whoosh import fields, index
 
 from csm_search import InputError
 from csm_search.formats.options import ReadOptions
-from csm_search.formats.whoosh import read_whoosh
+from csm_search.formats.records.whoosh import read_whoosh
 
 DAY = date(2024, 3, 5)
 

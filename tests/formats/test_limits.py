@@ -7,11 +7,10 @@ from hypothesis import strategies as st
 
 from csm_search import Document, Problem
 from csm_search.formats.decoding import MAX_RECORD_CHARACTERS
-from csm_search.formats.markup import MAX_DEPTH
-from csm_search.formats.names import FORMATS, MAX_PAGE_BYTES
-from csm_search.formats.options import ReadOptions
+from csm_search.formats.options import FORMATS, MAX_PAGE_BYTES, ReadOptions
+from csm_search.formats.pages.blocks import MAX_DEPTH
 from csm_search.formats.reading import read_articles, read_page
-from csm_search.formats.sites import Place
+from csm_search.formats.sites.places import Place
 
 PIECES = [
     *'{}[]",;:\t\n\r\\#*`|<>&\0 a茶',

@@ -5,7 +5,7 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import ArrayObject, DecodedStreamObject, DictionaryObject, NameObject, TextStringObject
 
-from csm_search.formats import pdf
+from csm_search.formats.pages import pdf
 
 
 @pytest.mark.parametrize("width", range(20, 41, 5))

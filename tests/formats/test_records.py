@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from csm_search import Document, InputError, Problem
-from csm_search.formats.fields import Field
-from csm_search.formats.glossary import read_glossary
-from csm_search.formats.records import read_records
-from csm_search.formats.terms import read_terms
+from csm_search.formats.lists.glossary import read_glossary
+from csm_search.formats.lists.terms import read_terms
+from csm_search.formats.records.fields import Field
+from csm_search.formats.records.streaming import read_records
 
 CLEAN = [Document("007", "tea, kettle", "Tea"), Document("2", "茶と急須", "茶")]
 ONE = '{"id": "007", "title": "Tea", "text": "tea, kettle"}'

@@ -1,7 +1,7 @@
 import pytest
 
 from csm_search import Document
-from csm_search.formats import rst
+from csm_search.formats.pages import rst
 
 LONG = "Steep the leaves for three minutes. " * 40
 

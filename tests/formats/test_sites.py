@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from csm_search.formats.sites import Sites
+from csm_search.formats.sites.places import Sites
 
 LONG = "Steep the leaves for three minutes. " * 60
 

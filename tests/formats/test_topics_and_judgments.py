@@ -1,8 +1,8 @@
 import pytest
 
 from csm_search import InputError
-from csm_search.formats.judgments import read_judgments
-from csm_search.formats.topics import read_topics
+from csm_search.formats.lists.judgments import read_judgments
+from csm_search.formats.lists.topics import read_topics
 
 
 def write(folder, name, text, encoding="utf-8"):

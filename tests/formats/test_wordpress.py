@@ -2,9 +2,9 @@ import io
 from datetime import date
 
 from csm_search import Document
-from csm_search.formats.fields import MissingField
 from csm_search.formats.options import ReadOptions
 from csm_search.formats.reading import read_articles
+from csm_search.formats.records.fields import MissingField
 
 OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <rss xmlns:content="http://purl.org/rss/1.0/modules/content/" xmlns:dc="http://purl.org/dc/elements/1.1/"

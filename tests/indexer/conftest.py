@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from csm_search import Index
-from indexer import fingerprints
+from indexer.sources import fingerprints
 
 
 @pytest.fixture

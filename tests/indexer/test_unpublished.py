@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from csm_search import Document, Index
-from indexer.claims import Claims
+from indexer.syncing.claims import Claims
 
 pytestmark = pytest.mark.usefixtures("files_settle_at_once")
 

@@ -1,1 +1,0 @@
-"""What each site generator publishes from its sources, and at which address."""

@@ -1,0 +1,1 @@
+"""Files that give no documents: terms, glossaries, rules, topics and judgments."""

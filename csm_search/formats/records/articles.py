@@ -1,0 +1,107 @@
+"""Records as documents. A record has an id of its own, and stays whole."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+
+from csm_search.documents import Document, Fields, Problem
+from csm_search.errors import InputError
+from csm_search.formats.dates import read_date
+from csm_search.formats.keywords import keywords
+from csm_search.formats.options import ReadOptions
+from csm_search.formats.publishing import withheld_record
+from csm_search.formats.records.fields import Field, Record, find
+from csm_search.formats.refusals import Unpublished
+from csm_search.formats.settings import texts
+
+_TAG = re.compile(r"</?[a-z][a-z0-9]*+(?:\s[^<>]*+)?/?>", re.IGNORECASE)
+_NEEDS_NO_END = re.compile(r"<(?:br\s*/?>|img\s[^<>]*src=)", re.IGNORECASE)
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_LINE_END = re.compile(r"\n(?![^<>]{0,300}>)")
+_CHARACTERS_A_TAG = 200
+_ENTITY = re.compile(r"&#?\w+;")
+
+
+def article_fields(options: ReadOptions) -> list[Field]:
+    """The text fields, then id, title and url."""
+    texts = [Field((name,), required=at == 0) for at, name in enumerate(options.text_field or ["text"])]
+    return [
+        *texts,
+        Field((options.id_field,) if options.id_field else ("id", "_id")),
+        Field((options.title_field or "title",), required=False),
+        Field((options.url_field or "url",), required=False),
+    ]
+
+
+def articles(
+    records: Iterable[Record | Problem], source: str, options: ReadOptions, *, must_fill: bool = True
+) -> Iterator[Document | Problem]:
+    """Documents from records that were read with `article_fields`.
+
+    With `must_fill`, a field that the options name and no record fills is a problem.
+    """
+    date_field, _, pattern = options.date_field.partition(":")
+    named = {options.title_field, options.url_field, *options.text_field[1:], *options.field, date_field} - {
+        ""
+    }
+    unfilled: set[str] | None = None
+    undated, first_undated = 0, None
+    for record in records:
+        if isinstance(record, Problem):
+            yield record
+            continue
+        if reason := withheld_record(record.whole):
+            yield Unpublished(source, reason, record.line, record.values[-3].strip())
+            continue
+        unfilled = {
+            name for name in (named if unfilled is None else unfilled) if not any(find(record.whole, name))
+        }
+        try:
+            written = texts(find(record.whole, date_field)) if date_field else None
+            day = read_date(written[0], pattern) if written else None
+        except InputError as error:
+            day, undated = None, undated + 1
+            first_undated = first_undated or Problem(source, str(error), record.line)
+        try:
+            yield _document(record, keywords(record.whole, options.field), day)
+        except InputError as error:
+            yield Problem(source, str(error), record.line)
+    if first_undated:
+        yield replace(
+            first_undated, cause=f"{first_undated.cause} (records left without a date: {undated:,})"
+        )
+    for name in sorted(unfilled or ()) if must_fill else ():
+        yield Problem(source, f"no record has a value in the field {name!r}: is the name misspelt?")
+
+
+def _document(record: Record, fields: Fields, day: date | None) -> Document:
+    *parts, name, title, url = record.values
+    if "&" in title and _is_html(parts[0]):
+        title = _ENTITY.sub(lambda entity: html.unescape(entity[0]), title)
+    text = "\n\n".join(filter(None, map(_without_markup, parts)))
+    return Document(name.strip(), text, " ".join(title.split()), url.strip(), (), fields, day)
+
+
+def _is_html(text: str) -> bool:
+    """A CMS exports a body as HTML. Text that only mentions tags has few, bare, and seldom closes them."""
+    if "<" not in text or not (tags := _TAG.findall(text)):
+        return False
+    ends = sum(tag.startswith("</") for tag in tags)
+    complete = ends + sum(_NEEDS_NO_END.match(tag) is not None for tag in tags)
+    if text.lstrip().startswith("<") and text.rstrip().endswith(">"):
+        return True
+    used = len(tags) * _CHARACTERS_A_TAG > len(text) or any("=" in tag for tag in tags)
+    return complete * 2 > len(tags) - ends and (used or text.lstrip().startswith("<"))
+
+
+def _without_markup(text: str) -> str:
+    if not _is_html(text):
+        return text
+    from csm_search.formats.pages.blocks import parse_prose
+    from csm_search.formats.pages.html import fragment_blocks
+
+    # Editors save bare text with its line ends, and leave it to the CMS to add the tags.
+    markup = (_BLANK_LINE if text.lstrip().startswith("<") else _LINE_END).sub("<br>", text)
+    return "\n\n".join(block.text for block in fragment_blocks(parse_prose(markup)))

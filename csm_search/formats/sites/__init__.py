@@ -1,0 +1,1 @@
+"""A subclass of `Site` for each site generator. `places.py` finds the site that a file belongs to."""

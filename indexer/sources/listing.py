@@ -1,0 +1,56 @@
+"""Every source of an index, with its options."""
+
+import os
+import shlex
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from csm_search import Index
+from indexer.sources.moves import find_roots
+from indexer.sources.roots import FILE, Roots
+from indexer.sources.singles import GLOSSARY, STDIN, WHOOSH, places
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str
+    kind: str
+    """One of path, whoosh, glossary, stream and python."""
+    path: str
+    documents: int | None
+    options: dict[str, Any]
+    missing: bool = False
+
+    @property
+    def flags(self) -> str:
+        """The options as they are typed."""
+        return " ".join(
+            f"--{name.replace('_', '-')} {shlex.quote(one)}"
+            for name, value in self.options.items()
+            for one in ([value] if isinstance(value, str) else value)
+        )
+
+
+def list_sources(index: Index) -> list[Listed]:
+    roots = Roots(index)
+    find_roots(roots)
+    documents: Counter[str] = Counter()
+    for name, state in roots.known.items():
+        if owner := roots.owner(name):
+            documents[owner.name] += state.documents
+    listed = []
+    for root in roots:
+        missing = bool(root.former) or not os.path.exists(root.path)
+        path = root.former or root.path
+        listed.append(Listed(root.name or ".", "path", path, documents[root.name], root.options, missing))
+    singles = {name: next(filter(os.path.exists, paths), paths[1]) for name, paths in places(index).items()}
+    others = {name: state.documents for name, state in index.sources().items() if not name.startswith(FILE)}
+    for name in {**others, **{name: 0 for name in singles if name.startswith(GLOSSARY)}}:
+        single = name.startswith((GLOSSARY, WHOOSH))
+        kind = name.partition(":")[0] if single else "stream" if name == STDIN else "python"
+        path, options = singles.get(name, ""), (single and index.note(name)) or {}
+        listed.append(
+            Listed(name, kind, path, others.get(name), options, bool(path) and not os.path.exists(path))
+        )
+    return listed

@@ -1,0 +1,175 @@
+"""Find the files to read, and note what stays out and why."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from csm_search.documents import Problem
+from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions, format_of
+from csm_search.formats.sites.places import BROKEN_SITE, Place, Sites
+from csm_search.formats.sites.site import MACHINERY
+from indexer.sources.fingerprints import fingerprint
+from indexer.sources.options import matcher, merged, read_options
+from indexer.sources.paths import below, spelt, within
+from indexer.sources.roots import Root, Roots
+
+# Raise it when a reader changes what it makes of a file, so that every file is read again.
+READERS_VERSION = 4
+# What site generators and package managers put among the pages.
+_MACHINERY = frozenset(
+    {"node_modules", "_sources", "_static", "robots.txt", "genindex.html", "py-modindex.html"}
+)
+
+
+class File(NamedTuple):
+    name: str
+    location: str
+    kind: str
+    size: int
+    fingerprint: str
+    options: ReadOptions
+    place: Place
+
+    @property
+    def is_page(self) -> bool:
+        return self.kind in MAX_PAGE_BYTES
+
+
+class InForce:
+    """The options in force at a location: those of all the roots around it, which come innermost first."""
+
+    def __init__(self, around: Sequence[Root]) -> None:
+        self.root = around[0]
+        self._top = around[-1].location
+        self._named = around[0].location
+        given: dict[str, Any] = {}
+        # Globs and the base address are relative to the folder that they were given for.
+        self._folders: dict[str, str] = {}
+        self._excludes = []
+        for root in reversed(around):
+            folder = os.path.dirname(root.location) if os.path.isfile(root.location) else root.location
+            given = merged(given, root.options)
+            self._folders |= dict.fromkeys(root.options, folder)
+            if globs := root.options.get("exclude"):
+                self._excludes.append((folder, matcher(globs)))
+        self._includes = matcher(given["include"]) if given.get("include") else None
+        self._base_url: str = given.get("base_url", "")
+        self.options = read_options(given)
+        self.digest = hashlib.sha256(ascii((READERS_VERSION, self.options)).encode()).hexdigest()[:8]
+        """Changes when the same file would give other documents."""
+
+    def excludes(self, location: str, *, folder: bool = False) -> bool:
+        if self._includes and not folder and not self._includes(below(location, self._folders["include"])):
+            return True
+        return any(matches(below(location, start) + "/" * folder) for start, matches in self._excludes)
+
+    def place(self, sites: Sites, location: str) -> Place:
+        base_folder = self._folders.get("base_url", "")
+        return sites.place(location, self._top, self._base_url, base_folder, self._named)
+
+
+class Walk:
+    """The files at or below some locations, each once."""
+
+    def __init__(self, roots: Roots) -> None:
+        self.files: dict[str, File] = {}
+        self.skipped: dict[str, str] = {}
+        """The reason for each name that stays out."""
+        self.barred: set[str] = set()
+        """The `spelt` locations of what must not be in the index."""
+        self.unreadable = {spelt(root.location) for root in roots if root.former}
+        """The `spelt` locations of which nothing is known."""
+        self.problems: list[Problem] = []
+        self.sites = Sites()
+        self._roots = roots
+        self._reached: set[str] = set()
+        self._found = 0
+
+    def visit(self, location: str) -> bool:
+        """Walk a location that a root covers. Returns whether it has any file to read, published or not."""
+        before = self._found
+        # What was asked for by name is read even in a hidden folder, which the walk does not enter.
+        inner = [root.location for root in self._roots] if os.path.isdir(location) else []
+        self._descend(location)
+        for start in inner:
+            if within(start, location) and start not in self._reached and os.path.exists(start):
+                self._descend(start)
+        return self._found > before
+
+    def _descend(self, start: str) -> None:
+        pending = [(start, InForce(self._roots.around(start)))]
+        while pending:
+            path, in_force = pending.pop()
+            self._reached.add(path)
+            if in_force.root.former:
+                continue
+            if not os.path.isdir(path):
+                self._file(path, in_force)
+            elif not within(path, self._roots.home):
+                pending += reversed(self._folder(path, in_force))
+
+    def _folder(self, folder: str, outer: InForce) -> list[tuple[str, InForce]]:
+        """Take the folder's files, and return its subfolders."""
+        try:
+            with os.scandir(folder) as scan:
+                entries = sorted(scan, key=attrgetter("name"))
+        except OSError as error:
+            self._fail(folder, outer, error)
+            return []
+        subfolders = []
+        for entry in entries:
+            path = entry.path
+            named = self._roots.at(path)
+            in_force = InForce(self._roots.around(path)) if named else outer
+            if path == self._roots.home or in_force.root.former:
+                continue
+            if entry.is_symlink():
+                # A link leads either out of the folder, or to a file that is read under its own name.
+                self._bar(path, in_force, "link")
+            elif not named and entry.name.startswith("."):
+                self._bar(path, in_force, "hidden")
+            elif not named and entry.name in _MACHINERY:
+                self._bar(path, in_force, MACHINERY)
+            elif not entry.is_dir():
+                self._file(path, in_force)
+            elif in_force.excludes(path, folder=True):
+                self._bar(path, in_force, "excluded")
+            else:
+                subfolders.append((path, in_force))
+        return subfolders
+
+    def _file(self, path: str, in_force: InForce) -> None:
+        if in_force.excludes(path):
+            return self._bar(path, in_force, "excluded")
+        try:
+            status = os.stat(path)
+        except OSError as error:
+            return self._fail(path, in_force, error)
+        name = self._roots.name(path, in_force.root)
+        kind = in_force.options.format or format_of(path.rpartition("/")[2])
+        if not kind or not stat.S_ISREG(status.st_mode):
+            self.skipped[name] = "unsupported"
+            return None
+        self._found += 1
+        place = in_force.place(self.sites, path)
+        if place.left_out == BROKEN_SITE:
+            # Such a site cannot be built either, so what it has published stands.
+            self.unreadable.add(spelt(path))
+        if place.left_out:
+            return self._bar(path, in_force, place.left_out)
+        mark = fingerprint(status, in_force.digest + place.digest)
+        self.files[name] = File(name, path, kind, status.st_size, mark, in_force.options, place)
+        return None
+
+    def _bar(self, path: str, in_force: InForce, reason: str) -> None:
+        self.barred.add(spelt(path))
+        self.skipped[self._roots.name(path, in_force.root)] = reason
+
+    def _fail(self, path: str, in_force: InForce, error: OSError) -> None:
+        self.unreadable.add(spelt(path))
+        self.problems.append(
+            Problem(self._roots.name(path, in_force.root) or ".", error.strerror or str(error))
+        )
