@@ -15,6 +15,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?')
 _HEADER = re.compile(
     r"(?:term|headword)s?|用語|語句|見出し語|(?P<common>(?:word|keyword|name)s?|単語|キーワード)"
 )
+_QUERIES_HEADER = re.compile("(top |search )?(quer(y|ies)|terms?)|(上位の|検索)?(クエリ|語句?|キーワード)")
 _MAX_ROWS_ABOVE = 5
 
 
@@ -45,9 +46,7 @@ def _first_term(rows: list[list[str]], table: bool) -> int:
     return int(len(rows) > 2 and len(rows[0]) == 1 and all(len(row) > 1 for row in rows[1:]))
 
 
-_HEADER = re.compile("(top |search )?(quer(y|ies)|terms?)|(上位の|検索)?(クエリ|語句?|キーワード)")
-
-
 def read_queries(path: Path) -> tuple[str, ...]:
+    """Visitors' queries, as a list or as a search console exports them."""
     queries = read_terms(path)
-    return queries[1:] if queries and _HEADER.fullmatch(fold(queries[0])) else queries
+    return queries[1:] if queries and _QUERIES_HEADER.fullmatch(fold(queries[0])) else queries
