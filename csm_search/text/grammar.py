@@ -10,7 +10,7 @@ _BEFORE_HYPHEN = "<NOUN NAME ACRONYM LETTER ABBREVIATION ADJECTIVE VERB PARTICIP
 _PREFIXED = f"(?: (?= . <HYPHEN> ) (?: {_BEFORE_HYPHEN} <HYPHEN> ){{1,3}} | )"
 _ADJECTIVE = f"(?: {_PREFIXED} <ADJECTIVE> (?! <HYPHEN> ) )"
 # COVID-19, Wi-Fi
-_NAME = f"(?: <NAME ACRONYM LETTER> <HYPHEN> <DIGITS> | {_PREFIXED} <NAME ACRONYM> (?! <HYPHEN> ) )"
+_NAME = f"(?: <NAME ACRONYM LETTER> (?: <HYPHEN> <DIGITS> )++ | {_PREFIXED} <NAME ACRONYM> (?! <HYPHEN> ) )"
 _NOUN = f"(?: {_PREFIXED} <NOUN> (?! <HYPHEN> ) )"
 _END_OF_NAME = "(?: <OF> <NAME>++ | <LETTER CALENDAR> (?! <DIGITS HYPHEN> ) )"  # Bank of Japan, Vitamin A
 _ENGLISH = (
@@ -23,8 +23,8 @@ _HEAD = "<COMMON CHARACTER PROPER PERSON MEASURE>"
 _LEAD = "(?: <PREFIX QUALITY> | <NUMERAL>{1,12}+ <COUNTER>? | <TIME> (?= <SUFFIX CHARACTER> ) )"
 _LATIN = f"(?: {_NAME} | {_NOUN} | <LETTER ABBREVIATION> )"
 _FULL_NAME = (
-    f"(?: <PERSON>{{2,4}}+ | {_HEAD} (?: <DOT> {_HEAD} ){{1,3}}+ )"
-    "(?! <SUFFIX CHARACTER PERSON DOT> )"  # or the dictionary has cut the name short: 長友|佑|都
+    "(?: <PERSON>{2,4}+ (?! <SUFFIX CHARACTER PERSON> )"  # or the dictionary has cut the name short: 長友|佑|都
+    "| <DOTTED>++ (?: <DOT> <DOTTED>++ )*+ <SUFFIX CHARACTER>{0,2}+ )"  # ゴールデン・グローブ賞
 )
 _GOES_ON = (
     f"(?! {_FULL_NAME} ) (?: (?: {_LEAD} | <JOINING_SUFFIX> ){{0,4}} (?: {_HEAD} | <SUFFIX> ) | {_LATIN} )"
@@ -34,7 +34,7 @@ _OPENING = f"(?: {_LATIN}{{1,3}} (?= {_HEAD} | <SUFFIX> ) | {_HEAD} | {_LED} )"
 # Before digits it is a date, and before する a verb. Neither stands free: 平成3年, 利用する.
 _JAPANESE = f"{_FULL_NAME} | {_OPENING} (?: {_GOES_ON} )*+ <DIGITS SURU>?"
 
-_JAPANESE_OPENERS = "NUMERAL PREFIX COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE"
+_JAPANESE_OPENERS = "NUMERAL PREFIX COMMON CHARACTER PROPER PERSON DOTTED QUALITY TIME MEASURE"
 _ENGLISH_OPENERS = "NOUN NAME ACRONYM OWNER LETTER ABBREVIATION ADJECTIVE VERB PARTICIPLE ADVERB"
 _OPENERS = f"{_JAPANESE_OPENERS} {_ENGLISH_OPENERS}"
 # It changes no match, and spares English text the Japanese pattern.
@@ -53,7 +53,9 @@ LINKED_NAME = pattern(
 """Most are no terms. They are indexed, never stand free, and show only where the corpus proves them."""
 
 _STARTS = tags(_OPENERS)
-_ENDS = tags("COMMON CHARACTER PROPER PERSON MEASURE SUFFIX NOUN NAME ACRONYM OWNER LETTER CALENDAR DIGITS")
+_ENDS = tags(
+    "COMMON CHARACTER PROPER PERSON DOTTED MEASURE SUFFIX NOUN NAME ACRONYM OWNER LETTER CALENDAR DIGITS"
+)
 _ENGLISH_TAILS = pattern(
     f"{_ADJECTIVE}*+ ( (?: {_NAME}+ {_END_OF_NAME}? (?! <HYPHEN> ) )? ) ( .*? ) ( <NOUN OWNER> )? $"
 )
@@ -100,6 +102,7 @@ def _pieces(phrase: bytes, at_one_end: int, inside: int) -> Iterator[tuple[int, 
                 Tag.SUFFIX,
                 Tag.PROPER,
                 Tag.PERSON,
+                Tag.DOTTED,
             )
             if fits and last in _ENDS and not loses_suffix and following != bytes([Tag.HYPHEN]):
                 yield start, end

@@ -49,8 +49,8 @@ _TAGS = {
 _RETAGGED = {
     (tag, lemma): better
     for tag, better, lemmas in (
-        (Tag.PREDICATE, Tag.SURU, "為る 出来る"),
-        (Tag.PREDICATE, Tag.PARTICLE, "有る 居る 成る 無い 下さる 致す 因る つく 於く"),
+        (Tag.PREDICATE, Tag.SURU, "為る 出来る 下さる 致す"),
+        (Tag.PREDICATE, Tag.PARTICLE, "有る 居る 成る 無い 因る つく 於く"),
         (Tag.PREFIX, Tag.PARTICLE, "同 今 各 当 約 計 翌 某 両"),
         (Tag.SUFFIX, Tag.LOOSE_SUFFIX, "等 達 さん 様 君 ちゃん 氏 共 毎 宛て 頃 内"),
         (Tag.COMMON, Tag.LOOSE_SUFFIX, "氏"),

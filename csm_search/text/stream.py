@@ -100,7 +100,7 @@ class Stream:
     def terms(self, listed: TermList) -> Spans:
         """Every noun, every compound, and every term of the user's list."""
         tags = self.tags.tobytes()
-        start, end, free = _in_phrases(tags)
+        start, end, free = _in_phrases(self._with_dotted_names())
         is_free_word = np.zeros(len(tags), np.bool_)
         is_free_word[start[end - start == 1]] = True
         nouns, longer = self.has(NOUNS).nonzero()[0], end - start > 1
@@ -113,6 +113,16 @@ class Stream:
             Spans(linked[:, 0], linked[:, 1], np.zeros(len(linked), np.bool_)),
         )
         return self._with_listed(found, listed) if listed.keys else found
+
+    def _with_dotted_names(self) -> bytes:
+        """The tags, with one for all of a name such as ボストン・レッド|ソックス, wherever MeCab cuts it."""
+        tags, is_dot = self.tags.copy(), self.tags == Tag.DOT
+        if is_dot.any():
+            initials = np.array(self.columns.surface, "U1")
+            is_katakana = ((initials >= "ァ") & (initials <= "ヶ")).take(self.tokens)
+            run = np.cumsum(~(is_katakana | is_dot))
+            tags[is_katakana & np.isin(run, run[is_dot])] = Tag.DOTTED
+        return tags.tobytes()
 
     def _with_listed(self, found: Spans, listed: TermList) -> Spans:
         """What overlaps a listed term without containing it no longer stands free."""

@@ -21,9 +21,12 @@ _RULES = (
     _rule("END", Tag.PUNCTUATION, after="DIGITS CALENDAR", before="DIGITS"),  # 3.5, Jan. 5
     _rule("END", Tag.PUNCTUATION, after="ABBREVIATION"),  # Mr. Smith
     _rule("SLASH", Tag.HYPHEN, after="ACRONYM LETTER", before="ACRONYM LETTER NAME"),  # TCP/IP
+    _rule("NUMERAL", Tag.DIGITS, after="DIGITS"),  # 1600万画素
+    (pattern("<LOOSE_SUFFIX> (?<= <PREFIX> <CHARACTER> . )"), bytes([Tag.SUFFIX])),  # お父さん
     _rule("COUNTER", Tag.SUFFIX, not_after="DIGITS NUMERAL"),
     _rule("MEASURE SUFFIX", Tag.COUNTER, after="NUMERAL"),  # 三冊
     _rule("MEASURE SUFFIX COMMON CHARACTER PROPER TIME", Tag.COUNTER, after="DIGITS"),  # 14人
+    _rule("CHARACTER", Tag.COUNTER, after="COUNTER", before="SUFFIX"),  # 1年半ぶり
     _rule("VERB ING ADJECTIVE ADVERB PARTICIPLE SHOUTED", Tag.NOUN, before=_JAPANESE),  # open メソッド
     _rule("VERB", Tag.NOUN, after="ARTICLE", not_before="ARTICLE DETERMINER PRONOUN"),  # the build
     _rule("ARTICLE", Tag.DETERMINER),

@@ -15,7 +15,7 @@ class Tag(IntEnum):
 
     # Japanese
     PARTICLE = auto()  # and other words that only do grammar: こと, ある
-    SURU = auto()  # and できる, which make a verb of the noun before
+    SURU = auto()  # and できる or ください, which make a verb of the noun before
     NO = auto()  # の
     PREDICATE = auto()  # a verb, adjective or adverb
     NUMERAL = auto()  # 三十三
@@ -24,6 +24,7 @@ class Tag(IntEnum):
     CHARACTER = auto()  # a noun of one character
     PROPER = auto()
     PERSON = auto()
+    DOTTED = auto()  # katakana in a run with ・; only the grammar of terms is given this tag
     QUALITY = auto()  # the stem of a na-adjective: クリーン
     TIME = auto()  # a noun of time or circumstance: 今日, 場合
     MEASURE = auto()  # a noun that is a counter after a number: ページ
@@ -70,7 +71,7 @@ STOP_WORDS = tags(
     "PARTICLE SURU NO ARTICLE DETERMINER PRONOUN RELATIVE PREPOSITION OF AND TO MODAL BE SHOUTED"
 )
 JAPANESE_NOUNS = tags(
-    "COMMON CHARACTER PROPER PERSON QUALITY TIME MEASURE COUNTER SUFFIX JOINING_SUFFIX LOOSE_SUFFIX"
+    "COMMON CHARACTER PROPER PERSON DOTTED QUALITY TIME MEASURE COUNTER SUFFIX JOINING_SUFFIX LOOSE_SUFFIX"
 )
 NOUNS = JAPANESE_NOUNS | tags("NOUN OWNER NAME ACRONYM")
 """The words that are terms by themselves, whether or not they stand free."""

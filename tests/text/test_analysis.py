@@ -85,6 +85,12 @@ def test_names_with_one_reading_are_two_terms(terms):
         "第二次世界大戦",
         "PDFファイル",
         "ジョージ・ブッシュ",
+        "ボストン・レッドソックス",
+        "ゴッサム・シティ",
+        "ゴールデン・グローブ賞",
+        "お父さん",
+        "USB3.0",
+        "CVE-2021-42574",
     ],
 )
 def test_a_compound_is_one_whole_term_and_its_pieces_are_not(terms, compound):
@@ -99,6 +105,14 @@ def test_english_phrases_are_terms(terms):
 
 def test_a_name_stands_apart_from_its_title(terms):
     assert terms("小泉純一郎首相は語った。").keys() == {"小泉純一郎", "首相"}
+
+
+def test_a_name_with_dots_stands_apart_from_its_neighbours(terms):
+    assert terms("俳優ジェイソン・ステイサム主演だ。").keys() == {"俳優", "ジェイソン・ステイサム", "主演"}
+
+
+def test_the_end_of_a_quantity_or_a_request_is_no_term(terms):
+    assert terms("1600万画素のカメラを1年半ぶりに。ご期待ください。").keys() == {"カメラ"}
 
 
 def test_a_compound_is_found_by_its_parts(terms):
