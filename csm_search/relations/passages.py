@@ -1,22 +1,90 @@
-"""Find keys in a stored text, to quote the place."""
+"""Find keys in a stored text, and quote the place. Snippets and `why` both quote so."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 
-from csm_search.text.analysis import Analysis
+from csm_search.text.normalize import Normalized
 from csm_search.text.term_list import TermList
+from csm_search.text.tokens import segment, word_of
 from csm_search.text.words import PART, STEM, key_of
 
+SEARCHED_CHARACTERS = 100_000
+"""A reader looks for the reason near the top."""
+LEAD = 30
+"""The characters to show before a span whose sentence begins too far back."""
+_REACH = 1000
+_SPACES = re.compile(r"\s\s+")
+_SENTENCE_END = re.compile(r"[。！？\n]\s*|[.!?]\s+")
 
-def places(text: str, keys: Collection[str]) -> list[tuple[int, int, str]]:
-    """The start, end and key of each occurrence of these keys, in order."""
-    wanted, analysis = TermList(keys), Analysis(text)
-    found = []
-    for start, word in enumerate(analysis.words):
-        for key in (STEM + word.stem, STEM + word.key, *(PART + part for part in word.parts)):
-            if key in wanted.keys:
-                found.append((*analysis.offsets[start], key))
-                break
+Span = tuple[int, int]
+Marks = tuple[Span, ...]
+Place = tuple[int, int, str]
+"""The start, end and key of an occurrence."""
+
+
+def places(text: str, keys: Collection[str]) -> list[Place]:
+    """Each occurrence of these keys, in order."""
+    wanted, normalized = TermList(keys), Normalized(text)
+    stems = {key.removeprefix(STEM) for key in keys if key.startswith(STEM)}
+    words = list(map(word_of, next(segment([normalized]))))
+    ends, end, find = [], 0, normalized.text.find
+    for word in words:
+        ends.append(end := find(word.surface, end) + len(word.surface))
+    found: list[Place] = []
+    for at, word in enumerate(words):
+        if word.stem in stems or word.key in stems or word.parts:
+            own = [STEM + word.stem, STEM + word.key, *(PART + part for part in word.parts)]
+            found += [(ends[at] - len(word.surface), ends[at], key) for key in own if key in wanted.keys][:1]
         if word.key in wanted.prefixes:
-            for end in wanted.ends(analysis.words, start):
-                found.append((*analysis.place(start, end), key_of(analysis.words[start:end])))
-    return found
+            start = ends[at] - len(word.surface)
+            found += [(start, ends[after - 1], key_of(words[at:after])) for after in wanted.ends(words, at)]
+    return in_original(normalized, found)
+
+
+def in_original(normalized: Normalized, found: list[Place]) -> list[Place]:
+    spans = normalized.original([(start, end) for start, end, _ in found])
+    return [(*span, key) for span, (_, _, key) in zip(spans, found, strict=True)]
+
+
+def marks_in(line: str, keys: Collection[str], gap: int) -> Marks:
+    return merged(((start, end) for start, end, _ in places(line, keys)), gap)
+
+
+def merged(spans: Iterable[Span], gap: int) -> Marks:
+    """The spans in order, with those that overlap or are less than `gap` apart made one."""
+    marks: list[Span] = []
+    for start, end in sorted(spans):
+        if marks and start < marks[-1][1] + gap:
+            start, before = marks.pop()
+            end = max(end, before)
+        marks.append((start, end))
+    return tuple(marks)
+
+
+def quote(text: str, first: int, last: int, characters: int) -> str:
+    """The passage around a span, on one line. Runs of spaces take no room in it."""
+    before = _SPACES.sub(_one_space, text[max(first - _REACH, 0) : first])
+    around = before + _SPACES.sub(_one_space, text[first : last + _REACH])
+    first, last = len(before), len(before) + len(_SPACES.sub(" ", text[first:last]))
+    start, end = _window(around, first, last, characters)
+    line = re.sub(r"\s", " ", around[start:end]).strip()
+    return "…" * bool(around[:start].strip()) + line + "…" * bool(around[end:].strip())
+
+
+def _one_space(run: re.Match[str]) -> str:
+    return "\n" if "\n" in run[0] else " "
+
+
+def _window(text: str, first: int, last: int, characters: int) -> Span:
+    """Begin at the span's sentence if that is near, and cut no Latin word."""
+    earliest = max(0, min(first, last - characters))
+    starts = [found.end() for found in _SENTENCE_END.finditer(text, earliest, first)]
+    if starts or not earliest:
+        start = starts[-1] if starts else len(text[:first]) - len(text[:first].lstrip())
+    else:
+        start = max(earliest, first - LEAD)
+        start = text.find(" ", start, first) + 1 or start
+    end = max(start + characters, last)
+    if end < len(text) and (space := text.rfind(" ", max(last, end - LEAD), end + 1)) > 0:
+        end = space
+    return start, end

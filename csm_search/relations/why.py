@@ -1,6 +1,5 @@
 """The evidence behind a pair of terms."""
 
-import heapq
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +8,13 @@ from csm_search.limits import check_count
 from csm_search.relations.csm import Weighting, weights_for
 from csm_search.relations.curation import curation_for
 from csm_search.relations.evidence import sentence_correlation, sentences_of
-from csm_search.relations.passages import places
+from csm_search.relations.passages import SEARCHED_CHARACTERS, Marks, Place, marks_in, merged, places, quote
 from csm_search.relations.query import meet, pattern, read
 from csm_search.relations.similarity import compare
 from csm_search.store.rules import Action
 from csm_search.store.snapshot import Snapshot
 
-_CONTEXT = 40
-_MAX_GAP = 120
-_MAX_SEARCHED_CHARACTERS = 100_000
+_CONTEXT = 80  # characters, on both sides together
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +23,7 @@ class Passage:
     title: str
     url: str
     text: str
-    marks: tuple[tuple[int, int], ...]
+    marks: Marks
     """Where the two terms stand in `text`, in code points."""
 
 
@@ -71,18 +68,15 @@ def why(snapshot: Snapshot, first: str, second: str, passages: int, weighted: We
     # Short documents that use both terms often are the likeliest to be about them.
     documents, mine, theirs = meet(one, other)
     density = np.minimum(mine, theirs) / np.sqrt(snapshot.sizes_of(documents).words + 50)
-    floor = np.sort(density)[::-1][:passages].min(initial=np.inf)
-    best = [
-        (-density[i], snapshot.head(int(documents[i])).id, int(documents[i]))
-        for i in np.flatnonzero(density >= floor)
-    ]
-    quoted = (
-        _passage(snapshot, number, {*query.keys, *term.keys})
-        for *_, number in heapq.nsmallest(passages, best)
+    kept = density >= np.sort(density)[::-1][:passages].min(initial=np.inf)
+    ranking = sorted(
+        (-value, snapshot.head(number).id, number)
+        for value, number in zip(density[kept].tolist(), documents[kept].tolist(), strict=True)
     )
+    quoted = (_passage(snapshot, number, {*query.keys, *term.keys}) for *_, number in ranking[:passages])
 
     own = [sentences_of(snapshot, q.keys, p.documents) for q, p in ((query, one), (term, other))]
-    together = len(np.intersect1d(own[0].names, own[1].names))
+    together = len(np.intersect1d(own[0].names, own[1].names, assume_unique=True))
     near = sentence_correlation(snapshot, np.array(together), own[0].size, np.array(own[1].size))
     in_sentences = _four_counts(snapshot.sizes.sentences, together, own[0].size, own[1].size)
     sentences = Sentences(float(near) + 0.0, *in_sentences)
@@ -96,35 +90,18 @@ def _four_counts(size: int, both: int, first: int, second: int) -> tuple[int, in
 def _passage(snapshot: Snapshot, number: int, keys: set[str]) -> Passage:
     """The place where all the terms come closest. What lies far between them is left out."""
     document = snapshot.document(number)
-    text = f"{document.text[:_MAX_SEARCHED_CHARACTERS]}\n\n{document.title}"
-    spans = _closest(places(text, keys))
-    done = max(0, spans[0][0] - _CONTEXT) if spans else 0
-    quote = "…" * (done > 0)
-    marks = []
-    for start, end in spans:
-        between = text[done:start]
-        quote += between if len(between) <= _MAX_GAP else f"{between[:_CONTEXT]} … {between[-_CONTEXT:]}"
-        marks.append((len(quote), len(quote) + end - start))
-        quote += text[start:end]
-        done = end
-    body_end = len(text) - len(document.title) - 2
-    tail = text[done : body_end if done <= body_end else None]
-    quote += tail[:_CONTEXT] + "…" * (len(tail) > _CONTEXT)
-    return Passage(document.id, document.title, document.url, quote.replace("\n", " "), tuple(marks))
+    text = f"{document.title}\n\n{document.text[:SEARCHED_CHARACTERS]}"
+    spans = merged(_closest(places(text, keys)), _CONTEXT) or ((0, 0),)
+    line = " ".join(quote(text, start, end, end - start + _CONTEXT) for start, end in spans)
+    line = line.replace("… …", " … ")
+    return Passage(document.id, document.title, document.url, line, marks_in(line, keys, gap=0))
 
 
-def _closest(found: list[tuple[int, int, str]]) -> list[tuple[int, int]]:
+def _closest(found: list[Place]) -> Marks:
     """One occurrence of each key, as near together as they come, and if possible not inside one another."""
-    latest: dict[str, tuple[int, int]] = {}
-    options, size = [], len({key for _, _, key in found})
+    latest, options, size = {}, [], len({key for _, _, key in found})
     for start, end, key in found:
         latest[key] = start, end
         if len(latest) == size:
-            spans: list[tuple[int, int]] = []
-            for low, high in sorted(latest.values()):
-                if spans and low < spans[-1][1]:
-                    spans[-1] = spans[-1][0], max(spans[-1][1], high)
-                else:
-                    spans.append((low, high))
-            options.append((-len(spans), spans[-1][1] - spans[0][0], spans))
-    return min(options)[2] if options else []
+            options.append(merged(latest.values(), gap=0))
+    return min(options, key=lambda spans: (-len(spans), spans[-1][1] - spans[0][0]), default=())

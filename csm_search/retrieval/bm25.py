@@ -1,9 +1,11 @@
 """BM25 (Robertson and others), with Lucene's idf, and a share for titles."""
 
 from collections.abc import Sequence
+from threading import Lock
 from typing import Any
 
 import numpy as np
+from cachetools import FIFOCache
 
 from csm_search.arrays import Floats, Numbers, firsts
 from csm_search.retrieval.matching import Sought, Weighted
@@ -13,9 +15,11 @@ from csm_search.store.cache import remembered
 from csm_search.store.postings import NOWHERE, Postings
 from csm_search.store.snapshot import Snapshot
 
-# At 16 bytes each. A term's entry costs about as much as this many postings besides.
-_CACHED_POSTINGS = 2_000_000
-_ENTRY_POSTINGS = 32
+_CACHE_BYTES = 32_000_000
+_POSTING_BYTES, _ENTRY_BYTES = 16, 500
+_CACHE_LOCK = Lock()
+# For a term in one of this many documents, it pays to work out every document's damping, and keep that.
+_COMMON = 200
 _PART_SHARE = 0.5
 
 
@@ -23,49 +27,56 @@ def idf(documents: int, holding: Numbers | int) -> Any:
     return np.log(1 + (documents - holding + 0.5) / (holding + 0.5))
 
 
-def saturation(frequency: Numbers, relative_length: Floats, k1: float, b: float) -> Floats:
-    return np.asarray(frequency * (k1 + 1) / (frequency + k1 * (1 - b + b * relative_length)))
-
-
-class _Cache(dict[Sought, Scores]):
-    """Bounded by its postings, since one list may be as long as the corpus."""
-
-    postings = 0
-
-    def keep(self, sought: Sought, scores: Scores) -> Scores:
-        if self.postings > _CACHED_POSTINGS:
-            self.clear()
-            self.postings = 0
-        self[sought] = scores
-        self.postings += len(scores.documents) + _ENTRY_POSTINGS
-        return scores
+def _damping(snapshot: Snapshot, documents: Numbers, k1: float, b: float) -> tuple[Floats, Floats]:
+    """k1·(1 − b + b·length / mean length), of each document and of its title."""
+    sizes, total = snapshot.sizes_of(documents), snapshot.sizes
+    whole = sizes.words * (total.documents / max(total.words, 1))
+    title = sizes.title_words * (total.documents / max(total.title_words, 1))
+    return np.asarray(k1 * (1 - b + b * whole)), np.asarray(k1 * (1 - b + b * title))
 
 
 @remembered(2)
-def _cache(snapshot: Snapshot, k1: float, b: float, title_weight: float) -> _Cache:
-    return _Cache()
+def _every_damping(snapshot: Snapshot, k1: float, b: float) -> tuple[Floats, Floats]:
+    return _damping(snapshot, np.arange(snapshot.totals.next_document), k1, b)
+
+
+@remembered(2)
+def _cache(snapshot: Snapshot, *parameters: float) -> FIFOCache[Sought, Scores]:
+    """Bounded in bytes, since one list may be as long as the corpus."""
+    return FIFOCache(
+        _CACHE_BYTES, lambda scores: min(_ENTRY_BYTES + _POSTING_BYTES * len(scores.values), _CACHE_BYTES)
+    )
 
 
 class Bm25:
-    """Scores on one snapshot. The terms met are kept for the commit: a site's queries repeat their words."""
+    """Scores on one snapshot. The terms met are kept for the commit: a site's queries repeat their words.
 
-    def __init__(self, snapshot: Snapshot, settings: SearchSettings) -> None:
-        self.snapshot, self.settings = snapshot, settings
-        self._cache = _cache(snapshot, settings.k1, settings.b, settings.title_weight)
+    With `own_text`, a document that holds a term only in repeated text gets no score for it.
+    """
+
+    def __init__(self, snapshot: Snapshot, settings: SearchSettings, own_text: bool = False) -> None:
+        self.snapshot, self.settings, self._own_text = snapshot, settings, own_text
+        self._cache = _cache(snapshot, settings.k1, settings.b, settings.title_weight, own_text)
+        self._last: tuple[Weighted, Scores] = {}, NO_SCORES
 
     def scores(self, query: Weighted) -> Scores:
-        return summed([self.of(sought).times(weight) for sought, weight in query.items()])
-
-    def of(self, sought: Sought) -> Scores:
-        """The documents that hold a word or term, and its score in each."""
-        if (scores := self._cache.get(sought)) is not None:
-            return scores
-        return self._cache.keep(
-            sought, self._of_pieces(sought) if sought.pieces else self._with_parts(sought)
-        )
+        """Expansion asks three times for those of the typed words."""
+        if self._last[0] is not query:
+            self._last = query, summed([self.of(sought).times(weight) for sought, weight in query.items()])
+        return self._last[1]
 
     def idf(self, sought: Sought) -> float:
         return float(idf(self.snapshot.sizes.documents, len(self.of(sought).documents)))
+
+    def of(self, sought: Sought) -> Scores:
+        """The documents that hold a word or term, and its score in each."""
+        try:
+            return self._cache[sought]
+        except KeyError:
+            scores = self._of_pieces(sought) if sought.pieces else self._with_parts(sought)
+        with _CACHE_LOCK:
+            self._cache[sought] = scores
+        return scores
 
     def _of_pieces(self, sought: Sought) -> Scores:
         each = [self.of(piece) for piece in sought.pieces]
@@ -74,10 +85,7 @@ class Bm25:
 
     def _with_parts(self, sought: Sought) -> Scores:
         """Where it is only a part of an identifier, it scores less than in any document with the word."""
-        postings = _united([self.snapshot.postings(key) for key in sought.index_keys])
-        whole = self._scored(postings)
-        if sought.own_text:
-            return whole.select(postings.own > 0)
+        whole = self._scored(_united([self.snapshot.postings(key) for key in sought.index_keys]))
         parts = self.snapshot.postings(sought.part_key)
         if not len(parts.documents):
             return whole
@@ -86,19 +94,19 @@ class Bm25:
         return sunk(both, ~whole.holds(both.documents))
 
     def _scored(self, postings: Postings) -> Scores:
-        if not len(postings.documents):
+        snapshot, settings, documents = self.snapshot, self.settings, postings.documents
+        if not len(documents):
             return NO_SCORES
-        k1, b, total = self.settings.k1, self.settings.b, self.snapshot.sizes
-        sizes, titled = self.snapshot.sizes_of(postings.documents), postings.in_title.nonzero()[0]
-        values = saturation(postings.frequencies, _relative(sizes.words, total.words, total.documents), k1, b)
-        if len(titled):
-            lengths = _relative(np.take(sizes.title_words, titled), total.title_words, total.documents)
-            values[titled] += self.settings.title_weight * saturation(np.ones(1), lengths, k1, b)
-        return Scores(postings.documents, values * idf(total.documents, len(values)))
-
-
-def _relative(lengths: Numbers | int, total: int, documents: int) -> Floats:
-    return np.asarray(lengths * (documents / max(total, 1)))
+        if _COMMON * len(documents) > snapshot.totals.next_document:
+            whole, title = (
+                each.take(documents) for each in _every_damping(snapshot, settings.k1, settings.b)
+            )
+        else:
+            whole, title = _damping(snapshot, documents, settings.k1, settings.b)
+        frequency = postings.frequencies
+        values = frequency / (frequency + whole) + postings.in_title * (settings.title_weight / (1 + title))
+        scores = Scores(documents, values * ((settings.k1 + 1) * idf(snapshot.sizes.documents, len(values))))
+        return scores.select(postings.own > 0) if self._own_text else scores
 
 
 def _united(lists: Sequence[Postings]) -> Postings:

@@ -57,12 +57,13 @@ def expand(
 def additions(
     bm25: Bm25, query: Query, typed: Weighted, feedback: Mapping[str, float] | None = None
 ) -> list[Added]:
-    """`expand`, but for what only showing needs. Here alone the owner's rules meet every source of terms."""
+    """The terms to add from every source, without those that the owner blocks. Most have no label yet."""
     snapshot, settings = bm25.snapshot, bm25.settings
     curation = Curation(snapshot, list({span.key for span in spans(query)}))
+    has_rules = _has_rules(snapshot)
 
     def wanted(key: str) -> bool:
-        return not any(map(curation.blocks, identities(snapshot, key)))
+        return not (has_rules and any(map(curation.blocks, _identities(snapshot, key))))
 
     added: dict[str, Added] = {}
     for term in chain(
@@ -95,8 +96,13 @@ def _spellings(snapshot: Snapshot, key: str) -> list[str]:
     return sorted(snapshot.spellings(index_key(snapshot, key)), key=lambda text: text.startswith(STEM))
 
 
+@remembered()
+def _has_rules(snapshot: Snapshot) -> bool:
+    return bool(listed_rules(snapshot))
+
+
 @remembered(_CACHED_TERMS)
-def identities(snapshot: Snapshot, key: str) -> frozenset[str]:
+def _identities(snapshot: Snapshot, key: str) -> frozenset[str]:
     """The terms that a search key stands for: each that is spelt with its stem, and its blocked phrases."""
     own = [term_key(snapshot, text) for text in _spellings(snapshot, key)] if key < "\u3000" else []
     return frozenset([*(own or [key]), *_blocked_phrases(snapshot).get(key, ())])

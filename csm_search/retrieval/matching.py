@@ -27,8 +27,6 @@ class Sought(NamedTuple):
     """A document holds it if it holds any of these."""
     part_key: str = ""
     """Its key as a part of an identifier, where it counts for less."""
-    own_text: bool = False
-    """Whether to pass over the documents that hold it only in repeated text."""
     pieces: tuple["Sought", ...] = ()
     """In place of keys, words that a document must all hold. It scores their mean."""
 

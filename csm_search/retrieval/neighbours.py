@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from csm_search.arrays import Floats, Numbers
+from csm_search.arrays import Floats, Numbers, grouped, run_sizes
 from csm_search.retrieval.scores import Scores, best
+from csm_search.store.rows import Entries
 from csm_search.store.snapshot import Snapshot
 
 _SMOOTHED = 200
@@ -21,17 +22,19 @@ def cosines(snapshot: Snapshot, documents: Numbers) -> Floats:
     """Between every two of some documents, by tf-idf of their stems and terms. The diagonal is 0."""
     from scipy import sparse
 
-    products = np.zeros((len(documents), len(documents)))
-    for rows in (snapshot.stems_in(documents), snapshot.terms_in(documents)):
-        terms, columns = np.unique(rows.term, return_inverse=True)
-        counts = snapshot.counts(terms)
-        rarity = np.log(snapshot.sizes.documents / np.maximum(counts.holders, 1)) * (counts.free > 0)
-        entries = (_BY_FREQUENCY.take(rows.frequency) * rarity.take(columns) * _UNIT).astype(np.int64)
-        vectors = sparse.csr_array(
-            (entries, columns, np.append(0, rows.sizes.cumsum())), (len(documents), len(terms))
-        )
-        vectors.eliminate_zeros()
-        products += (vectors @ vectors.T).toarray()
+    both = snapshot.stems_in(documents), snapshot.terms_in(documents)
+    rows = Entries._make(map(np.concatenate, zip(*both, strict=True)))
+    holder = np.tile(np.arange(len(documents)), 2).repeat(rows.sizes)
+    order, starts = grouped(rows.term.astype(np.int64))
+    counts = snapshot.counts(rows.term.take(order.take(starts)))
+    rarity = np.log(snapshot.sizes.documents / np.maximum(counts.holders, 1)) * (counts.free > 0)
+    entries = _BY_FREQUENCY.take(rows.frequency.take(order)) * rarity.repeat(run_sizes(starts, len(order)))
+    by_term = sparse.csr_array(
+        ((entries * _UNIT).astype(np.int64), holder.take(order), np.append(starts, len(order))),
+        (len(starts), len(documents)),
+    )
+    by_term.eliminate_zeros()
+    products = (by_term.T @ by_term).toarray()
     lengths = np.sqrt(np.maximum(products.diagonal(), 1))
     np.fill_diagonal(products, 0)
     return np.asarray(products / np.outer(lengths, lengths))
@@ -43,9 +46,9 @@ def smoothed(snapshot: Snapshot, scores: Scores, share: float) -> Scores:
         return scores
     documents = np.array([hit.number for hit in best(snapshot, scores, _SMOOTHED)])
     own, alike = scores.at(documents), cosines(snapshot, documents)
-    nearest = (-alike).argsort(kind="stable")[:, :_NEIGHBOURS]
-    weights = np.take_along_axis(alike, nearest, axis=1) ** 2
-    pull = (weights * (own.take(nearest) - own[:, None])).sum(axis=1) / (weights.sum(axis=1) + _OWN_WEIGHT)
+    nearest = alike >= np.sort(alike)[:, -_NEIGHBOURS:][:, :1]
+    weights = alike**2 * nearest
+    pull = (weights * (own - own[:, None])).sum(axis=1) / (weights.sum(axis=1) + _OWN_WEIGHT)
     values = scores.values.copy()
     values[scores.documents.searchsorted(documents)] += share * np.maximum(pull, _FALLING_SHARE * pull)
     return Scores(scores.documents, values)

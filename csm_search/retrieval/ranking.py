@@ -35,13 +35,17 @@ def _as_named(bm25: Bm25, term: Addition) -> Scores:
     return summed(both).times(1 / max(len(both), 1))
 
 
+def added_scores(bm25: Bm25, added: Sequence[Addition]) -> list[Scores]:
+    return [bm25.of(sought_for(bm25.snapshot, term)).times(term.weight) for term in added]
+
+
 def scored(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
     snapshot, settings = bm25.snapshot, bm25.settings
     meant = as_meant(bm25, typed, added)
     if not (rest := [term for term in added if term.origin not in AS_IF_TYPED]):
         return meant
-    scores = summed([meant, *(bm25.of(sought_for(snapshot, term)).times(term.weight) for term in rest)])
-    # Neighbours have their say as far as the CSM terms have theirs.
+    scores = summed([meant, *added_scores(bm25, rest)])
+    # Smoothing is as strong as the CSM terms' share of the query's weight.
     if (learnt := math.fsum(term.weight for term in rest if term.origin == "csm")) > 0:
         scores = smoothed(snapshot, scores, settings.smoothing * learnt / (learnt + sum(typed.values())))
     if settings.typed_first and len(meant.documents):

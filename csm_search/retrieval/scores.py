@@ -22,8 +22,8 @@ class Scores(NamedTuple):
     """Ascending."""
     values: Floats
 
-    def times(self, weight: float | Floats) -> "Scores":
-        return Scores(self.documents, self.values * weight)
+    def times(self, weight: float) -> "Scores":
+        return self if weight == 1 else Scores(self.documents, self.values * weight)
 
     def at(self, documents: Numbers) -> Floats:
         """The scores of some documents: 0 for those that have none."""
@@ -66,7 +66,9 @@ def sunk(scores: Scores, others: Mask) -> Scores:
     """With the others scaled down by one factor, if need be, to below the lowest of the rest."""
     ceiling = _JUST_BELOW * scores.values[~others].min(initial=np.inf)
     highest = scores.values[others].max(initial=0.0)
-    return scores.times(np.where(others, ceiling / highest, 1.0)) if highest > ceiling else scores
+    if highest <= ceiling:
+        return scores
+    return Scores(scores.documents, scores.values * np.where(others, ceiling / highest, 1.0))
 
 
 def best(snapshot: Snapshot, scores: Scores, limit: int) -> list[Ranked]:

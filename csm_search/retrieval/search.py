@@ -7,14 +7,15 @@ import numpy as np
 
 from csm_search.errors import InputError
 from csm_search.limits import check_count
+from csm_search.relations.passages import Marks
 from csm_search.relations.query import read
 from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.expansion import ExpansionTerm, additions, label
 from csm_search.retrieval.matching import Addition, Weighted, as_typed, sought_for
-from csm_search.retrieval.ranking import scored
+from csm_search.retrieval.ranking import added_scores, scored
 from csm_search.retrieval.scores import best
 from csm_search.retrieval.settings import SearchSettings
-from csm_search.retrieval.snippets import Marks, snippets_of
+from csm_search.retrieval.snippets import snippets_of
 from csm_search.store.snapshot import Snapshot
 
 SHOWN_TERMS = 5
@@ -69,7 +70,7 @@ def _reasons(
     """For each hit, the added terms that raise its score most."""
     snapshot, own, documents = bm25.snapshot, {sought.key for sought in typed}, np.array(numbers, np.intp)
     new = [term for term in added if term.key not in own]
-    gains = [bm25.of(sought_for(snapshot, term)).at(documents) * term.weight for term in new]
+    gains = [scores.at(documents) for scores in added_scores(bm25, new)]
     for gain in np.reshape(gains, (len(new), len(numbers))).T:
         most = [new[at] for at in (-gain).argsort(kind="stable")[:SHOWN_TERMS].tolist() if gain[at] > 0]
         yield tuple(term.term or label(snapshot, term.key) for term in most)

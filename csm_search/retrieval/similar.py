@@ -14,7 +14,7 @@ from csm_search.relations.curation import Curation
 from csm_search.relations.ranking import ranked
 from csm_search.retrieval.bm25 import Bm25, idf
 from csm_search.retrieval.feedback import merit
-from csm_search.retrieval.matching import Sought
+from csm_search.retrieval.matching import as_term
 from csm_search.retrieval.scores import Ranked, Scores, best, summed
 from csm_search.retrieval.search import SHOWN_TERMS, Hit
 from csm_search.retrieval.settings import SearchSettings
@@ -45,7 +45,7 @@ def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope) -> t
     if (number := snapshot.number(document_id)) is None:
         raise InputError(f"no document has the id {document_id!r}")
     snapshot = Snapshot(snapshot.txn, among)
-    bm25, same = Bm25(snapshot, _SETTINGS), [number]
+    bm25, same = Bm25(snapshot, _SETTINGS, own_text=True), [number]
     sizes = snapshot.sizes_of(np.array(same))
     if sizes.repeated > sizes.sentences:  # its own text may count in a copy of it
         twins = _likest(bm25, _terms(bm25, same, repeated=True), same, 0)
@@ -65,8 +65,8 @@ def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope) -> t
 
 def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Scores]:
     """A document's most telling terms, and for each what it adds to the score of every other document."""
-    snapshot = bm25.snapshot
-    row = snapshot.terms_in(np.array(same))
+    snapshot, numbers = bm25.snapshot, np.array(same)
+    row = snapshot.terms_in(numbers)
     counts = snapshot.counts(row.term)
     frequency = np.maximum(row.frequency, repeated)
     # A term must be in another document too. This one counts if it is in scope, and the text is its own.
@@ -77,14 +77,8 @@ def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Sco
     emphasis = frequency + 2.0 * row.in_title + (counts.titles > row.in_title)
     worth = emphasis * idf(snapshot.sizes.documents, counts.holders) * merit(counts, _SETTINGS)
     ranking = chain.from_iterable(ranked(snapshot, row.term[usable], worth[usable], _TERMS))
-    terms = {}
-    for _, key, _ in ranking:
-        sought = Sought(key, (key,), own_text=True)
-        scores = bm25.of(sought)
-        terms[key] = scores.times(scores.at(np.array(same)).max() or bm25.idf(sought))
-        if len(terms) == _TERMS:
-            break
-    return terms
+    chosen = {key: bm25.of(as_term(key)) for _, key, _ in islice(ranking, _TERMS)}
+    return {key: s.times(s.at(numbers).max() or bm25.idf(as_term(key))) for key, s in chosen.items()}
 
 
 def _likest(bm25: Bm25, terms: dict[str, Scores], same: list[int], limit: int) -> list[Ranked]:

@@ -25,6 +25,8 @@ from csm_search.text.tags import JAPANESE_NOUNS, MARKS
 
 # Looking a term up is slow, and a longer query gains little by it.
 _MAX_LOOKED_UP = 8
+# In a query of more distinct words, a linked term would weigh next to nothing.
+_MAX_LINKED_WORDS = 30
 
 
 def spans(query: Query) -> list[Part]:
@@ -73,7 +75,7 @@ def hierarchy_terms(snapshot: Snapshot, query: Query, settings: SearchSettings) 
     typed = {word.stem for word in content_words(query.words).values()}
     # A long query says what it means by itself, and each word's other senses add noise.
     weight = settings.hierarchy_weight / max(len(typed), 1)
-    for part in _wholes(query):
+    for part in _wholes(query) if len(typed) <= _MAX_LINKED_WORDS else ():
         text = query.as_typed(part)
         for origin, linked, limit in (
             ("narrower", narrower, settings.narrower),

@@ -1,5 +1,6 @@
 """Run the application under uvicorn, in one process or several."""
 
+import gc
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -27,7 +28,7 @@ class Site:
     edit_key: str
 
     def __call__(self) -> Starlette:
-        return create_app(
+        app = create_app(
             self.index,
             allow_origins=self.allow_origins,
             allow_hosts=self.allow_hosts,
@@ -35,6 +36,8 @@ class Site:
             edit_key=self.edit_key,
             **self.filter,
         )
+        gc.freeze()  # or now and then a request would wait for the collector to walk every module
+        return app
 
 
 def serve(site: Site, host: str, port: int, workers: int, listening: Callable[[str], None]) -> None:
