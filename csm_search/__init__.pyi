@@ -27,6 +27,7 @@ from .relations.interpreting import Change as Change
 from .relations.pairs import Pair as Pair
 from .relations.query import MAX_QUERY_CHARACTERS as MAX_QUERY_CHARACTERS
 from .relations.query import Interpretation as Interpretation
+from .relations.query import default_minimum as default_minimum
 from .relations.related import RelatedTerm as RelatedTerm
 from .relations.synonyms import Synonym as Synonym
 from .relations.synonyms import SynonymGroup as SynonymGroup

@@ -183,8 +183,8 @@ def _judge(
         progress(f"Scoring {corpus}", done, len(MEASURES))
         weights = weights_for(snapshot, settings.weighted if name == WEIGHTED else False)
         pairs = [
-            JudgedPair(corpus, name, label(one), label(other), -loss, frozenset((one, other)) in links)
-            for loss, one, other, _ in best_pairs(
+            JudgedPair(corpus, name, label(one), label(other), -negated, frozenset((one, other)) in links)
+            for negated, one, other, _ in best_pairs(
                 snapshot, frequent, settings.top, weights, minimum, measure, accept
             )
         ]

@@ -1,11 +1,10 @@
 """Whether a difference between two systems could be chance."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtr
+import scipy  # it loads scipy.stats, which is slow, on first use
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,8 +20,9 @@ def sign_test(first: Sequence[float], second: Sequence[float]) -> SignTest:
     """Whether the first figure of each pair tends to be the higher. Ties are left out."""
     wins = sum(a > b for a, b in zip(first, second, strict=True))
     losses = sum(a < b for a, b in zip(first, second, strict=True))
-    tail = sum(math.comb(wins + losses, k) for k in range(losses + 1))
-    return SignTest(wins, losses, len(first) - wins - losses, tail / 2 ** (wins + losses))
+    return SignTest(
+        wins, losses, len(first) - wins - losses, float(scipy.stats.binom.sf(wins - 1, wins + losses, 0.5))
+    )
 
 
 def paired_t_test(first: Sequence[float], second: Sequence[float]) -> float:
@@ -30,8 +30,7 @@ def paired_t_test(first: Sequence[float], second: Sequence[float]) -> float:
     differences = np.subtract(first, second)
     if len(differences) < 2 or not differences.any():
         return 1.0
-    error = differences.std(ddof=1) / math.sqrt(len(differences))
-    return float(2 * stdtr(len(differences) - 1, -abs(differences.mean()) / error)) if error else 0.0
+    return float(scipy.stats.ttest_rel(first, second).pvalue) if np.ptp(differences) else 0.0
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -5,6 +5,8 @@ import io
 import re
 from dataclasses import dataclass
 
+from csm_search.formats.lists.cells import text_cell
+
 Cell = str | int | float | None
 
 
@@ -30,15 +32,11 @@ class Table:
         """With the figures in full."""
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(
-            map(_spreadsheet_text, row) for row in (self.headings, *self.rows)
+            [text_cell(cell) if isinstance(cell, str) else cell for cell in row]
+            for row in (self.headings, *self.rows)
         )
         return text.getvalue()
 
 
 def _markdown_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&]", r"\\\g<0>", re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text))
-
-
-def _spreadsheet_text(cell: Cell) -> Cell:
-    """A name must not be taken for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -35,8 +35,8 @@ class Pair:
 
 
 class ScoredPair(NamedTuple):
-    loss: float
-    """The score negated, so that tuples sort best first and ties break by key."""
+    negated_score: float
+    """So that tuples sort best first and ties break by key."""
     including: str
     included: str
     documents: int
@@ -68,7 +68,7 @@ def pairs(
     label = snapshot.label
     return (
         *pins,
-        *(Pair(label(first), label(second), -loss, shared) for loss, first, second, shared in best),
+        *(Pair(label(first), label(second), -negated, shared) for negated, first, second, shared in best),
     )
 
 
@@ -153,7 +153,7 @@ def best_pairs(
                     best.append(ScoredPair(-float(score), names[0], names[1], documents))
             best = sorted(best)[:limit]
             if len(best) == limit:
-                floor = -best[-1].loss
+                floor = -best[-1].negated_score
     return best
 
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import sys
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
@@ -22,6 +24,7 @@ from whoosh.query import And, NullQuery, Or, Query, Term
 import csm_whoosh
 from csm_haystack.prose import prose
 from csm_search import Document, Index, SearchSettings
+from csm_whoosh.allowed import Allowed
 from csm_whoosh.analysis import current_version
 
 if TYPE_CHECKING:
@@ -188,6 +191,8 @@ class CsmSearchBackend(WhooshSearchBackend):
         """Haystack highlights the typed words alone, and always with an English analyzer."""
         processed = super()._process_results(raw_page, **options)
         processed["whoosh_query"] = raw_page.results.q
+        if self.include_spelling and (text := options.get("spelling_query") or options.get("query_string")):
+            processed["spelling_suggestion"] = self._suggestion(str(text), raw_page.results)
         if highlight:
             raw_page.results.highlighter = csm_whoosh.Highlighter(formatter=WhooshHtmlFormatter("em"))
             hits = {(hit[DJANGO_CT], hit[DJANGO_ID]): hit for hit in raw_page}
@@ -196,6 +201,23 @@ class CsmSearchBackend(WhooshSearchBackend):
                 hit = hits[f"{result.app_label}.{result.model_name}", result.pk]
                 result.highlighted = {name: [hit.highlights(name, prose(hit.get(name, "")))]}
         return processed
+
+    def create_spelling_suggestion(self, query_string: str) -> str | None:
+        """Haystack's heeds no filter, so `_process_results` makes the suggestion."""
+        return "" if query_string else None
+
+    def _suggestion(self, text: str, results: Any) -> str:
+        """For each word, the best suggestion that is in a document which the search may show."""
+        name, searcher = self.content_field_name, results.searcher
+        allowed, corrector = Allowed(searcher, results.q, results.collector), searcher.corrector(name)
+
+        def may_show(word: str) -> bool:
+            keys = self.schema[name].process_text(word, mode="query")
+            return allowed.has_hit(And([Term(name, key) for key in keys]))
+
+        reserved = "|".join(map(re.escape, (*self.RESERVED_WORDS, *self.RESERVED_CHARACTERS)))
+        each = (corrector.suggest(word, limit=sys.maxsize) for word in re.sub(reserved, "", text).split())
+        return " ".join(filter(None, (next(filter(may_show, words), None) for words in each)))
 
     def _fields(self, content: str) -> list[str]:
         return [content, *self._options.get("CSM_FIELDS", ())]

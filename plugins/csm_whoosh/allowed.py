@@ -26,11 +26,14 @@ class Allowed:
         self._query = query
         self._collector = collector
 
+    def has_hit(self, query: Query) -> bool:
+        """Whether some allowed document matches."""
+        return bool((self._allowed & self._mask(query)).any())
+
     def part_of(self, index: Index, id_field: str | None) -> Index:
-        if not (masks := list(self._masks())):
+        if not self._restrictions:
             return index
-        live = np.concatenate([segment.live for segment in self._segments])
-        allowed = np.logical_and.reduce([live, *masks])
+        live, allowed = self._live, self._allowed
         # Haystack filters every search by model. Counting the whole index anew would gain nothing.
         if allowed.sum() == live.sum() == len(index):
             return index
@@ -44,6 +47,18 @@ class Allowed:
     @cached_property
     def _segments(self) -> list[Segment]:
         return [Segment(leaf, leaf.weighting) for leaf, _ in self._searcher.leaf_searchers()]
+
+    @cached_property
+    def _live(self) -> Mask:
+        return np.concatenate([segment.live for segment in self._segments])
+
+    @cached_property
+    def _restrictions(self) -> list[Mask]:
+        return list(self._masks())
+
+    @cached_property
+    def _allowed(self) -> Mask:
+        return np.asarray(np.logical_and.reduce([self._live, *self._restrictions]))
 
     def _masks(self) -> Iterator[Mask]:
         if (constraints := _constraints(self._query)) is not None:

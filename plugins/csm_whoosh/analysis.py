@@ -50,14 +50,7 @@ class WordTokenizer(Tokenizer):
     def __call__(
         self, value: str, start_pos: int = 0, start_char: int = 0, tokenize: bool = True, **options: Any
     ) -> Iterator[Token]:
-        if self.version != current_version():
-            warnings.warn(
-                f"Searches may miss words: this Whoosh index was analysed with {self.version}, and is read "
-                f"with {current_version()}. To reindex, call create_in with a schema that has a new "
-                "csm_whoosh.analyzer(), and add every document again",
-                ReindexWarning,
-                stacklevel=1,
-            )
+        self.check_version()
         if tokenize:
             words = self.words(value)
         else:
@@ -80,8 +73,24 @@ class WordTokenizer(Tokenizer):
             token.boost, token.stopped = 1.0, False
             yield token
 
+    def check_version(self) -> None:
+        if self.version != current_version():
+            warnings.warn(
+                f"Searches may miss words: this Whoosh index was analysed with {self.version}, and is read "
+                f"with {current_version()}. To reindex, call create_in with a schema that has a new "
+                "csm_whoosh.analyzer(), and add every document again. With Haystack, run rebuild_index",
+                ReindexWarning,
+                stacklevel=1,
+            )
+
     def words(self, text: str) -> list[SearchWord]:
         return (_term_words if len(text) <= _TERM_CHARACTERS else search_words)(text)
+
+
+def tokenizer_of(field: Any) -> WordTokenizer | None:
+    """None if the field has another analyzer than ours."""
+    first = field.analyzer[0] if isinstance(field.analyzer, CompositeAnalyzer) else None
+    return first if isinstance(first, WordTokenizer) else None
 
 
 class EscapedWordTokenizer(WordTokenizer):

@@ -7,10 +7,9 @@ The parser hands the analyzer one word at a time, so only the syntax tree can te
 from collections.abc import Iterator
 from typing import Any
 
-from whoosh.analysis import CompositeAnalyzer
 from whoosh.qparser import syntax
 
-from csm_whoosh.analysis import WordTokenizer
+from csm_whoosh.analysis import tokenizer_of
 
 
 class SkippedWord(syntax.WordNode):
@@ -58,10 +57,8 @@ def _leaves(node: Any) -> Iterator[Any]:
 def _is_stop_word(node: Any, parser: Any) -> bool:
     if type(node) is not syntax.WordNode or (name := node.fieldname or parser.fieldname) not in parser.schema:
         return False
-    analyzer = parser.schema[name].analyzer
-    if not (isinstance(analyzer, CompositeAnalyzer) and isinstance(analyzer[0], WordTokenizer)):
-        return False
-    return all(word.stop for word in analyzer[0].words(node.text))
+    tokenizer = tokenizer_of(parser.schema[name])
+    return tokenizer is not None and all(word.stop for word in tokenizer.words(node.text))
 
 
 def _skipped(node: Any) -> Any:

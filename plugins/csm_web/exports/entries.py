@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
-from csm_search import ExpansionTerm, Hit, Index, InputError, ordered_map
+from csm_search import ExpansionTerm, Hit, Index, InputError, default_minimum, ordered_map
 from csm_web.exports.spellings import other_spellings
 from csm_web.pages import MAX_SIMILAR, pages_by_key, similar_pages
 
@@ -60,7 +60,7 @@ class Entry:
     offers: tuple[Offer, ...] = ()
     """Best first within each kind. Each offered term has an entry too."""
     unseen: tuple[str, ...] = ()
-    """Spellings that no document uses, but a visitor may type."""
+    """Further spellings that a visitor may type, though no document need use them."""
     pages: tuple[tuple[str, str], ...] = ()
     """The titles and addresses of the best documents that hold it."""
     aliases: tuple[str, ...] = ()
@@ -71,9 +71,8 @@ class Entry:
         return self.spellings[0]
 
 
-_Batch = list[tuple[str, str]]
-_Answers = dict[str, list[Offer]]
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def entries(
@@ -87,68 +86,71 @@ def entries(
     The work is spread over all cores. `progress` is given (done, total).
     """
     settings = settings or ExportSettings()
-    size = len(index)
-    # Below these counts `related` takes a meeting for an accident, so a rarer term has little to show.
-    least = settings.min_documents or (1 if size < 40 else 2 if size < 2_000 else 3)
-    candidates = index.terms(least, raw=True)
-    known = {t.key: Entry(t.key, t.spellings, t.documents) for t in candidates}
-    keys = {entry.term: key for key, entry in known.items()}
-    spelt: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    least = settings.min_documents or default_minimum(len(index))
+    known = {term.key: term for term in index.terms(least, raw=True)}
+    keys = {term.term: key for key, term in known.items()}
+    wanted: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
-    def note(term: str, key: str = "") -> str:
-        """Remember that a term is wanted, and under this spelling too."""
+    def want(term: str, key: str = "") -> str:
+        """Note a term and this spelling of it, and give its key."""
         key = key or keys.get(term) or keys.setdefault(term, index.term_key(term))
-        spelt[key][term] = None
+        wanted[key][term] = None
         return key
 
-    for term in candidates if settings.parts else index.terms(least):
-        note(term.term, term.key)
+    for term in known.values() if settings.parts else index.terms(least):
+        want(term.term, term.key)
     for named in (*_pinned(index), *index.headwords()):
-        note(named)
-    found: dict[str, tuple[Offer, ...]] = {}
+        want(named)
+    found: dict[str, Entry] = {}
     # Whatever is offered can be clicked, and must then be found in its turn.
-    while asked := [(key, next(iter(terms))) for key, terms in spelt.items() if key not in found]:
-        total = len(spelt)
-        for answers in ordered_map(partial(_ask, index, settings.limit), _batches(asked)):
-            for key, offers in answers.items():
-                found[key] = tuple(offer._replace(key=note(offer.term, offer.key)) for offer in offers)
+    while asked := [(key, next(iter(terms))) for key, terms in wanted.items() if key not in found]:
+        total = len(wanted)
+        for entry in _on_all_cores(partial(_entry, index, settings), asked):
+            offers = tuple(offer._replace(key=want(offer.term, offer.key)) for offer in entry.offers)
+            found[entry.key] = replace(entry, offers=offers)
             if progress:
                 progress(len(found), total)
-    every, aliases = [], _aliases(index)
-    for key in sorted(found):
-        entry = known.get(key) or Entry(key, (), 0)
-        spellings = tuple(spelt[key] | dict.fromkeys(entry.spellings))
-        every.append(replace(entry, spellings=spellings, offers=found[key], aliases=aliases.get(key, ())))
-    every = list(chain.from_iterable(ordered_map(partial(_complete, index, settings.pages), _batches(every))))
-    dead_ends = {entry.key for entry in every if settings.pages and not entry.pages}
-    for entry in every:
-        yield replace(entry, offers=tuple(offer for offer in entry.offers if offer.key not in dead_ends))
+    dead_ends = {key for key, entry in found.items() if settings.pages and not entry.pages}
+    aliases = _aliases(index)
+    for key, entry in sorted(found.items()):
+        used, documents = (known[key].spellings, known[key].documents) if key in known else ((), 0)
+        yield replace(
+            entry,
+            spellings=tuple(wanted[key] | dict.fromkeys(used)),
+            documents=documents,
+            offers=tuple(offer for offer in entry.offers if offer.key not in dead_ends),
+            aliases=aliases.get(key, ()),
+        )
 
 
 def query_entries(index: Index, queries: Iterable[str], limit: int = 10) -> list[Entry]:
     """What visitors who type these are shown, in the same order, for `export_csv`."""
-    asked = _batches([(query, query) for query in queries])
-    return [
-        Entry(query, (query,), 0, tuple(offers))
-        for answers in ordered_map(partial(_ask, index, limit), asked)
-        for query, offers in answers.items()
-    ]
+    asked = list(dict.fromkeys(queries))
+    answers = _on_all_cores(partial(_offers, index, limit), asked)
+    return [Entry(query, (query,), 0, offers) for query, offers in zip(asked, answers, strict=True)]
 
 
 def similar_lists(index: Index, limit: int = 5) -> dict[str, list[Hit]]:
     """The pages most like each page, for `export_static`. The work is spread over all cores."""
     if not 0 <= limit <= MAX_SIMILAR:
         raise InputError(f"similar must be from 0 to {MAX_SIMILAR}, not {limit}")
-    every = list(pages_by_key(index).items()) if limit else []
-    return dict(chain.from_iterable(ordered_map(partial(_similar, index, limit), _batches(every))))
+    pages = pages_by_key(index) if limit else {}
+    answers = _on_all_cores(partial(_similar, index, limit), list(pages.items()))
+    return dict(zip(pages, answers, strict=True))
 
 
-def _similar(index: Index, limit: int, batch: list[tuple[str, list[str]]]) -> list[tuple[str, list[Hit]]]:
-    return [(key, similar_pages(index, ids, key, limit)) for key, ids in batch]
+def _similar(index: Index, limit: int, page: tuple[str, list[str]]) -> list[Hit]:
+    key, ids = page
+    return similar_pages(index, ids, key, limit)
 
 
-def _batches(items: list[Item]) -> list[list[Item]]:
-    return [items[at : at + _BATCH] for at in range(0, len(items), _BATCH)]
+def _on_all_cores(function: Callable[[Item], Result], items: list[Item]) -> Iterator[Result]:
+    batches = (items[at : at + _BATCH] for at in range(0, len(items), _BATCH))
+    return chain.from_iterable(ordered_map(partial(_each, function), batches))
+
+
+def _each(function: Callable[[Item], Result], batch: list[Item]) -> list[Result]:
+    return list(map(function, batch))
 
 
 def _pinned(index: Index) -> list[str]:
@@ -168,33 +170,24 @@ def _aliases(index: Index) -> dict[str, tuple[str, ...]]:
     return aliases
 
 
-def _ask(index: Index, limit: int, batch: _Batch) -> _Answers:
-    def offers(term: str) -> Iterator[Offer]:
-        for near in index.related(term, limit):
-            yield Offer("related", near.term, "", near.score, near.documents, near.pinned)
-        for up in index.broader(term, limit):
-            yield Offer("broader", up.term, up.key, up.score, steps=up.steps)
-        for down in index.narrower(term, limit):
-            yield Offer("narrower", down.term, down.key, down.score, steps=down.steps)
-
-    return {key: list(offers(term)) for key, term in batch}
+def _entry(index: Index, settings: ExportSettings, asked: tuple[str, str]) -> Entry:
+    """What can be found out about a term by itself, given its key and a spelling."""
+    key, term = asked
+    offers = _offers(index, settings.limit, term)
+    pages = _best_pages(index, key, term, settings.pages) if settings.pages else ()
+    return Entry(key, (term,), 0, offers, other_spellings(index, key, term) if offers or pages else (), pages)
 
 
-def _complete(index: Index, pages: int, batch: list[Entry]) -> list[Entry]:
-    return [
-        replace(
-            entry,
-            unseen=other_spellings(index, entry.key, entry.spellings),
-            pages=_best_pages(index, entry, pages) if pages else (),
-        )
-        if entry.offers or pages
-        else entry
-        for entry in batch
-    ]
+def _offers(index: Index, limit: int, term: str) -> tuple[Offer, ...]:
+    """Related terms have no key yet."""
+    return (
+        *(Offer("related", t.term, "", t.score, t.documents, t.pinned) for t in index.related(term, limit)),
+        *(Offer("broader", t.term, t.key, t.score, steps=t.steps) for t in index.broader(term, limit)),
+        *(Offer("narrower", t.term, t.key, t.score, steps=t.steps) for t in index.narrower(term, limit)),
+    )
 
 
-def _best_pages(index: Index, entry: Entry, limit: int) -> tuple[tuple[str, str], ...]:
+def _best_pages(index: Index, key: str, term: str, limit: int) -> tuple[tuple[str, str], ...]:
     # Searched for as typed text, a compound would also find documents with only one of its words.
-    whole = ExpansionTerm(entry.term, entry.key, 1.0, "csm")
-    hits = index.search("", limit, expand=[whole])
+    hits = index.search("", limit, expand=[ExpansionTerm(term, key, 1.0, "csm")])
     return tuple((hit.title[:TITLE_CHARACTERS], hit.url) for hit in hits if hit.url)

@@ -18,9 +18,9 @@ def fold(text: str) -> str:
     return _SEPARATORS.sub("", unicodedata.normalize("NFC", letters))
 
 
-def other_spellings(index: Index, key: str, spellings: tuple[str, ...]) -> tuple[str, ...]:
-    """Spellings that no document uses but the analyzer takes for the same term: サーバ, batteries."""
-    guesses = {key, *_guesses(spellings[0])} - set(spellings)
+def other_spellings(index: Index, key: str, spelling: str) -> tuple[str, ...]:
+    """Other spellings that the analyzer takes for the same term: サーバ, batteries."""
+    guesses = {key, *_guesses(spelling)} - {spelling}
     return tuple(sorted(guess for guess in guesses if index.term_key(guess) == key))
 
 

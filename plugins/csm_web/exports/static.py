@@ -20,8 +20,9 @@ _OUR_NAMES = re.compile(r"csm-terms(-\d+-\d+)?\.json|csm-related\.js")
 _CUTTABLE = re.compile(r"\W|[^\x00-\x7f]")
 _JSON_OPENING = b'{"csm-terms":1,'
 _OUR_OPENINGS = (_JSON_OPENING, b"/*! csm-search ")
-# A look-up reads one shard, or two for a term's second spelling, and is to stay under 20 KB.
-_SHARD_BYTES = 9_500
+# A look-up of two words is to stay under 20 KB. It reads five shards at most: one for the whole, and for
+# each word one for its spelling and one for its record.
+_SHARD_BYTES = 3_900
 _FEW_RECORDS = 8
 
 

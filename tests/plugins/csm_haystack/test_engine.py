@@ -156,6 +156,20 @@ def test_spelling_and_similar_stories_still_work(site):
     assert keys(site.search().more_like_this(site.stories.get(pk=1))) == [4]
 
 
+def test_no_spelling_is_suggested_from_stories_that_a_view_filters_out(site):
+    site.stories.create(pk=4, body="Globex, Globex and Globex.", section="staff")
+    site.stories.create(pk=5, body="A globe.")
+    found = site.search().auto_query("globez")
+    assert found.filter(section="staff").spelling_suggestion("globez") == "globex"
+    for public in (
+        found.filter(section="home"),
+        found.exclude(section="staff"),
+        found.narrow("section:home"),
+    ):
+        assert public.spelling_suggestion() == "globe"
+    assert found.filter(section="other").spelling_suggestion() == ""
+
+
 def test_a_rebuild_follows_the_database_and_keeps_pins(site):
     site.stories.filter(pk=3).update(body="仏像")
     call_command("clear_index", interactive=False, using=["default"], verbosity=0)

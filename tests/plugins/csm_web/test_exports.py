@@ -153,7 +153,8 @@ def test_the_script_and_a_look_up_stay_small(tmp_path):
     written = export_static(chain(3_000), tmp_path)
     sizes = sorted(file.stat().st_size for file in tmp_path.glob("*.json"))
     assert written.terms == len(static_terms(tmp_path)) == 3_000
-    assert sizes[0] + sum(sizes[-2:]) < 20_000 < sum(sizes)
+    # Two words read the manifest and up to five shards.
+    assert sizes[0] + sum(sizes[-5:]) < 20_000 < sum(sizes)
     assert len(gzip.compress((tmp_path / "csm-related.js").read_bytes())) < 7_000
 
 

@@ -161,6 +161,24 @@ def test_an_index_of_another_analyzer_says_how_to_reindex(tmp_path, monkeypatch)
         open_dir(tmp_path).searcher().find("body", "tea")
 
 
+@pytest.mark.filterwarnings("ignore::csm_whoosh.ReindexWarning")
+def test_a_schema_given_to_open_dir_neither_hides_nor_erases_the_version(tmp_path, monkeypatch):
+    def index(ix):
+        with ix.writer() as writer:
+            writer.add_document(body="tea")
+
+    index(create_in(tmp_path, Schema(body=TEXT(analyzer=analyzer()))))
+    monkeypatch.setattr(analysis, "analyzer_version", lambda: "another stemmer")
+    schema = Schema(body=TEXT(analyzer=analyzer()))
+    index(open_dir(tmp_path, schema=schema))
+    for opened_with in (schema, None):
+        with pytest.warns(ReindexWarning):
+            open_dir(tmp_path, schema=opened_with).searcher().find("body", "tea")
+    index(create_in(tmp_path, schema))
+    with warnings.catch_warnings(action="error", category=ReindexWarning):
+        assert open_dir(tmp_path, schema=schema).searcher().find("body", "tea")
+
+
 def test_the_released_analyzer_is_noticed():
     with pytest.warns(ReindexWarning, match="0.1.0"):
         list(pickle.loads(b"\x80\x02ccsm_whoosh.analysis\nWordTokenizer\n)\x81.")("tea"))
