@@ -14,8 +14,8 @@ from pathlib import Path
 from starlette.testclient import TestClient
 
 from csm_search import Document, Index, read_file
-from csm_web import create_app
 from csm_web.parameters import MAX_CHARACTERS
+from csm_web.server import Site
 
 TARGET_MS = 100
 FIRST_DAY = datetime.date(2020, 1, 1)
@@ -28,14 +28,15 @@ REQUESTS = [
     "search?limit=100&expand=true",
     "why?limit=10",
     *(f"{name}?limit=100" for name in ("expand", "broader", "narrower")),
-    *(f"{name}?" for name in ("interpret", "synonyms", "tree", "neighbourhood")),
+    *(f"{name}?" for name in ("interpret", "synonyms", "tree", "neighbourhood", "examples", "overview")),
+    "similar?limit=20",
 ]
 
 
 def dated(corpus: Path) -> Iterator[Document]:
     documents = (found for found in read_file(corpus) if isinstance(found, Document))
     for number, document in enumerate(documents):
-        yield replace(document, date=FIRST_DAY + datetime.timedelta(number % DAYS))
+        yield replace(document, url=f"/{document.title}", date=FIRST_DAY + datetime.timedelta(number % DAYS))
 
 
 def main() -> None:
@@ -47,12 +48,13 @@ def main() -> None:
         index.add(dated(given.data / "articles" / f"{given.corpus}.jsonl.gz"))
         terms = [term.term for term in sorted(index.terms(20, raw=True), key=lambda term: -term.documents)]
         kinds = {"commonest": terms[:5], "100th": terms[99:104], "long": [" ".join(terms)[:MAX_CHARACTERS]]}
-        with TestClient(create_app(index), base_url="http://localhost") as client:
+        app = Site(index.path, (), (), True, {}, "")()
+        with TestClient(app, base_url="http://localhost") as client:
 
             def cost(request: str, query: str) -> float:
                 start = time.process_time()
                 url = client.base_url.join(f"/api/{request}").copy_merge_params(
-                    {"q": query, "other": terms[5]}
+                    {"q": query, "other": terms[5], "url": f"/{query}"[:MAX_CHARACTERS]}
                 )
                 client.get(url).raise_for_status()
                 return (time.process_time() - start) * 1000

@@ -21,8 +21,6 @@ Endpoint = Callable[[Index, Parameters], object]
 
 _CACHE_BYTES = 32 << 20
 _ENTRY_BYTES = 500  # what Python adds to a query and its answer
-# Enough for quick queries to pass a slow one. More threads only fight over the interpreter lock.
-_THREADS = 2
 _MOST_FILTERED = 100
 _log = logging.getLogger("csm_web")
 
@@ -49,7 +47,8 @@ class Answers:
 
     def __init__(self, scope: FixedScope) -> None:
         self._scope = scope
-        self._threads = ThreadPoolExecutor(_THREADS, "csm_web")
+        # A second thread would only fight over the interpreter lock, which costs each answer a third more.
+        self._thread = ThreadPoolExecutor(1, "csm_web")
         # A new filter makes a pass over its documents. Those wait for each other, and nobody waits for them.
         self._filter_thread = ThreadPoolExecutor(1, "csm_web_filter")
         self._filtered = asyncio.Semaphore(_MOST_FILTERED)
@@ -82,7 +81,7 @@ class Answers:
     async def _in_thread(self, endpoint: Endpoint, given: Parameters) -> Content:
         run = asyncio.get_running_loop().run_in_executor
         if not given.has_filter():
-            return await run(self._threads, self._work_out, endpoint, given)
+            return await run(self._thread, self._work_out, endpoint, given)
         # Without a bound, a burst of new filters would keep the thread busy long after its sender had gone.
         if self._filtered.locked():
             raise HTTPException(429, "too many filtered requests are waiting", {"retry-after": "1"})

@@ -167,7 +167,7 @@ def test_no_spelling_is_suggested_from_stories_that_a_view_filters_out(site):
         found.narrow("section:home"),
     ):
         assert public.spelling_suggestion() == "globe"
-    assert found.filter(section="other").spelling_suggestion() == ""
+    assert not found.filter(section="other").spelling_suggestion()
 
 
 def test_a_rebuild_follows_the_database_and_keeps_pins(site):
