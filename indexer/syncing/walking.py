@@ -17,7 +17,7 @@ from indexer.sources.paths import below, spelt, within
 from indexer.sources.roots import Root, Roots
 
 # Raise it when a reader changes what it makes of a file, so that every file is read again.
-READERS_VERSION = 4
+READERS_VERSION = 5
 # What site generators and package managers put among the pages.
 _MACHINERY = frozenset(
     {"node_modules", "_sources", "_static", "robots.txt", "genindex.html", "py-modindex.html"}

@@ -1,22 +1,11 @@
 """Markdown pages, MDX and MyST included. They are rendered to HTML, since they may hold some."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-from html import escape
-from itertools import pairwise
-from typing import Any
+from html import escape, unescape
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from mdit_py_plugins.admon import admon_plugin
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.deflist import deflist_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.footnote import footnote_plugin
-from mdit_py_plugins.myst_blocks import myst_block_plugin
-from mdit_py_plugins.myst_role import myst_role_plugin
+from pyromark import Options, events
 
 from csm_search.formats.pages.blocks import parse_prose
 from csm_search.formats.pages.html import fragment_blocks, metadata
@@ -27,26 +16,56 @@ from csm_search.formats.refusals import UnreadableError
 
 MAX_NESTING = 100
 
+_SYNTAX = (
+    Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_MATH | Options.ENABLE_DEFINITION_LIST
+)
+_ENVIRONMENT = r"\{(?:equation|eqnarray|align|gather|multline|[pbv]?matrix)\*?\}"
+# Generators' own syntax, each with the CommonMark that it is rewritten as.
+_REWRITES = [
+    (re.compile(pattern, re.MULTILINE), replacement)
+    for pattern, replacement in [
+        # A MkDocs admonition or tab indents its content as a list item does.
+        (r'^( *)(?:!{3} +\S|\?{3}\+? +\S|={3}\+? +").*', r"\1-   ***"),
+        # MyST's `:::{note}` is a fence.
+        (r"(?s)^(:{3,})(\{[\w:-]+\}.*?)(?:^\1[ \t]*$|\Z)", r"~~~~~~\2~~~~~~"),
+        # Other containers' marks, a table of contents, and MyST's labels, breaks and comments.
+        (r"^ *(?::::.*|\[TOC\]|\(.+\)= *|\+\+\+.*|%.*)$", ""),
+        # The parser would take an emoji such as `:tada:` for a definition.
+        (r"^( *):(?=\S)", r"\1\\:"),
+        # Formulas between $$ and $$, \[ and \], \begin and \end, or \( and \).
+        (r"^ *(?:\$\$|\\\[\s)(?:(?!\n *\n|\\\[)[^$`])*?(?:\$\$|\\\])(?: *\(\S+\))?[ \t]*$", ""),
+        (rf"^ *\\begin({_ENVIRONMENT})(?:(?!\\begin\1)[^`])*?\\end\1", ""),
+        (r"\\\((?=[^\n()]*[\\^_=])[^\n]{1,500}?\\\)", ""),
+    ]
+]
+_ELEMENTS = {
+    "Paragraph": "p",
+    "BlockQuote": "blockquote",
+    "List": "ul",
+    "Item": "li",
+    "TableCell": "p",
+    "DefinitionList": "dl",
+    "DefinitionListTitle": "dt",
+    "DefinitionListDefinition": "dd",
+}
 _TEMPLATE_CODE = re.compile(r"\{[{%][<%-]? *(end|/)?highlight\b[^{}\n]*\}\}?")
-_CONTENT_TAB = re.compile(r'^( *)===\+? +"', re.MULTILINE)
-_COLON_DIRECTIVE = re.compile(r"^(:{3,})(\{[\w:-]+\}.*?)(?:^\1[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
-_MARKER_LINE = re.compile(r"^ *:::.*|^\[TOC\]$", re.MULTILINE)
-# Most generators let a formula interrupt a paragraph, which the parser's plugin does not.
-_DISPLAY_MATHS = re.compile(r"^ *(?:\$\$|\\\[\s)(?:(?!\n *\n|\\\[)[^$`])*?(?:\$\$|\\\])[ \t]*$", re.MULTILINE)
-_BRACKETED_MATHS = re.compile(r"\\\((?=[^\n()]*[\\^_=])[^\n]{1,500}?\\\)")
 _DIRECTIVE = re.compile(r"\{([\w:-]+)\}(.*)")
-_DIRECTIVE_OPTIONS = re.compile(r"\A(?:---\n.*?\n---\n|(?: *:[\w-]+:[^\n]*\n)+)", re.DOTALL)
-_MODULE_CODE = re.compile(
+_DIRECTIVE_OPTIONS = re.compile(r"\A(?:---\n.*?\n---\n|(?: *\\:[\w-]+:[^\n]*\n)+)", re.DOTALL)
+_ROLE = re.compile(r"\{([\w:+-]+)\}<code>([^<]*)</code>")
+# A dollar sign beside a digit, as in "$5-$10", belongs to a price.
+_PRICES = re.compile(r"(?<=\d)<math>([^<]*)</math>|<math>([^<]*)</math>(?=\d)")
+_MDX_STATEMENT = re.compile(
     r"""import (?:[^'"\n.]*(?:\n[^'"\n.]*){0,50}?\sfrom )?['"]"""
     r"""|export (?:(?:const|let) \w+ =|default |function \w+\(|\{)"""
 )
-_COMPONENT = re.compile(
+_MDX_COMPONENT = re.compile(
     r"""(?<!`)</?[A-Z][a-z][\w.]*+(?:[^<>{"']++|"[^"]*+"|'[^']*+'|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+>"""
 )
-_EXPRESSION = re.compile(r"\{\w+[.(][^{}]*\}")
-# Beside a Japanese bracket or full stop, CommonMark does not take asterisks for emphasis.
-_STRANDED_EMPHASIS = re.compile(
-    r"(?<=[^\0-\x7f])\*{2,3}|\*{2,3}(?=[^\0-\x7f])|\*(?=[「『（【])|(?<=[」』）】。])\*"
+_INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
+_MDX_EXPRESSION = re.compile(r"\{\w+[.(][^{}]*\}")
+# Strike-through, and the asterisks that CommonMark does not take for emphasis beside Japanese punctuation.
+_EMPHASIS_MARKS = re.compile(
+    r"~~|(?<=[^\0-\x7f])\*{2,3}|\*{2,3}(?=[^\0-\x7f])|\*(?=[「『（【])|(?<=[」』）】。])\*"
 )
 _ATTRIBUTES = re.compile(r"\{(?::| ?[#.]| ?data-)[^{}\n]*\}")
 _NOT_FOR_SEARCH = re.compile(r"\{[^{}\n]*\bdata-(?:search-exclude|nosnippet)\b[^{}\n]*\}")
@@ -59,19 +78,17 @@ def read_markdown(
 ) -> Page:
     """`anchors` gives the ids that the site's generator makes for the headings."""
     text = without_comments(text)
-    mdx = mdx or _MODULE_CODE.match(text.lstrip()) is not None
-    text = _COMPONENT.sub("\n", text) if mdx else text
-    text = without_tags(_CONTENT_TAB.sub(r'\1!!! note "', _TEMPLATE_CODE.sub("~~~~~~", text)))
-    text = _MARKER_LINE.sub("", _COLON_DIRECTIVE.sub(r"~~~~~~\2~~~~~~", text))
-    text = _BRACKETED_MATHS.sub("", _DISPLAY_MATHS.sub("", text))
-    tree = parse_prose(_render(text, {"mdx": mdx, "depth": 0}))
+    mdx = mdx or _MDX_STATEMENT.match(text.lstrip()) is not None
+    if mdx:  # There, indentation is only layout.
+        text = _INDENTATION.sub("", _MDX_COMPONENT.sub("\n", text))
+    text = without_tags(_TEMPLATE_CODE.sub("~~~~~~", text))
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    markup = _PRICES.sub(r"$\1\2$", _Renderer(mdx).page(text))
+    tree = parse_prose(_ROLE.sub(lambda role: escape(role_text(role[1], unescape(role[2]))), markup))
     # Every heading counts towards the numbers of repeated ones, even one that is left out.
     headings = tree.css("[data-markdown-heading]")
-    written = [(heading.text(), _EXPLICIT_ID.search(heading.text())) for heading in headings]
-    made = anchors(
-        [(_ATTRIBUTES.sub("", text).strip(), found[1] if found else "") for text, found in written]
-    )
-    for heading, anchor in zip(headings, made, strict=True):
+    for heading, anchor in zip(headings, anchors([_text_and_id(it.text()) for it in headings]), strict=True):
         heading.attrs["id"] = anchor
     blocks = fragment_blocks(tree)
     for block in blocks:
@@ -79,66 +96,87 @@ def read_markdown(
     return replace(titled([block for block in blocks if block.text], title), metadata=metadata(tree))
 
 
-def _render(text: str, around: dict[str, Any]) -> str:
-    parser, env = _parser(around["mdx"]), {"mdx": around["mdx"], "depth": around["depth"] + 2}
-    tokens = parser.parse(text, env)
-    # Past its limit the parser drops text without a word.
-    if any(token.level + around["depth"] >= MAX_NESTING - 1 for token in tokens):
-        raise UnreadableError(f"lists or quotes are nested more than {MAX_NESTING // 2 - 1} deep")
-    for opening, inline in pairwise(tokens):
-        if opening.type == "heading_open":
-            opening.attrSet("data-markdown-heading", "")
-        if inline.type == "inline" and (
-            _NOT_FOR_SEARCH.search(inline.content) or _MODULE_CODE.match(inline.content)
-        ):
-            opening.attrSet("data-search-exclude", "")
-            opening.hidden = False
-    return str(parser.renderer.render(tokens, parser.options, env))
+def _text_and_id(heading: str) -> tuple[str, str]:
+    explicit = _EXPLICIT_ID.search(heading)
+    return _ATTRIBUTES.sub("", heading).strip(), explicit[1] if explicit else ""
 
 
-def _fence(token: Token, env: dict[str, Any]) -> str:
-    """Nothing of code, and the text of a directive such as `{note}`."""
-    directive = _DIRECTIVE.match(token.info.strip())
-    if not directive or not holds_prose(directive[1]):
-        return "<hr>"
-    return _render(
-        f"{caption(directive[1], directive[2].strip())}\n\n{_DIRECTIVE_OPTIONS.sub('', token.content)}", env
-    )
+class _Renderer:
+    """Makes as much HTML as it takes to cut the text into blocks."""
 
+    def __init__(self, mdx: bool) -> None:
+        self._mdx = mdx
+        self._open: list[tuple[object, list[str]]] = []
+        """The elements that have not ended yet, each with the HTML before it."""
+        self._footnotes: dict[str, str] = {}
+        self._cited: list[str] = []
 
-def _text(token: Token, env: dict[str, Any]) -> str:
-    text = _EXPRESSION.sub("", token.content) if env["mdx"] else token.content
-    return escape(_STRANDED_EMPHASIS.sub("", text))
+    def page(self, text: str) -> str:
+        """Generators show the footnotes last, and only those that are cited."""
+        return self._render(text) + "".join(self._footnotes.pop(name, "") for name in self._cited)
 
+    def _render(self, text: str) -> str:
+        parts: list[str] = []
+        for event in events(text, options=_SYNTAX):
+            match event:
+                case {"Start": tag}:
+                    self._open.append((tag, parts))
+                    parts = []
+                    if len(self._open) >= MAX_NESTING:
+                        raise UnreadableError(
+                            f"lists or quotes are nested more than {MAX_NESTING // 2 - 1} deep"
+                        )
+                case {"End": _}:
+                    element = self._element(self._open[-1][0], "".join(parts))
+                    _, parts = self._open.pop()
+                    parts.append(element)
+                case _:
+                    parts.append(self._leaf(event))
+        return "".join(parts)
 
-_RENDERERS: dict[str, Callable[[Token, dict[str, Any]], str]] = {
-    "fence": _fence,
-    "text": _text,
-    "myst_role": lambda token, _: escape(role_text(token.meta["name"], token.content)),
-    **dict.fromkeys(
-        ("math_inline", "math_inline_double", "math_block", "math_block_label", "amsmath", "myst_target"),
-        lambda *_: " ",
-    ),
-}
+    def _leaf(self, event: object) -> str:
+        match event:
+            case {"Text": str(text)}:
+                text = _MDX_EXPRESSION.sub("", text) if self._mdx else text
+                return escape(_EMPHASIS_MARKS.sub("", text), quote=False)
+            case {"Code": str(code)}:
+                return f"<code>{escape(code)}</code>"
+            case {"Html": str(markup)} | {"InlineHtml": str(markup)}:
+                return markup
+            case {"InlineMath": str(formula)} | {"DisplayMath": str(formula)}:
+                return f"<math>{escape(formula)}</math>"
+            case {"FootnoteReference": str(name)}:
+                self._cited.append(name.casefold())
+                return " "
+        return "\n" if event == "SoftBreak" else "<br>" if event == "HardBreak" else "<hr>"
 
+    def _element(self, tag: object, inner: str) -> str:
+        match tag:
+            case {"CodeBlock": {"Fenced": str(info)}}:
+                return self._directive(info, inner) or "<hr>"
+            case {"CodeBlock": _}:
+                return "<hr>"
+            case {"Image": _}:
+                return " "
+            case {"Link": _}:
+                return f"<a href>{inner}</a>"
+            case {"FootnoteDefinition": str(name)}:
+                self._footnotes[name.casefold()] = inner
+                return ""
+            case {"Heading": {"level": level}}:
+                mark = "data-search-exclude" if _NOT_FOR_SEARCH.search(inner) else ""
+                return f"<{level} data-markdown-heading {mark}>{inner}</{level}>"
+        # A tag is a name, or a dict from its name to its details.
+        html_tag = _ELEMENTS.get(next(iter(tag)) if isinstance(tag, dict) else str(tag))
+        if html_tag is None:
+            return inner
+        if _NOT_FOR_SEARCH.search(inner) or _MDX_STATEMENT.match(inner):
+            return "<hr>"
+        return f"<{html_tag}>{inner}</{html_tag}>"
 
-@cache
-def _parser(mdx: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
-    for plugin in (admon_plugin, deflist_plugin, amsmath_plugin, myst_block_plugin, myst_role_plugin):
-        parser.use(plugin)
-    parser.use(footnote_plugin, inline=False)
-    # "From $5 to $10" is no formula.
-    parser.use(
-        dollarmath_plugin, allow_space=False, allow_digits=False, allow_blank_lines=False, double_inline=True
-    )
-    for name in _RENDERERS:
-        parser.add_render_rule(name, _rendered)
-    # In MDX, indentation is only layout.
-    return parser.disable("code") if mdx else parser
-
-
-def _rendered(
-    _renderer: object, tokens: Sequence[Token], at: int, _options: object, env: dict[str, Any]
-) -> str:
-    return _RENDERERS[tokens[at].type](tokens[at], env)
+    def _directive(self, info: str, inner: str) -> str:
+        """The text of a MyST fence such as `{note}`. Other fences hold code."""
+        if not (directive := _DIRECTIVE.match(info.strip())) or not holds_prose(directive[1]):
+            return ""
+        content = _DIRECTIVE_OPTIONS.sub("", unescape(inner))
+        return self._render(f"{caption(directive[1], directive[2].strip())}\n\n{content}")
