@@ -20,7 +20,7 @@ from selectolax.lexbor import LexborHTMLParser
 from csm_search import Document
 from csm_search.formats.options import ReadOptions, format_of
 from csm_search.formats.reading import read_page
-from csm_search.formats.sites.places import Sites
+from csm_search.formats.sites.places import Asked, Sites
 
 BASE = "https://example.org/"
 PAGES = 40
@@ -129,7 +129,7 @@ def documents(folder: Path, kind: str) -> Iterator[Document]:
     sites = Sites()
     for path in sorted(folder.rglob("*")):
         if format_of(path.name) == kind and path.is_file():
-            place = sites.place(str(path), str(folder), BASE, str(folder))
+            place = sites.place(str(path), Asked(str(folder), str(folder), BASE, str(folder)))
             with path.open("rb") as file:
                 items = read_page(file, kind, path.name, ReadOptions(), place).items
             for item in items:

@@ -1,9 +1,9 @@
 """The markers by which site generators, their themes and CMSs keep a page or a record from the public."""
 
-import math
 import re
+import time
 from collections.abc import Mapping
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from functools import lru_cache
 
 from csm_search.formats.dates import readings
@@ -65,6 +65,7 @@ def withheld(settings: Settings) -> str:
 
 
 def withheld_record(record: Mapping[str, object]) -> str:
+    """The same for a record. Most have no marker, which their names alone show."""
     if not _may_be_marked(tuple(record)):
         return ""
     settings = Settings.of(record)
@@ -78,13 +79,27 @@ def _may_be_marked(names: tuple[str, ...]) -> bool:
     return any(key(name) in MARKERS or key(name) in _TABLES for name in names)
 
 
-def lifetime(settings: Settings, zone: tzinfo | None) -> tuple[float, float]:
-    """The POSIX times at which a page appears and goes. Where a date is in doubt, the shorter life."""
+def verdict(settings: Settings, zone: tzinfo | None, publishes_future: bool) -> tuple[str, float | None]:
+    """Why a page stays out today, if it does, and the POSIX time at which that changes, if it will.
+
+    Where a date can be read in two ways, the page gets the shorter life.
+    """
 
     def times(*names: str) -> list[float]:
         moments = (moment for name in names for text in settings.texts(name) for moment in readings(text))
         return [moment.replace(tzinfo=moment.tzinfo or zone).timestamp() for moment in moments]
 
+    if reason := withheld(settings):
+        return reason, None
+    now, end = time.time(), min(times(*_ENDS), default=None)
+    if end is not None and now >= end:
+        return "expired", None
     # A date of publication outranks the date shown, which may be that of a coming event.
-    starts = times(*_STARTS) or times("date", "date.created") or times("lastmod")
-    return max(starts, default=-math.inf), min(times(*_ENDS), default=math.inf)
+    start = max(times(*_STARTS) or times("date", "date.created") or times("lastmod"), default=now)
+    return ("scheduled", start) if now < start and not publishes_future else ("", end)
+
+
+def moment_of(page: Settings) -> datetime | None:
+    """The page's date, unless it has none or one that can be read in two ways."""
+    found = next(filter(None, (readings(text) for name in DATES for text in page.texts(name))), set())
+    return found.pop() if len(found) == 1 else None

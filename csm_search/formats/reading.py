@@ -1,7 +1,5 @@
 """Choose a file's reader. Parsers are imported when first needed, so that an idle run starts fast."""
 
-import math
-import time
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -10,20 +8,20 @@ from typing import BinaryIO, NamedTuple
 from csm_search.documents import Document, Problem
 from csm_search.errors import InputError, MissingExtraError
 from csm_search.formats.dates import read_date
-from csm_search.formats.decoding import decode, read_bytes
+from csm_search.formats.decoding import decode
 from csm_search.formats.keywords import USUAL_FIELDS, keywords
 from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions, format_of
 from csm_search.formats.pages.front_matter import split_front_matter
 from csm_search.formats.pages.sections import Block, Page, sections
 from csm_search.formats.pages.templates import without_comments, without_tags
-from csm_search.formats.publishing import lifetime, withheld
+from csm_search.formats.publishing import moment_of, verdict, withheld
 from csm_search.formats.records.articles import article_fields, articles
 from csm_search.formats.records.streaming import read_records
 from csm_search.formats.records.trec import read_trec
-from csm_search.formats.refusals import LeftOutError, Unpublished, UnreadableError
+from csm_search.formats.refusals import LeftOutError, Unpublished, problem_of
 from csm_search.formats.settings import Settings, key
 from csm_search.formats.sites.places import Place
-from csm_search.formats.sites.site import moment_of
+from csm_search.formats.unpacking import read_bytes
 from csm_search.formats.wrapping import join_lines, paragraphs
 
 
@@ -50,7 +48,7 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Docume
                 items = read_articles(file, kind, path.name, options)
                 yield from (item for item in items if not isinstance(item, Unpublished))
     except OSError as error:
-        yield Problem(str(path), error.strerror or str(error))
+        yield problem_of(str(path), error)
 
 
 def read_articles(file: BinaryIO, kind: str, name: str, options: ReadOptions) -> Iterator[Document | Problem]:
@@ -67,41 +65,35 @@ def read_articles(file: BinaryIO, kind: str, name: str, options: ReadOptions) ->
 
 def read_page(file: BinaryIO, kind: str, name: str, options: ReadOptions, place: Place) -> Reading:
     """Read a file of one of the kinds in `MAX_PAGE_BYTES`."""
+    if place.left_out:
+        return Reading([], place.left_out)
     try:
-        if place.left_out:
-            raise LeftOutError(place.left_out)
         data = read_bytes(file, MAX_PAGE_BYTES[kind])
-        text = "" if kind == "pdf" else decode(data, html=kind == "html")
-        own, text = split_front_matter(text, kind)
-        settings = Settings(place.inherited | (own or {}))
-        _refuse_withheld(settings)
-        start, end = lifetime(settings, place.site.zone)
-        if (now := time.time()) >= end:
-            raise LeftOutError("expired")
-        if now < start and not place.site.publishes_future:
-            return Reading([], "scheduled", start)
+        front_matter, text = split_front_matter(
+            "" if kind == "pdf" else decode(data, html=kind == "html"), kind
+        )
+        if front_matter is None and place.left_out_if_bare:
+            return Reading([], place.left_out_if_bare)
+        own = front_matter or Settings()
+        settings = Settings(place.inherited | own)
+        reason, until = verdict(settings, place.site.zone, place.site.publishes_future)
+        if reason:
+            return Reading([], reason, until)
         if kind in ("html", "text"):
-            text = without_comments(text) if own is None else without_tags(without_comments(text))
-        page = _page(data, text, kind, join_lines((own or Settings()).text("title")), options, place)
-        _refuse_withheld(page.metadata)
-        if not (page.blocks or page.title):
-            raise LeftOutError("without text")
-        url = place.url(None if own is None else settings, page.url)
-        about = Settings(place.inherited | page.metadata | (own or {}))
+            # Generators run templates only over the files that have front matter.
+            text = without_comments(text) if front_matter is None else without_tags(without_comments(text))
+        page = _page(data, text, kind, join_lines(own.text("title")), options, place)
+        if (reason := withheld(page.metadata)) or not (page.blocks or page.title):
+            return Reading([], reason or "without text")
+        url = place.url(None if front_matter is None else settings, page.url)
+        about = Settings(place.inherited | page.metadata | own)
         fields = keywords(about, (*USUAL_FIELDS, *options.field))
         whole = Document(name, "", page.title, url, (), fields, _day(about, options))
-        return Reading(list(sections(page, whole)), until=None if end == math.inf else end)
-    except LeftOutError as reason:
-        return Reading([], str(reason))
-    except UnreadableError as error:
-        return Reading([error.problem(name)])
+        return Reading(list(sections(page, whole)), until=until)
+    except LeftOutError as left_out:
+        return Reading([], str(left_out))
     except (InputError, MissingExtraError) as error:
-        return Reading([Problem(name, str(error))])
-
-
-def _refuse_withheld(settings: Settings) -> None:
-    if reason := withheld(settings):
-        raise LeftOutError(reason)
+        return Reading([problem_of(name, error)])
 
 
 def _day(settings: Settings, options: ReadOptions) -> date | None:

@@ -13,8 +13,12 @@ class UnreadableError(InputError):
         super().__init__(cause)
         self.line = line
 
-    def problem(self, source: str) -> Problem:
-        return Problem(source, str(self), self.line)
+
+def problem_of(source: str, error: Exception) -> Problem:
+    """What to tell the user of an error that arose in reading a source."""
+    if isinstance(error, OSError) and error.strerror:
+        return Problem(source, error.strerror)
+    return Problem(source, str(error), error.line if isinstance(error, UnreadableError) else None)
 
 
 class LeftOutError(InputError):

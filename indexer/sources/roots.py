@@ -8,7 +8,7 @@ from itertools import chain, count
 from typing import Any
 
 from csm_search import Index, SourceState
-from csm_search.formats.sites.places import OUTSIDE, Sites
+from csm_search.formats.sites.places import OUTSIDE, Asked, Sites
 from indexer.sources.options import ADD_UP, merged
 from indexer.sources.paths import below, from_index, is_hidden, lineage, spelt, to_index, within
 
@@ -158,7 +158,7 @@ class Roots:
 def _read_only_if_named(location: str, top: str) -> bool:
     """Whether a walk from `top` passes it by: it is hidden, or lies beside a site's content."""
     page = f"{location}/index.html" if os.path.isdir(location) else location
-    return is_hidden(location, top) or Sites().place(page, top).left_out == OUTSIDE
+    return is_hidden(location, top) or Sites().place(page, Asked(top, top)).left_out == OUTSIDE
 
 
 def file_states(index: Index) -> dict[str, SourceState]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from csm_search.documents import Problem
 from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions, format_of
-from csm_search.formats.sites.places import BROKEN_SITE, Place, Sites
+from csm_search.formats.sites.places import BROKEN_SITE, Asked, Place, Sites
 from csm_search.formats.sites.site import MACHINERY
 from indexer.sources.fingerprints import fingerprint
 from indexer.sources.options import matcher, merged, read_options
@@ -43,8 +43,6 @@ class InForce:
 
     def __init__(self, around: Sequence[Root]) -> None:
         self.root = around[0]
-        self._top = around[-1].location
-        self._named = around[0].location
         given: dict[str, Any] = {}
         # Globs and the base address are relative to the folder that they were given for.
         self._folders: dict[str, str] = {}
@@ -56,7 +54,8 @@ class InForce:
             if globs := root.options.get("exclude"):
                 self._excludes.append((folder, matcher(globs)))
         self._includes = matcher(given["include"]) if given.get("include") else None
-        self._base_url: str = given.get("base_url", "")
+        base = given.get("base_url", ""), self._folders.get("base_url", "")
+        self.asked = Asked(around[-1].location, around[0].location, *base)
         self.options = read_options(given)
         self.digest = hashlib.sha256(ascii((READERS_VERSION, self.options)).encode()).hexdigest()[:8]
         """Changes when the same file would give other documents."""
@@ -65,10 +64,6 @@ class InForce:
         if self._includes and not folder and not self._includes(below(location, self._folders["include"])):
             return True
         return any(matches(below(location, start) + "/" * folder) for start, matches in self._excludes)
-
-    def place(self, sites: Sites, location: str) -> Place:
-        base_folder = self._folders.get("base_url", "")
-        return sites.place(location, self._top, self._base_url, base_folder, self._named)
 
 
 class Walk:
@@ -154,7 +149,7 @@ class Walk:
             self.skipped[name] = "unsupported"
             return None
         self._found += 1
-        place = in_force.place(self.sites, path)
+        place = self.sites.place(path, in_force.asked)
         if place.left_out == BROKEN_SITE:
             # Such a site cannot be built either, so what it has published stands.
             self.unreadable.add(spelt(path))

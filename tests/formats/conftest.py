@@ -4,7 +4,7 @@ import pytest
 
 from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions, format_of
 from csm_search.formats.reading import read_file, read_page
-from csm_search.formats.sites.places import Sites
+from csm_search.formats.sites.places import Asked, Sites
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def site(tmp_path):
         sites, folder, found = Sites(), tmp_path / top, {}
         for path in sorted(folder.rglob("*")):
             if (kind := format_of(path.name)) in MAX_PAGE_BYTES:
-                place = sites.place(str(path), str(folder), base_url, str(folder))
+                place = sites.place(str(path), Asked(str(folder), str(folder), base_url, str(folder)))
                 name = str(path.relative_to(folder))
                 found[name] = read_page(io.BytesIO(path.read_bytes()), kind, name, ReadOptions(), place)
         return found

@@ -57,7 +57,7 @@ CONTENT = st.lists(
 def test_any_bytes_give_documents_or_problems(kind, data):
     file, options = io.BytesIO(data), ReadOptions()
     if kind in MAX_PAGE_BYTES:
-        items = read_page(file, kind, "a", options, Place(base=("https://example.org/", ""))).items
+        items = read_page(file, kind, "a", options, Place(base_url="https://example.org/")).items
     else:
         items = read_articles(file, kind, "a", options)
     assert all(isinstance(item, Document | Problem) for item in items)

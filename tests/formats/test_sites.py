@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from csm_search.formats.sites.places import Sites
+from csm_search.formats.sites.places import Asked, Sites
 
 LONG = "Steep the leaves for three minutes. " * 60
 
@@ -51,6 +51,21 @@ SITES = {
         "staff/public.md": page("draft: false"),
         "parts/index.md": page("headless: true"),
         "parts/a.md": page(),
+    },
+    "hugo's bundles without its settings": {
+        "posts/_index.md": "---\ndraft: true\n---",
+        "posts/public/index.md": page(),
+        "posts/public/price.txt": "x",
+        "posts/a/index.md": page("draft: true"),
+        "posts/a/notes.md": page("title: Notes"),
+        "posts/a/files/price.txt": "x",
+    },
+    "an unpublished index.md, of any generator": {
+        "a/index.md": page("date: 2999-01-01"),
+        "a/price.txt": "x",
+        "a/public.md": page("title: A page of its own"),
+        "b/index.md": page("hidden: true"),
+        "b/public.md": "x",
     },
     "mkdocs beside its pages": {"mkdocs.yml": "draft_docs: a.md", "a.md": "x", "public.md": "x"},
     "hugo's languages": {
@@ -154,7 +169,7 @@ def test_a_built_site_is_read_when_it_is_named(site):
 def test_the_digest_follows_the_other_files(site, tmp_path):
     def digest(files):
         site(files)
-        place = Sites().place(str(tmp_path / "content/a/b.md"), str(tmp_path))
+        place = Sites().place(str(tmp_path / "content/a/b.md"), Asked(str(tmp_path), str(tmp_path)))
         return pickle.loads(pickle.dumps(place)).digest
 
     first = digest({"hugo.toml": "", "content/a/b.md": page(), "content/a/_index.md": page()})
@@ -167,7 +182,8 @@ def test_broken_settings_keep_their_site_out_and_are_named_once(site, tmp_path):
     site({"mkdocs.yml": "a: b\ndraft_docs: [", "docs/a.md": "x", "docs/b.md": "x"})
     sites = Sites()
     assert all(
-        sites.place(str(tmp_path / "docs" / name), str(tmp_path)).left_out for name in ("a.md", "b.md")
+        sites.place(str(tmp_path / "docs" / name), Asked(str(tmp_path), str(tmp_path))).left_out
+        for name in ("a.md", "b.md")
     )
     assert (
         [problem.source for problem in sites.problems] == [*sites.consulted] == [str(tmp_path / "mkdocs.yml")]

@@ -114,3 +114,12 @@ def test_a_folder_beside_a_sites_content_is_read_once_it_is_named(cli, write, te
     assert cli("add", "site").code == 1
     cli("add", "site/articles")
     assert (cli("sync").code, list(texts())) == (0, ["site/articles/a.md"])
+
+
+@pytest.mark.parametrize("config", [{}, {"site/hugo.toml": ""}])
+def test_a_bundles_other_files_come_and_go_with_its_page(cli, write, texts, config):
+    write({**config, "site/content/a/price.txt": "cup", "site/content/a/r.csv": "id,text\nx,pot"})
+    write({"site/content/other.md": "jug"})
+    for draft, expected in [(False, 4), (True, 1), (False, 4)]:
+        write({"site/content/a/index.md": f"---\ndraft: {draft}\n---\ntea"})
+        assert (cli("add", "site").code, len(texts())) == (0, expected)

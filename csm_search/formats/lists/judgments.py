@@ -55,7 +55,7 @@ def _grade(written: str) -> int | None:
 
 def _judgment(line: str) -> list[str]:
     """An id may hold spaces, or commas, where they are not the separator."""
-    cuts = [*(filled_cells(line, mark) for mark in "\t;," if mark in line), line.split()]
+    cuts = [*(filled_cells(line, separator) for separator in "\t;," if separator in line), line.split()]
     fitting = [cut for cut in cuts if len(cut) in (3, 4)]
     if not fitting:
         raise ValueError(

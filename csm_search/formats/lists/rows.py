@@ -43,9 +43,9 @@ def read_rows(
                 yield Problem(str(path), str(error), number)
 
 
-def filled_cells(line: str, mark: str) -> list[str]:
-    """Without the empty ones at the end, which spreadsheets add."""
-    found = cells(line, mark)
+def filled_cells(line: str, separator: str) -> list[str]:
+    """A line's cells, without the empty ones at the end, which spreadsheets add."""
+    found = cells(line, separator)
     while found and not found[-1]:
         found.pop()
     return found

@@ -25,13 +25,13 @@ def read_terms(path: Path) -> tuple[str, ...]:
     lines = [line for line in stripped if line and line.partition(" ")[0] != "#"]
     table = format_of(path.name) in ("csv", "tsv")
     if declared := lines and _DECLARED.match(lines[0]):
-        mark, lines = declared[1], lines[1:]
+        separator, lines = declared[1], lines[1:]
     else:
         usual = "," if format_of(path.name) == "csv" else "\t"
-        marks = "\t;," if table else "\t;"
-        cut = {mark: sum(len(cells(line, mark)) > 1 for line in lines) for mark in marks}
-        mark = next((mark for mark in marks if cut[mark] * 2 >= len(lines)), usual)
-    rows = [row for line in lines if (row := filled_cells(line, mark)) and row[0]]
+        separators = "\t;," if table else "\t;"
+        cut = {separator: sum(len(cells(line, separator)) > 1 for line in lines) for separator in separators}
+        separator = next((separator for separator in separators if cut[separator] * 2 >= len(lines)), usual)
+    rows = [row for line in lines if (row := filled_cells(line, separator)) and row[0]]
     terms = (" ".join(row[0].split()) for row in rows[_first_term(rows, table) :])
     return tuple(dict.fromkeys(terms))
 

@@ -1,6 +1,5 @@
 """The queries of a test collection: TREC topics, BEIR's queries.jsonl, or a table of id and text."""
 
-import html
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,11 +10,11 @@ from csm_search.formats.decoding import read_text
 from csm_search.formats.lists.rows import MAX_BYTES, filled_cells, is_json, read_rows
 from csm_search.formats.records.fields import Field, Record, pick
 from csm_search.formats.records.streaming import read_record_file
+from csm_search.formats.records.trec import elements, tagged_texts
 from csm_search.formats.wrapping import join_lines
 
-_BOUNDARY = re.compile(r"<(/?)top(?:ic)?(?:\s[^<>]*)?>", re.IGNORECASE)
+_TOPIC_TAG = re.compile(r"</?top(?:ic)?[\s>]", re.IGNORECASE)
 _NUMBER = re.compile(r"""\snumber\s*=\s*["']([^"']*)""", re.IGNORECASE)
-_TAG = re.compile(r"<(/?[a-zA-Z][\w-]*+)[^<>]*>")
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 _LABEL = re.compile(r"\A\s*(?:Number|Topic|Description|Narrative)\s*:", re.IGNORECASE)
 _ID_AND_TEXT = re.compile(r"\s*+([^\s\d,;:]*+\d[^\s,;:]*+)[\s:]++([^,;].*)")
@@ -31,7 +30,7 @@ def read_topics(path: Path, fields: Sequence[str] = ("title",)) -> dict[str, str
     """Each query's text by its id. `fields` are the parts of a topic that make the query."""
     text = read_text(path, MAX_BYTES)
     parts = [Field(_SYNONYMS.get(name, (name,))) for name in map(str.lower, fields)]
-    if not is_json(text) and _BOUNDARY.search(text):
+    if not is_json(text) and _TOPIC_TAG.search(text):
         records = _trec(text, str(path), parts)
     elif parts == [Field(_SYNONYMS["title"])]:
         records = read_rows(path, [_ID, *parts], _id_and_text)
@@ -54,34 +53,21 @@ def read_topics(path: Path, fields: Sequence[str] = ("title",)) -> dict[str, str
 def _id_and_text(line: str) -> list[str]:
     if "\t" not in line and (spaced := _ID_AND_TEXT.fullmatch(line)):
         return list(spaced.groups())
-    mark = re.search("\t", line) or re.search("[,;]", line)
-    found = filled_cells(line, mark[0]) if mark else [line]
+    separator = re.search("\t", line) or re.search("[,;]", line)
+    found = filled_cells(line, separator[0]) if separator else [line]
     if len(found) != 2:
         raise ValueError(f"expected 2 columns (id, query) or a header that names them, found {len(found)}")
     return found
 
 
 def _trec(text: str, source: str, fields: Sequence[Field]) -> Iterator[Record | Problem]:
-    line, position, opening = 1, 0, ""
-    opened: int | None = None
-    for tag in _BOUNDARY.finditer(text):
-        between = text[position : tag.start()]
-        line, position = line + text.count("\n", position, tag.end()), tag.end()
-        if bool(tag[1]) == (opened is None):
-            yield Problem(source, "<top> and </top> do not pair up", opened or line)
-        elif opened is not None:
-            yield pick(_parts(opening, between), [Field(("num",)), *fields], source, opened)
-        opened, opening = None if tag[1] else line, tag[0]
-    if opened is not None:
-        yield Problem(source, "<top> is not closed", opened)
-
-
-def _parts(opening: str, markup: str) -> dict[str, str]:
-    """A topic's texts by tag. Later TREC tracks write its number in the opening tag."""
-    pieces = _TAG.split(_CDATA.sub("", markup))
-    parts = {
-        name.lower(): join_lines(_LABEL.sub("", html.unescape(value)).strip())
-        for name, value in zip(pieces[1::2], pieces[2::2], strict=True)
-        if not name.startswith("/")
-    }
-    return {"num": number[1]} | parts if (number := _NUMBER.search(opening)) else parts
+    for topic in elements([_CDATA.sub("", text)], source, "top", "topic"):
+        if isinstance(topic, Problem):
+            yield topic
+            continue
+        # Later TREC tracks write the number in the opening tag.
+        parts = {"num": number[1]} if (number := _NUMBER.search(topic.opening_tag)) else {}
+        for tag, value in tagged_texts(topic.content):
+            if tag[:1].isalpha():
+                parts[tag] = join_lines(_LABEL.sub("", value).strip())
+        yield pick(parts, [Field(("num",)), *fields], source, topic.line)

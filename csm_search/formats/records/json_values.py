@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from csm_search.documents import Problem
-from csm_search.formats.decoding import DAMAGE, MAX_RECORD_CHARACTERS, NOT_TEXT, TOO_LONG, Text
+from csm_search.formats.decoding import MAX_RECORD_CHARACTERS, TOO_LONG, Text, fault_of
 from csm_search.formats.records.fields import Field, Record, pick
 from csm_search.formats.refusals import UnreadableError
 
 # Numbers stay as they were typed, since they serve as ids. NaN is how pandas writes a missing value.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
 _SPANS_LINES = re.compile(r'\s*(\[\s*[{\]]|\[[ \t]*[\r\n]|\{[ \t]*[\r\n]\s*")')
-_BETWEEN = re.compile(r"[\s,]*")
+_TOKEN = re.compile(r"[^\s,]")
 _TOO_DEEP = "the record is nested too deeply"
 _CHUNK = 1 << 18
 
@@ -29,10 +29,8 @@ def _syntax(error: json.JSONDecodeError) -> str:
 
 def _lines(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record | Problem]:
     for number, line in enumerate(text.lines(), 1):
-        if len(line) > MAX_RECORD_CHARACTERS:
-            yield Problem(source, TOO_LONG, number)
-        elif DAMAGE in line:
-            yield Problem(source, NOT_TEXT, number)
+        if fault := fault_of(line):
+            yield Problem(source, fault, number)
         elif not line.isspace():
             try:
                 # Joining files leaves their byte-order marks at the start of lines.
@@ -45,17 +43,16 @@ def _lines(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record 
 
 def _array(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record | Problem]:
     """Read values one after another, in brackets or not. After bad syntax there is no place to resume."""
-    window, at, line, inside = "", 0, 1, False
+    window, at, line, in_array = "", 0, 1, False
     while True:
-        gap = _BETWEEN.match(window, at)
-        start = gap.end() if gap else at
+        start = token.start() if (token := _TOKEN.search(window, at)) else len(window)
         at, line = start, line + window.count("\n", at, start)
         if at == len(window):
             window, at = text.read(_CHUNK), 0
             if not window:
                 break
-        elif window[at] == ("]" if inside else "["):
-            at, inside = at + 1, not inside
+        elif window[at] == ("]" if in_array else "["):
+            at, in_array = at + 1, not in_array
         else:
             try:
                 value, end = _DECODER.raw_decode(window, at)
@@ -73,8 +70,8 @@ def _array(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record 
                 continue
             except RecursionError:
                 raise UnreadableError(_TOO_DEEP, line) from None
-            damaged = window.find(DAMAGE, at, end) >= 0
-            yield Problem(source, NOT_TEXT, line) if damaged else pick(value, fields, source, line)
+            fault = fault_of(window[at:end])
+            yield Problem(source, fault, line) if fault else pick(value, fields, source, line)
             at, line = end, line + window.count("\n", at, end)
-    if inside:
+    if in_array:
         raise UnreadableError("the array has no closing bracket: the file is cut short", line)

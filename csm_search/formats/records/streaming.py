@@ -10,7 +10,7 @@ from csm_search.formats.options import format_of
 from csm_search.formats.records.fields import Field, Record
 from csm_search.formats.records.json_values import read_json
 from csm_search.formats.records.tables import read_table
-from csm_search.formats.refusals import UnreadableError
+from csm_search.formats.refusals import UnreadableError, problem_of
 
 MAX_PROBLEMS_IN_A_ROW = 1_000
 
@@ -30,7 +30,7 @@ def read_records(
             if in_a_row == MAX_PROBLEMS_IN_A_ROW:
                 raise UnreadableError(f"gave up after {in_a_row:,} bad records in a row", item.line)
     except UnreadableError as error:
-        yield error.problem(source)
+        yield problem_of(source, error)
 
 
 def read_record_file(path: Path, fields: Sequence[Field]) -> Iterator[Record | Problem]:
@@ -41,4 +41,4 @@ def read_record_file(path: Path, fields: Sequence[Field]) -> Iterator[Record | P
         with path.open("rb") as file:
             yield from read_records(file, str(path), fields, table=table)
     except OSError as error:
-        yield Problem(str(path), error.strerror or str(error))
+        yield problem_of(str(path), error)

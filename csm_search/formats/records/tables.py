@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, islice
 
 from csm_search.documents import Problem
-from csm_search.formats.decoding import DAMAGE, MAX_RECORD_CHARACTERS, NOT_TEXT, TOO_LONG, Text
+from csm_search.formats.decoding import MAX_RECORD_CHARACTERS, TOO_LONG, Text, fault_of
 from csm_search.formats.records.fields import Field, Record, fold, missing
 from csm_search.formats.refusals import UnreadableError
 
@@ -23,16 +23,17 @@ def read_table(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Rec
     top = list(islice(dropwhile(lambda line: line[1].isspace(), lines), MAX_LINES_ABOVE_HEADER + 1))
     if not top:
         return
+    # Each line near the top, cut at each separator, may be the header.
     layouts = [
-        (at, mark, cells(line[:_MAX_HEADER_CHARACTERS], mark))
+        (at, separator, cells(line[:_MAX_HEADER_CHARACTERS], separator))
         for at, (_, line) in enumerate(top)
-        for mark in _SEPARATORS
+        for separator in _SEPARATORS
     ]
     if all(field.names[0].isdecimal() for field in fields if field.required):
         first = layouts[: len(_SEPARATORS)]
-        _, mark, widest = next((layout for layout in first if len(layout[2]) > 1), first[0])
-        layouts = [(-1, mark, [str(column + 1) for column in range(len(widest))])]
-    at, mark, header = max(layouts, key=lambda layout: _fit(layout[2], fields))
+        _, separator, widest = next((layout for layout in first if len(layout[2]) > 1), first[0])
+        layouts = [(-1, separator, [str(column + 1) for column in range(len(widest))])]
+    at, separator, header = max(layouts, key=lambda layout: _fit(layout[2], fields))
     columns = [_column(header, field) for field in fields]
     for field, column in zip(fields, columns, strict=True):
         if column is None and field.required:
@@ -41,24 +42,24 @@ def read_table(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Rec
         if column is not None and [fold(name) for name in header].count(fold(header[column])) > 1:
             raise UnreadableError(f"two columns are named {header[column]!r}", top[at][0])
     needed = max(column or 0 for field, column in zip(fields, columns, strict=True) if field.required)
-    for number, row in _rows(deque(top[at + 1 :]), lines, mark):
+    for number, row in _rows(deque(top[at + 1 :]), lines, separator):
         if isinstance(row, str):
             yield Problem(source, row, number)
         elif any(row[len(header) :]) or (any(row) and len(row) <= needed):
             cause = f"the row that starts {row[0][:20]!r} has not {len(header)} cells but {len(row)}"
-            advice = f". Quote cells that contain {mark!r}" if len(row) > len(header) else ""
+            advice = f". Quote cells that contain {separator!r}" if len(row) > len(header) else ""
             yield Problem(source, cause + advice, number)
         elif any(row) and row != header:
-            values = ["" if at is None or at >= len(row) else row[at] for at in columns]
+            values = ["" if column is None or column >= len(row) else row[column] for column in columns]
             yield Record(number, values, dict(zip(header, row, strict=False)))
 
 
-def cells(line: str, mark: str) -> list[str]:
-    """Those of a line that stands alone. A stray quote is only a character."""
+def cells(line: str, separator: str) -> list[str]:
+    """The cells of a line that stands alone. A stray quote is only a character."""
     try:
-        found = next(csv.reader([line], delimiter=mark, skipinitialspace=True, strict=True))
+        found = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
-        found = line.split(mark)
+        found = line.split(separator)
     return [cell.strip() for cell in found]
 
 
@@ -73,7 +74,7 @@ def _fit(header: list[str], fields: Sequence[Field]) -> tuple[int, bool]:
 
 
 def _rows(
-    waiting: deque[tuple[int, str]], lines: Iterator[tuple[int, str]], mark: str
+    waiting: deque[tuple[int, str]], lines: Iterator[tuple[int, str]], separator: str
 ) -> Iterator[tuple[int, list[str] | str]]:
     """Each row's first line number, and its cells or what is wrong with it."""
     taken: list[tuple[int, str]] = []
@@ -90,9 +91,11 @@ def _rows(
     read_again = 0
     while read_again <= _MAX_LINES_READ_AGAIN:
         try:
-            for row in csv.reader(feed(), delimiter=mark, skipinitialspace=True, strict=True):
-                damaged = any(DAMAGE in line for _, line in taken)
-                yield taken[0][0], NOT_TEXT if damaged else [cell.strip() for cell in row]
+            for row in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                yield (
+                    taken[0][0],
+                    fault_of("".join(line for _, line in taken)) or [cell.strip() for cell in row],
+                )
                 taken.clear()
             return
         except csv.Error:
@@ -101,11 +104,11 @@ def _rows(
             waiting.extendleft(reversed(swallowed))
             read_again += len(swallowed)
             taken.clear()
-            if len(line) > MAX_RECORD_CHARACTERS:
-                yield number, TOO_LONG
-            elif mark == "\t" and DAMAGE not in line:
+            if fault := fault_of(line):
+                yield number, fault
+            elif separator == "\t":
                 # Many programs write TSV with no quoting, so that a quote is only a character.
-                yield number, cells(line, mark)
+                yield number, cells(line, separator)
             else:
                 yield number, "a quote is not closed, or one inside a cell is not doubled"
     raise UnreadableError("too many rows have unclosed quotes", waiting[0][0])

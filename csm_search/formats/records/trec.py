@@ -1,70 +1,93 @@
-"""TREC documents: `<DOC>` elements, each with a `<DOCNO>`, in loose SGML."""
+"""TREC's loose SGML, and its documents: `<DOC>` elements, each with a `<DOCNO>`."""
 
 import html
 import re
-from collections.abc import Iterator
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, NamedTuple
 
 from csm_search.documents import Document, Problem
 from csm_search.errors import InputError
-from csm_search.formats.decoding import DAMAGE, MAX_RECORD_CHARACTERS, NOT_TEXT, TOO_LONG, Text
-from csm_search.formats.refusals import UnreadableError
+from csm_search.formats.decoding import MAX_RECORD_CHARACTERS, Text, fault_of
+from csm_search.formats.refusals import UnreadableError, problem_of
 from csm_search.formats.wrapping import join_lines
 
-_BOUNDARY = re.compile(r"(</?DOC(?:\s[^<>]*)?>)", re.IGNORECASE)
-_TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*+)[^<>]*>|<!--[^<>]*-->")
+_TAG = re.compile(r"<(/?[a-zA-Z][\w-]*+)[^<>]*>|<!--[^<>]*-->")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_TITLES = frozenset({"title", "headline", "head", "hl", "ti", "ttl"})
-# Bookkeeping fields of the TREC and NTCIR collections, and the code in crawled pages.
-_NOT_TEXT = frozenset({"docid", "docoldno", "dochdr", "fileid", "date", "dd", "lang", "script", "style"})
+_ROLES = {
+    "docno": "id",
+    **dict.fromkeys(("title", "headline", "head", "hl", "ti", "ttl"), "title"),
+    # Bookkeeping fields of the TREC and NTCIR collections, and the code in crawled pages.
+    **dict.fromkeys(
+        ("docid", "docoldno", "dochdr", "fileid", "date", "dd", "lang", "script", "style"), "none"
+    ),
+}
+
+
+class Element(NamedTuple):
+    line: int
+    opening_tag: str
+    content: str
+
+
+def elements(chunks: Iterable[str], source: str, *names: str) -> Iterator[Element | Problem]:
+    """Stream the elements that have one of the names. No tag may span two chunks."""
+    boundary = re.compile(rf"(</?(?:{'|'.join(names)})(?:\s[^<>]*)?>)", re.IGNORECASE)
+    opened: Element | None = None
+    content: list[str] = []
+    line, size, any_tag, any_text = 1, 0, False, False
+    for chunk in chunks:
+        for at, piece in enumerate(boundary.split(chunk) if "<" in chunk else [chunk]):
+            if at % 2:
+                closing = piece.startswith("</")
+                if closing and opened:
+                    fault = fault_of(whole := "".join(content))
+                    yield Problem(source, fault, opened.line) if fault else opened._replace(content=whole)
+                elif closing or opened:
+                    cause = f"<{names[0]}> and </{names[0]}> do not pair up"
+                    yield Problem(source, cause, opened.line if opened else line)
+                opened, content, size, any_tag = None if closing else Element(line, piece, ""), [], 0, True
+            elif not opened:
+                any_text = any_text or bool(piece.strip())
+            elif size <= MAX_RECORD_CHARACTERS:
+                content.append(piece)
+                size += len(piece)
+            line += piece.count("\n")
+    if opened:
+        yield Problem(source, f"<{names[0]}> is not closed: the file is cut short", opened.line)
+    elif any_text and not any_tag:
+        yield Problem(source, f"no <{names[0]}> element")
+
+
+def tagged_texts(markup: str) -> list[tuple[str, str]]:
+    """Each tag's name, such as `title` or `/title`, with the text that follows it."""
+    pieces = ["", *_TAG.split(markup)]
+    return [
+        ((tag or "").lower(), html.unescape(text))
+        for tag, text in zip(pieces[::2], pieces[1::2], strict=True)
+    ]
 
 
 def read_trec(file: BinaryIO, source: str) -> Iterator[Document | Problem]:
-    pieces: list[str] = []
-    start: int | None = None
-    size, found = 0, False
     try:
-        for number, line in enumerate(Text(file).lines(), 1):
-            for at, piece in enumerate(_BOUNDARY.split(line) if "<" in line else [line]):
-                if at % 2:
-                    closing = piece.startswith("</")
-                    if closing and start is not None:
-                        yield _document("".join(pieces), size, source, start)
-                    elif closing or start is not None:
-                        yield Problem(source, "<DOC> and </DOC> do not pair up", start or number)
-                    pieces, size, found, start = [], 0, True, None if closing else number
-                elif (size := size + len(piece.strip())) <= MAX_RECORD_CHARACTERS and start is not None:
-                    pieces.append(piece)
+        for element in elements(Text(file).lines(), source, "DOC"):
+            yield element if isinstance(element, Problem) else _document(element, source)
     except UnreadableError as error:
-        yield error.problem(source)
-        return
-    if start is not None:
-        yield Problem(source, "<DOC> is not closed: the file is cut short", start)
-    elif size and not found:
-        yield Problem(source, "no <DOC> element")
+        yield problem_of(source, error)
 
 
-def _document(markup: str, size: int, source: str, line: int) -> Document | Problem:
-    if size > MAX_RECORD_CHARACTERS or DAMAGE in markup:
-        return Problem(source, NOT_TEXT if DAMAGE in markup else TOO_LONG, line)
-    parts: dict[str, list[str]] = {"docno": [], "title": [], "text": [], "": []}
-    pieces = _TAG.split(markup)
-    closed = {name.lower() for slash, name in zip(pieces[1::3], pieces[2::3], strict=True) if slash}
-    inside = ""
-    for at in range(0, len(pieces), 3):
-        name = (pieces[at - 1] or "").lower() if at else ""
-        if inside and name == inside and pieces[at - 2]:
+def _document(element: Element, source: str) -> Document | Problem:
+    parts: dict[str, list[str]] = {"id": [], "title": [], "text": [], "none": []}
+    tagged = tagged_texts(element.content)
+    tags, inside = {tag for tag, _ in tagged}, ""
+    for tag, text in tagged:
+        if tag == f"/{inside}":
             inside = ""
-        elif not inside and name in closed and not pieces[at - 2] and _role(name) != "text":
-            inside = name
-        parts[_role(inside)] += filter(None, map(join_lines, _BLANK_LINE.split(html.unescape(pieces[at]))))
-    if not parts["docno"]:
-        return Problem(source, "the document has no <DOCNO>", line)
+        elif not inside and tag in _ROLES and f"/{tag}" in tags:
+            inside = tag
+        parts[_ROLES.get(inside, "text")] += filter(None, map(join_lines, _BLANK_LINE.split(text)))
+    if not parts["id"]:
+        return Problem(source, "the document has no <DOCNO>", element.line)
     try:
-        return Document(parts["docno"][0], "\n\n".join(parts["text"]), " ".join(parts["title"]))
+        return Document(parts["id"][0], "\n\n".join(parts["text"]), " ".join(parts["title"]))
     except InputError as error:
-        return Problem(source, str(error), line)
-
-
-def _role(tag: str) -> str:
-    return "docno" if tag == "docno" else "title" if tag in _TITLES else "" if tag in _NOT_TEXT else "text"
+        return Problem(source, str(error), element.line)

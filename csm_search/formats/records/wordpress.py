@@ -6,11 +6,12 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from csm_search.documents import Document, Problem
-from csm_search.formats.decoding import MAX_RECORD_CHARACTERS, TOO_LONG, unpacked
+from csm_search.formats.decoding import MAX_RECORD_CHARACTERS, TOO_LONG
 from csm_search.formats.options import ReadOptions
 from csm_search.formats.records.articles import articles
 from csm_search.formats.records.fields import MissingField, Record
-from csm_search.formats.refusals import UnreadableError
+from csm_search.formats.refusals import UnreadableError, problem_of
+from csm_search.formats.unpacking import unpacked
 
 _CHUNK_BYTES = 1 << 16
 _CONTENT = "{http://purl.org/rss/1.0/modules/content/}encoded"
@@ -48,7 +49,7 @@ def _records(file: BinaryIO, source: str) -> Iterator[Record | Problem]:
     except ParseError as error:
         yield Problem(source, f"not valid XML: {error}", error.position[0])
     except UnreadableError as error:
-        yield error.problem(source)
+        yield problem_of(source, error)
 
 
 def _record(item: Element) -> Record:

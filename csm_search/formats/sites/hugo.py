@@ -8,26 +8,27 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from csm_search.documents import Problem
 from csm_search.formats.options import format_of
-from csm_search.formats.publishing import withheld
+from csm_search.formats.publishing import moment_of, verdict, withheld
 from csm_search.formats.settings import Settings, key
+from csm_search.formats.sites.files import WHOLE, BrokenSettingsError, Files
 from csm_search.formats.sites.site import (
     DATED_NAME,
     EXCLUDED,
-    WHOLE,
-    BrokenSettingsError,
-    Files,
     Site,
     as_folder,
     filled,
     matches,
-    moment_of,
 )
 
 _SYNTAXES = ("toml", "yaml", "yml", "json")
 _CONFIGS = [f"{stem}.{syntax}" for stem in ("hugo", "config") for syntax in _SYNTAXES]
-_TELLING = frozenset({"baseurl", "cascade", "ignorefiles"})
+# Many programs have a config.toml. These names show that it is Hugo's.
+_HUGO_NAMES = frozenset({"baseurl", "cascade", "ignorefiles"})
 _PAGE_KINDS = ("markdown", "html", "rst")
+# The settings by which a bundle's index.md keeps the whole bundle out.
+_OF_BUNDLE = frozenset({"draft", "headless", "date", "publishdate", "expirydate"})
 _UNKNOWN_ADDRESS = "unknownaddress"
 
 
@@ -38,7 +39,7 @@ def find(folder: Path, files: Files) -> list[Site]:
     if not certain and not ("content" in names and names.intersection([*_CONFIGS, "zola.toml"])):
         return []
     config = _config(folder, files)
-    if not (certain or config.keys() & _TELLING or names & {"archetypes", "layouts", "themes"}):
+    if not (certain or config.keys() & _HUGO_NAMES or names & {"archetypes", "layouts", "themes"}):
         return []
     static = Site(folder / "static")
     if "templates" in names or "compilesass" in config or "buildsearchindex" in config:
@@ -62,16 +63,37 @@ def cascaded(folder: Path, files: Files) -> Settings:
     """
     found = Settings()
     for above in reversed((folder, *folder.parents)):
-        for name in files.starting(above, "_index."):
-            cascades = files.settings(above, name).tables("cascade") if format_of(name) in _PAGE_KINDS else []
-            for cascade in reversed(cascades):
+        for name in _pages(above, "_index", files):
+            for cascade in reversed(files.settings(above, name).tables("cascade")):
                 if "target" not in cascade or withheld(cascade):
                     found |= cascade
-    if sum(name.endswith(".md") for name in files.names(folder)) > 1:
-        with suppress(BrokenSettingsError):  # Few such pages head a bundle. It is reported when it is read.
-            if files.settings(folder, "index.md").flag("headless"):
-                found["headless"] = "true"
     return found
+
+
+def unpublished_bundle(folder: Path, files: Files) -> tuple[str, bool]:
+    """Without the site's settings: why the nearest index.md at or above a folder stays out, if it does.
+
+    Hugo would leave out the files around it too, but in other generators it is just a section's first page.
+    So the second value says whether there is a sign of Hugo: `headless`, or an _index.md further up.
+    """
+    for above in (folder, *folder.parents):
+        if files.starting(above, "_index."):
+            break
+        if pages := [name for name in files.starting(above, "index.") if name.endswith(".md")]:
+            with suppress(BrokenSettingsError):  # It is reported when the page itself is read.
+                page = files.settings(above, *pages)
+                reason, _ = verdict(
+                    Settings({name: page[name] for name in page.keys() & _OF_BUNDLE}), UTC, False
+                )
+                in_section = any(files.starting(section, "_index.") for section in above.parents)
+                return reason, in_section or bool(page.flag("headless"))
+            break
+    return "", False
+
+
+def _pages(folder: Path, name: str, files: Files) -> list[str]:
+    """A folder's `index` or `_index` page, in each language."""
+    return [page for page in files.starting(folder, f"{name}.") if format_of(page) in _PAGE_KINDS]
 
 
 def _languages(config: Settings) -> dict[str, Settings]:
@@ -107,7 +129,7 @@ class Hugo(Site):
             or (is_page and _kind(path) in self.config.texts("disablekinds"))
         ):
             return EXCLUDED
-        bundles = [folder for folder in path.parents if self._pages(folder, "index", files)]
+        bundles = [folder for folder in path.parents if _pages(self.content / folder, "index", files)]
         # The files around an index.md are its resources: pages among them get no address of their own.
         resource = bundles and (bundles[-1] != path.parent or _name(path) != "index")
         return "not rendered" if resource and is_page else ""
@@ -121,7 +143,9 @@ class Hugo(Site):
         try:
             return any(re.search(rule, str(self.content / path)) for rule in self.config.texts("ignorefiles"))
         except re.error as error:
-            raise BrokenSettingsError(self.content, f"ignoreFiles cannot be read: {error}") from error
+            raise BrokenSettingsError(
+                Problem(str(self.content), f"ignoreFiles cannot be read: {error}")
+            ) from error
 
     def inherited(self, path: PurePosixPath, files: Files) -> Settings:
         found = Settings()
@@ -147,15 +171,8 @@ class Hugo(Site):
         return [
             files.settings(self.content / folder, page)
             for folder in reversed(path.parents)
-            for page in self._pages(folder, name, files)
+            for page in _pages(self.content / folder, name, files)
             if self._language(PurePosixPath(page)) == self._language(path)
-        ]
-
-    def _pages(self, folder: PurePosixPath, name: str, files: Files) -> list[str]:
-        return [
-            page
-            for page in files.starting(self.content / folder, f"{name}.")
-            if format_of(page) in _PAGE_KINDS
         ]
 
     def _targets(self, target: Settings, path: PurePosixPath) -> bool:

@@ -5,17 +5,17 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from csm_search.formats.options import format_of
+from csm_search.formats.publishing import moment_of
 from csm_search.formats.settings import Settings, key
+from csm_search.formats.sites.files import Files
 from csm_search.formats.sites.site import (
     DATED_NAME,
     EXCLUDED,
     MACHINERY,
-    Files,
     Site,
     as_file,
     filled,
     matches,
-    moment_of,
 )
 
 _CONFIGS = ("_config.yml", "_config.yaml", "_config.toml")

@@ -6,7 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from csm_search.formats.options import format_of
 from csm_search.formats.settings import Settings
-from csm_search.formats.sites.site import EXCLUDED, MACHINERY, WHOLE, Files, Site, matches
+from csm_search.formats.sites.files import WHOLE, Files
+from csm_search.formats.sites.site import EXCLUDED, MACHINERY, Site, matches
 
 _DOCS_ROUTE = re.compile(r"""\bdocs:\s*\{[^{}]*?routeBasePath:\s*['"](.*?)/?['"]""")
 _NUMBER_PREFIX = re.compile(r"(?<![^/])\d+\s*[-_.]+\s*(?=[^-_.\s\d])")

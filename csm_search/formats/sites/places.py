@@ -4,7 +4,8 @@ import hashlib
 import os
 import pickle
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -12,33 +13,38 @@ from urllib.parse import quote, urljoin
 
 from csm_search.documents import Problem
 from csm_search.formats.options import MAX_PAGE_BYTES, format_of
+from csm_search.formats.publishing import verdict
 from csm_search.formats.refusals import LeftOutError
 from csm_search.formats.settings import Settings
 from csm_search.formats.sites import hugo, jekyll, mkdocs, others
-from csm_search.formats.sites.site import MACHINERY, BrokenSettingsError, Files, Site
+from csm_search.formats.sites.files import BrokenSettingsError, Files
+from csm_search.formats.sites.site import MACHINERY, Site
 
 BROKEN_SITE = "in a site whose settings cannot be read"
 OUTSIDE = "not part of the site"
 
+_GENERATORS = (hugo, jekyll, mkdocs, others)
 _BY_FOLDER_NAME = {"_drafts": "draft", "_layouts": MACHINERY, "_includes": MACHINERY}
 # Beside a site's content, these hold templates and examples.
 _PROJECT_FOLDERS = frozenset({"archetypes", "layouts", "themes", "templates", "overrides", "scaffolds"})
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """Where a file stands in its site."""
 
     left_out: str = ""
     """Why the file is not to be read, if so."""
+    left_out_if_bare: str = ""
+    """Why it stays out if it has no front matter, and so may be an attachment of an unpublished page."""
     digest: str = ""
     """Changes when the same bytes may give other documents."""
-    site: Site = field(default_factory=lambda: Site(Path()))
+    site: Site = Site(Path())
     within: str = ""
     """The file's path in the site's content."""
-    inherited: Settings = field(default_factory=Settings)
-    base: tuple[str, str] = ("", "")
-    """The address of a folder: in full, and within the site."""
+    inherited: Settings = Settings()
+    base_url: str = ""
+    base_address: str = ""
+    """The address within the site that is served at `base_url`."""
 
     @property
     def path(self) -> PurePosixPath:
@@ -46,31 +52,34 @@ class Place:
 
     def url(self, page: Settings | None, canonical: str = "") -> str:
         """The page's address, or an empty string where it cannot be known."""
-        base, within = self.base
         declared = self.site.declared(page or Settings())
-        if "{" in declared or "/:" in declared:
+        if "{" in declared or "/:" in declared:  # a template or a pattern
             return ""
-        if not base or "://" in declared:
+        if not self.base_url or "://" in declared:
             return declared or canonical
         if declared and type(self.site) is Site:
-            return _joined(base, declared)
+            return _joined(self.base_url, declared)
         address = declared.lstrip("/") if declared else self.site.address(self.path, page)
         if address is None:
             return ""
-        if address.startswith(within):
-            served = base + _quoted(address.removeprefix(within))
-        elif base.endswith("/" + _quoted(within)):
-            served = base.removesuffix(_quoted(within)) + _quoted(address)
+        if address.startswith(self.base_address):
+            served = self.base_url + _quoted(address.removeprefix(self.base_address))
+        elif self.base_url.endswith("/" + _quoted(self.base_address)):
+            served = self.base_url.removesuffix(_quoted(self.base_address)) + _quoted(address)
         else:
             return ""
         # A site built for one host is often served from another: the owner's word outranks the page's.
         return served if "://" in canonical else _joined(served, canonical)
 
 
-class _Owner(NamedTuple):
-    root: Path
-    site: Site
-    path: PurePosixPath
+class Asked(NamedTuple):
+    """What the user has said of the paths around a file."""
+
+    outermost: str
+    innermost: str
+    base_url: str = ""
+    base_folder: str = ""
+    """The folder that is served at `base_url`."""
 
 
 class Sites:
@@ -81,25 +90,19 @@ class Sites:
         """Settings that cannot be read. Their site's files are left out."""
         self._files = Files()
         self._around = cache(self._find)
-        self._in_plain_folder = cache(self._plain_folder)
-        self._digests: dict[int, bytes] = {}
+        self._shared_place = cache(self._plain_folder)
 
     @property
     def consulted(self) -> set[str]:
         """The settings files that were read."""
         return set(map(str, self._files.read))
 
-    def place(self, path: str, top: str, base_url: str = "", base_folder: str = "", named: str = "") -> Place:
-        """`top` is the outermost folder or file that the user named, and `named` the innermost.
-
-        `base_folder` is served at `base_url`.
-        """
+    def place(self, path: str, asked: Asked) -> Place:
         folder, _, name = path.rpartition("/")
-        if shared := self._in_plain_folder(folder or "/", top, base_url, base_folder):
-            within = f"{shared.within}/{name}"
-            return Place("", shared.digest, shared.site, within, shared.inherited, shared.base)
+        if shared := self._shared_place(folder or "/", asked):
+            return shared._replace(within=f"{shared.within}/{name}")
         try:
-            return self._place(Path(path), Path(top), base_url, Path(base_folder), Path(named or top))
+            return self._place(Path(path), asked)
         except LeftOutError as reason:
             return Place(str(reason))
         except BrokenSettingsError as error:
@@ -107,70 +110,78 @@ class Sites:
                 self.problems.append(error.problem)
             return Place(BROKEN_SITE)
 
-    def _plain_folder(self, path: str, top: str, base_url: str, base_folder: str) -> Place | None:
-        """Outside any site, a folder's files differ only in name. Placing each would slow an idle sync."""
+    def _plain_folder(self, path: str, asked: Asked) -> Place | None:
+        """The place of a folder whose files differ only in name. Placing each would slow an idle sync."""
         folder = Path(path)
-        with suppress(BrokenSettingsError):
-            if not (self._around(folder) or {"_posts", *_BY_FOLDER_NAME}.intersection(folder.parts)):
-                place = self._place(folder / "any", Path(top), base_url, Path(base_folder), folder)
-                return replace(place, within=str(place.path.parent))
+        with suppress(BrokenSettingsError, LeftOutError):
+            if len(self._files.names(folder)) > 1 and not (self._around(folder) or "_posts" in folder.parts):
+                # Records inherit the most, so what holds for them holds for every file.
+                place = self._place(folder / "any.csv", asked)
+                return place._replace(within=str(place.path.parent))
         return None
 
-    def _place(self, file: Path, top: Path, base_url: str, base_folder: Path, named: Path) -> Place:
-        if owners := self._owners(file, named):
-            root, site, within = max(owners, key=lambda owner: len(owner.site.content.parts))
-            folders, handed_down = within.parts[:-1], Settings()
-        else:
-            root = base_folder if base_url else Path(file.anchor)
-            site, within = Site(root), _below(file, root) or PurePosixPath(file.name)
-            folders = (_below(file, top) or PurePosixPath()).parts[:-1]
-            handed_down = hugo.cascaded(file.parent, self._files)
-        inherited = Settings({"section": folders[0].lstrip("_")} if folders else {})
-        inherited |= handed_down | site.inherited(within, self._files)
-        base = _base(site, root, base_url.rstrip("/") + "/", base_folder) if base_url else ("", "")
-        facts = pickle.dumps((type(site).__name__, inherited, base, base_url and str(within.parent)))
-        digest = hashlib.sha256(facts + self._digest(site.config)).hexdigest()[:8]
-        return Place("", digest, site, str(within), inherited, base)
-
-    def _owners(self, file: Path, named: Path) -> list[_Owner]:
-        """The sites that have the file among their sources. Raises `LeftOutError` if it is not published."""
+    def _place(self, file: Path, asked: Asked) -> Place:
         for name in sorted(_BY_FOLDER_NAME.keys() & file.parts):
             raise LeftOutError(_BY_FOLDER_NAME[name])
         is_page = format_of(file.name) in MAX_PAGE_BYTES
         # A file of records that is asked for by name is data, wherever it lies.
-        around = self._around(file.parent) if is_page or file != named else []
+        in_site = is_page or str(file) != asked.innermost
+        inherited, if_bare = Settings(), ""
+        if in_site and (owner := self._owner(file, Path(asked.innermost), is_page)):
+            root, site, within = owner
+            folders = within.parts[:-1]
+        else:
+            root = Path(asked.base_folder if asked.base_url else file.anchor)
+            site, within = Site(root), _below(file, root) or PurePosixPath(file.name)
+            folders = (_below(file, Path(asked.outermost)) or PurePosixPath()).parts[:-1]
+            inherited = hugo.cascaded(file.parent, self._files)
+            if in_site and not fnmatchcase(file.name, "index.*md"):
+                if_bare, certain = hugo.unpublished_bundle(file.parent, self._files)
+                if if_bare and certain:
+                    raise LeftOutError(if_bare)
+        section = {"section": folders[0].lstrip("_")} if folders else {}
+        inherited = Settings(section | inherited | site.inherited(within, self._files))
+        # A page's reader weighs what it inherits. Records have no front matter that could overrule it.
+        if (
+            in_site
+            and not is_page
+            and (reason := if_bare or verdict(inherited, site.zone, site.publishes_future)[0])
+        ):
+            raise LeftOutError(reason)
+        base = _base(site, root, asked)
+        facts = pickle.dumps((inherited, if_bare, base, asked.base_url and str(within.parent)))
+        digest = hashlib.sha256(facts + site.digest).hexdigest()[:8]
+        return Place("", if_bare, digest, site, str(within), inherited, *base)
+
+    def _owner(self, file: Path, named: Path, is_page: bool) -> tuple[Path, Site, PurePosixPath] | None:
+        """The innermost site that has the file among its sources, its folder, and the file's path in it.
+
+        Raises `LeftOutError` if any site around the file does not publish it.
+        """
+        around = self._around(file.parent)
         owners = [
-            _Owner(root, site, path)
+            (root, site, path)
             for root, site in around
             if (path := _below(file, site.content)) is not None and site.owns(path)
         ]
         for root, _ in around:
-            # A folder beside the content, such as the built site, is read when it is the one named.
-            passed = is_page and root.is_relative_to(named)
-            owned = any(root.is_relative_to(owner.root) for owner in owners)
-            if not owned and (passed or file.parts[len(root.parts)] in _PROJECT_FOLDERS):
-                raise LeftOutError(OUTSIDE)
+            if not any(root.is_relative_to(owner) for owner, _, _ in owners):
+                # A folder beside the content, such as the built site, is read when it is the one named.
+                walked_into = is_page and root.is_relative_to(named)
+                if walked_into or file.parts[len(root.parts)] in _PROJECT_FOLDERS:
+                    raise LeftOutError(OUTSIDE)
         for _, site, path in owners:
             if reason := site.refusal(path, self._files):
                 raise LeftOutError(reason)
-        return owners
+        return max(owners, key=lambda owner: len(owner[1].content.parts), default=None)
 
     def _find(self, folder: Path) -> list[tuple[Path, Site]]:
         """The sites in this folder and those above it, each with the folder of its settings."""
         above = self._around(folder.parent) if folder.parent != folder else []
-        found = [
-            site
-            for generator in (hugo, jekyll, mkdocs, others)
-            for site in generator.find(folder, self._files)
-        ]
+        found = [site for generator in _GENERATORS for site in generator.find(folder, self._files)]
         return [
             (folder, replace(site, content=Path(os.path.normpath(site.content)))) for site in found
         ] + above
-
-    def _digest(self, config: Settings) -> bytes:
-        if config and id(config) not in self._digests:
-            self._digests[id(config)] = hashlib.sha256(pickle.dumps(config)).digest()
-        return self._digests[id(config)] if config else b""
 
 
 def _below(path: Path, folder: Path) -> PurePosixPath | None:
@@ -178,7 +189,11 @@ def _below(path: Path, folder: Path) -> PurePosixPath | None:
     return PurePosixPath(*path.parts[size:]) if path.parts[:size] == folder.parts else None
 
 
-def _base(site: Site, root: Path, url: str, folder: Path) -> tuple[str, str]:
+def _base(site: Site, root: Path, asked: Asked) -> tuple[str, str]:
+    """A `Place`'s `base_url` and `base_address`. The folder given may be inside the content, or above it."""
+    if not asked.base_url:
+        return "", ""
+    url, folder = asked.base_url.rstrip("/") + "/", Path(asked.base_folder)
     if (inner := _below(folder, site.content)) is not None:
         return url, site.prefix + "".join(f"{part}/" for part in inner.parts if not part.startswith("_"))
     return url + "".join(f"{quote(part)}/" for part in (_below(root, folder) or PurePosixPath()).parts), ""
