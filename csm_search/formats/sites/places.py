@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote, urljoin
@@ -114,7 +115,8 @@ class Sites:
         """The place of a folder whose files differ only in name. Placing each would slow an idle sync."""
         folder = Path(path)
         with suppress(BrokenSettingsError, LeftOutError):
-            if len(self._files.names(folder)) > 1 and not (self._around(folder) or "_posts" in folder.parts):
+            several = len(list(islice(filter(format_of, self._files.names(folder)), 2))) > 1
+            if several and not (self._around(folder) or "_posts" in folder.parts):
                 # Records inherit the most, so what holds for them holds for every file.
                 place = self._place(folder / "any.csv", asked)
                 return place._replace(within=str(place.path.parent))
