@@ -2,7 +2,6 @@
 
 import io
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -90,16 +89,15 @@ def update(
     options = {name: value for name, value in given.items() if value is not None}
     _check_options(options)
     files = [one for one in paths or () if one != "-"]
-    request = Request(context.info_name == "sync", files, "-" in (paths or ()), from_whoosh, options, force)
-    if not (request.has_input or request.prune or terms or plain_counts is not None):
-        if not _is_piped():
+    prune, stdin = context.info_name == "sync", "-" in (paths or ())
+    if not (paths or from_whoosh or prune or terms or plain_counts is not None):
+        stdin = _is_piped()
+        if not stdin:
             raise typer.BadParameter("name a folder or file, or pipe JSON Lines in", param_hint="PATH")
-        request = replace(request, stdin=True)
-    if watch and request.stdin:
+    if watch and stdin:
         raise typer.BadParameter("standard input cannot be watched", param_hint="--watch")
-    for report in run(
-        request, path, terms=terms, plain_counts=plain_counts, scheduler=scheduler, watch=watch
-    ):
+    request = Request(prune, files, stdin, from_whoosh, options, force, terms, plain_counts, scheduler, watch)
+    for report in run(request, path):
         report.show(as_json=as_json, verbose=verbose)
         if report.problems and not watch:
             raise typer.Exit(1)

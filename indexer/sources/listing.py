@@ -41,8 +41,8 @@ def list_sources(index: Index) -> list[Listed]:
             documents[owner.name] += state.documents
     listed = []
     for root in roots:
-        missing = bool(root.former) or not os.path.exists(root.path)
-        path = root.former or root.path
+        missing = bool(root.old_path) or not os.path.exists(root.path)
+        path = root.old_path or root.path
         listed.append(Listed(root.name or ".", "path", path, documents[root.name], root.options, missing))
     singles = {name: next(filter(os.path.exists, paths), paths[1]) for name, paths in places(index).items()}
     others = {name: state.documents for name, state in index.sources().items() if not name.startswith(FILE)}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from csm_search.documents import Problem
 from indexer.sources.fingerprints import size_of
-from indexer.sources.paths import below, lineage, within
+from indexer.sources.paths import as_path, lineage, within
 from indexer.sources.roots import Root, Roots
 
 
@@ -14,49 +14,46 @@ def find_roots(roots: Roots, named: Sequence[str] = (), *, force: bool = False) 
 
     Paths that the user has `named` come first, and with `force` need not hold the files.
     """
-    # A root goes where the outermost one around it goes.
-    by_former = {root.former: root for root in roots if root.former}
-    groups: dict[str, list[Root]] = {}
-    for root in roots:
-        if tops := [folder for folder in lineage(root.former) if folder in by_former]:
-            groups.setdefault(tops[-1], []).append(root)
-    indexed = _indexed(roots, groups) if groups else {}
-    for top, group in groups.items():
-        root, sizes = by_former[top], indexed[top]
-        # A folder that still has an index in this one's place is the original of a copy.
-        copied = os.path.isdir(os.path.normpath(f"{root.former}/{os.path.relpath(roots.home, root.path)}"))
-        expected = [os.path.realpath(path) for path in (root.path, root.former)]
-        chosen = [path for path in named if os.path.realpath(path) in expected and os.path.exists(path)]
-        places = [path for path in chosen if force or _holds(path, sizes, roots.home)] or [
-            path
-            for path in ([root.path] if copied else [root.path, root.former])
-            if _holds(path, sizes, roots.home)
-        ]
-        if len(set(map(os.path.realpath, places))) == 1:
-            place = root.path if os.path.realpath(places[0]) == expected[0] else root.former
+    moved = {root.old_path: root for root in roots if root.old_path}
+    for old_path, root in moved.items():
+        if any(folder in moved for folder in lineage(os.path.dirname(old_path))):
+            continue  # It goes where the outermost root around it goes.
+        group = [inner for inner in roots if within(inner.old_path, old_path)]
+        if place := _place(root, _sizes(roots, group, old_path), roots.home, named, force):
             for inner in group:
-                inner.path, inner.former = place + inner.former[len(top) :], ""
+                inner.path, inner.old_path = place + inner.old_path[len(old_path) :], ""
     roots.arrange()
+
+
+def _place(root: Root, sizes: dict[str, int | None], home: str, named: Sequence[str], force: bool) -> str:
+    """The root's new path or its old one. Empty if both may be right, or neither."""
+    either = {os.path.realpath(path): path for path in (root.old_path, root.path)}
+    chosen = [either[at] for path in named if (at := os.path.realpath(path)) in either and os.path.exists(at)]
+    # A folder that still has an index in this one's place is the original of a copy.
+    copied = os.path.isdir(os.path.normpath(f"{root.old_path}/{os.path.relpath(home, root.path)}"))
+    places = {path for path in chosen if force or _holds(path, sizes, home)} or {
+        path for path in ([root.path] if copied else either.values()) if _holds(path, sizes, home)
+    }
+    return places.pop() if len(places) == 1 else ""
 
 
 def lost(root: Root) -> Problem:
     return Problem(
         root.name or ".",
-        f"was indexed at {root.former}, and the index has moved since. It cannot tell whether to read that "
+        f"was indexed at {root.old_path}, and the index has moved since. It cannot tell whether to read that "
         f"or {root.path}, so it reads neither. Name the right one, with `sync PATH --force`; "
         f"or drop it, with `remove {root.name or root.path}`",
     )
 
 
-def _indexed(roots: Roots, groups: dict[str, list[Root]]) -> dict[str, dict[str, int | None]]:
-    """For each group, the size of each file that was indexed, by its path from the group's top."""
-    tops = {root.name: top for top, group in groups.items() for root in group}
-    sizes: dict[str, dict[str, int | None]] = {top: {} for top in groups}
-    for name, state in roots.known.items():
-        if (owner := roots.owner(name)) and (top := tops.get(owner.name)):
-            path = os.path.normpath(f"./{below(owner.former, top)}/{name[len(owner.name) :]}")
-            sizes[top][path] = size_of(state)
-    return sizes
+def _sizes(roots: Roots, group: list[Root], top: str) -> dict[str, int | None]:
+    """The size of each file that was indexed in some roots, by its path from the outermost's old path."""
+    names = {root.name for root in group}
+    return {
+        os.path.normpath(f"./{owner.old_path[len(top) :]}/{as_path(name[len(owner.name) :])}"): size_of(state)
+        for name, state in roots.known.items()
+        if (owner := roots.owner(name)) and owner.name in names
+    }
 
 
 def _holds(place: str, sizes: dict[str, int | None], home: str) -> bool:

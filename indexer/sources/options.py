@@ -30,7 +30,7 @@ def keep_text_out(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def for_path(given: Mapping[str, Any], path: str, *, several: bool) -> Mapping[str, Any]:
-    """Globs count from the path. Add those that were meant from the working folder, or for itself."""
+    """Globs are relative to the path. Honour too an exclude that was typed from the working folder."""
     if not (globs := given.get("exclude")) or not os.path.isdir(path):
         return given
     more = []
@@ -60,7 +60,7 @@ def matcher(globs: Sequence[str]) -> Callable[[str], bool]:
 
 
 def read_options(options: Mapping[str, Any]) -> ReadOptions:
-    """The readers' share of some merged options."""
+    """Those of some merged options that the readers take."""
     values = {field.name: options[field.name] for field in fields(ReadOptions) if field.name in options}
     values["exclude_selector"] = ", ".join(options.get("exclude_selector", ()))
     lists: dict[str, Any] = {name: tuple(value) for name, value in values.items() if isinstance(value, list)}

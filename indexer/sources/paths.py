@@ -1,6 +1,11 @@
-"""Paths and names as text. Nothing here looks at the disk."""
+"""Paths as text. Nothing here looks at the disk.
+
+A *path* is as the user gave it, and its *location* is where it leads, absolute and without links.
+A *name* is what the index calls a file or folder: relative, and valid text.
+"""
 
 import os
+import re
 from collections.abc import Iterator
 
 
@@ -16,14 +21,20 @@ def within(path: str, folder: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
-def spelt(path: str) -> str:
-    """The path as valid text, whatever bytes the file system and the locale gave."""
+def as_name(path: str) -> str:
+    """The path as valid text. A byte that is not UTF-8 is spelt out, as in `\\x92`."""
     return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
 
 
+def as_path(name: str) -> str:
+    """Undo `as_name`."""
+    raw = re.sub(rb"\\x([89a-f][0-9a-f])", lambda byte: bytes([int(byte[1], 16)]), name.encode())
+    return path if as_name(path := os.fsdecode(raw)) == name else os.fsdecode(name.encode())
+
+
 def below(path: str, folder: str) -> str:
-    """The rest of a path, as valid text."""
-    return spelt(path[len(folder) :].lstrip("/"))
+    """The rest of a path, as a name."""
+    return as_name(path[len(folder) :].lstrip("/"))
 
 
 def is_hidden(location: str, folder: str) -> bool:

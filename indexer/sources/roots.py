@@ -10,15 +10,20 @@ from typing import Any
 from csm_search import Index, SourceState
 from csm_search.formats.sites.places import OUTSIDE, Asked, Sites
 from indexer.sources.options import ADD_UP, merged
-from indexer.sources.paths import below, from_index, is_hidden, lineage, spelt, to_index, within
+from indexer.sources.paths import as_name, as_path, below, from_index, is_hidden, lineage, to_index, within
 
 FILE = "file:"
 """What a file's source name starts with, so that `sync` never takes another source for a vanished file."""
 NOTE = "roots"
 
+States = dict[str, SourceState]
+"""What the index remembers of each file, by name."""
+
 
 @dataclass
 class Root:
+    """A path that was given to `add` or `sync`."""
+
     name: str
     """What the ids of its pages start with. Empty for the folder that the first command ran in."""
     path: str
@@ -26,13 +31,14 @@ class Root:
     options: dict[str, Any] = field(default_factory=dict)
     guarded: list[str] = field(default_factory=list)
     """The folders in it that its options keep text out of, as last seen. Empty text is the root itself."""
-    former: str = ""
-    """Set when the index has moved, until the root is found: its old path. `path` has moved along."""
+    old_path: str = ""
+    """Set from a move of the index until the root is found: either here, or at `path`, which moved along."""
     location: str = ""
-    """Where `path` leads."""
 
 
 class Roots:
+    """An index's roots. A path is saved both absolute and relative to the index, which shows up a move."""
+
     def __init__(self, index: Index) -> None:
         self.index = index
         self.home = os.path.realpath(index.path)
@@ -41,26 +47,39 @@ class Roots:
         self._by_location: dict[str, list[Root]] = {}
         for name, relative, absolute, options, *guarded in self._saved:
             path, old = from_index(relative, self.home), os.fsdecode(absolute)
-            root = Root(name, path, merged({}, options), next(iter(guarded), [""]), old * (old != path))
-            # Version 0.1.0 noted no guarded folders, and kept a link's subfolder by where the link then led.
-            if not (guarded or root.former) and (outer := self.owner(name)) and outer.name:
-                rest = name[len(outer.name) :]
-                if path.endswith(rest) and os.path.realpath(outer.path) != outer.path:
-                    root.path = outer.path + rest
+            root = Root(name, path, merged({}, options), old_path="" if old == path else old)
+            if guarded:
+                root.guarded = guarded[0]
+            else:
+                self._upgrade(root)
             self._by_name[name] = root
         self.arrange()
+
+    def _upgrade(self, root: Root) -> None:
+        """Version 0.1.0 noted no guarded folders, and kept a link's subfolder by where the link then led."""
+        root.guarded = [""]
+        if not root.old_path and (outer := self.owner(root.name)) and outer.name:
+            rest = root.name[len(outer.name) :]
+            if root.path.endswith(rest) and os.path.realpath(outer.path) != outer.path:
+                root.path = outer.path + rest
 
     def __iter__(self) -> Iterator[Root]:
         return iter(self._by_name.values())
 
     @cached_property
-    def known(self) -> dict[str, SourceState]:
+    def known(self) -> States:
         """The indexed files, as they were when first asked for."""
         return file_states(self.index)
 
     def save(self) -> None:
         rows = [
-            [it.name, to_index(it.path, self.home), os.fsencode(it.former or it.path), it.options, it.guarded]
+            [
+                it.name,
+                to_index(it.path, self.home),
+                os.fsencode(it.old_path or it.path),
+                it.options,
+                it.guarded,
+            ]
             for it in self
         ]
         if rows != self._saved:
@@ -75,7 +94,7 @@ class Roots:
             self._by_location.setdefault(root.location, []).append(root)
         for root in sorted(self, key=lambda root: root.location):
             outer = self.around(os.path.dirname(root.location))
-            if outer and root.path == root.location and not (root.former or outer[0].former):
+            if outer and root.path == root.location and not (root.old_path or outer[0].old_path):
                 root.path = os.path.join(outer[0].path, os.path.relpath(root.location, outer[0].location))
 
     def at(self, location: str) -> list[Root]:
@@ -101,10 +120,10 @@ class Roots:
         return name if self.owner(name) is root else "/".join(filter(None, (root.name, ".", rest)))
 
     def locate(self, name: str) -> str:
-        """The reverse of `name`, as `spelt` text. Empty for a name that belongs to no root."""
+        """The reverse of `name`. Empty for a name that belongs to no root."""
         if (root := self.owner(name)) is None:
             return ""
-        return os.path.normpath(os.path.join(spelt(root.location), name[len(root.name) :].lstrip("/")))
+        return os.path.normpath(os.path.join(root.location, as_path(name[len(root.name) :].lstrip("/"))))
 
     def admit(self, path: str, options: Mapping[str, Any]) -> None:
         """Make sure that a root covers the absolute path, and give it the options."""
@@ -140,7 +159,7 @@ class Roots:
     def _free_name(self, path: str) -> str:
         """The path from the working folder if it lies there; else as little of its end as is unique."""
         here = os.getcwd()
-        parent, last = (spelt(os.path.basename(part)) for part in (os.path.dirname(path), path))
+        parent, last = (as_name(os.path.basename(part)) for part in (os.path.dirname(path), path))
         names = chain(
             [below(path, here)] if here != "/" and within(path, here) else [],
             [last, f"{parent}/{last}".lstrip("/")],
@@ -161,8 +180,7 @@ def _read_only_if_named(location: str, top: str) -> bool:
     return is_hidden(location, top) or Sites().place(page, Asked(top, top)).left_out == OUTSIDE
 
 
-def file_states(index: Index) -> dict[str, SourceState]:
-    """What the index remembers of each file, by name."""
+def file_states(index: Index) -> States:
     return {
         name.removeprefix(FILE): state for name, state in index.sources().items() if name.startswith(FILE)
     }

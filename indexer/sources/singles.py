@@ -4,7 +4,7 @@ import os
 from itertools import count
 
 from csm_search import Index
-from indexer.sources.paths import from_index, spelt, to_index
+from indexer.sources.paths import as_name, from_index, to_index
 
 STDIN = "standard input"
 GLOSSARY = "glossary:"
@@ -35,7 +35,7 @@ def source_name(index: Index, prefix: str, given: os.PathLike[str]) -> str:
         for name, paths in known.items()
         if os.path.basename(paths[1]) == os.path.basename(location) and not any(map(os.path.exists, paths))
     ]
-    first = prefix + spelt(os.path.relpath(location, home))
+    first = prefix + as_name(os.path.relpath(location, home))
     unused = (name for number in count() if (name := first + "~" * number) not in known)
     name = (same or moved or [next(unused)])[0]
     saved, path = index.note(_NOTE) or {}, os.path.abspath(given)

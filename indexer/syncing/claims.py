@@ -1,12 +1,18 @@
-"""Of the files that give one id, the last decides: it has the document, or withdraws it as unpublished."""
+"""Of the files that give one id, the last decides: it has the document, or withdraws it as unpublished.
+
+A run reads only the changed files, so it keeps that rule in two steps. While they are read, `enforce` holds
+back the records that a later file is known to claim. Afterwards, unless the claims `are_settled`, `withdraw`
+removes what has become unpublished, and the `losers` are read again, since an id may have come free.
+A note in the index carries the claims from one run to the next.
+"""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from csm_search import Document, Index, Problem, Source, SourceState
+from csm_search import Document, Index, Problem, Source
 from csm_search.formats.refusals import Unpublished
-from indexer.sources.roots import FILE
+from indexer.sources.roots import FILE, States
 from indexer.sources.singles import STDIN, WHOOSH
 from indexer.syncing.walking import File
 
@@ -21,25 +27,27 @@ class Claims:
     def __init__(self, index: Index, files: Sequence[File]) -> None:
         self._index = index
         self._files = files
-        self._rank = {FILE + file.name: at for at, file in enumerate(files)}
+        self._rank = {file.source: at for at, file in enumerate(files)}
         drafts, waiting, unfinished, settled = index.note(_NOTE) or [{}, [], [], ""]
         self._settled: str = settled
+        """The `_digest` when the claims were last settled."""
         self._reading: set[str] = set()
         self.drafts: dict[str, dict[str, str]] = drafts
         """By source, the reason for each unpublished id."""
         self._waiting = set(waiting)
         """The sources with a record that a later one withdraws."""
         self.unfinished = set(unfinished)
-        """The sources to read again: drafts are noted after their commits, and a run stopped in between."""
+        """The sources to read again, since a run stopped between committing them and noting their drafts."""
 
     def begin(self, files: Iterable[File]) -> None:
-        self._reading = {FILE + file.name for file in files if not file.is_page}
+        """Note the files that are about to be read, in case the run stops before `finish`."""
+        self._reading = {file.source for file in files if not file.is_page}
         if self._reading:
             self.unfinished |= self._reading
             self._save("")
 
     def enforce(self, sources: Iterable[Source], exact: Collection[str]) -> Iterator[Source]:
-        """Leave ids to later files that withdraw them, or that are `exact`: they give all that they hold."""
+        """Leave an id to a later file that withdraws it, or that holds it and is among the `exact` ones."""
         ranked = sorted((self._rank.get(name, -1), name) for name in self.drafts)
         withdrawn = {key: rank for rank, name in ranked for key in self.drafts[name]}
 
@@ -52,6 +60,7 @@ class Claims:
                     yield item
 
         for source in sources:
+            # A source from outside the run yields to every other.
             rank = self._rank.get(source.name, -2)
 
             def yields_to(other: str, rank: int = rank) -> bool:
@@ -59,19 +68,19 @@ class Claims:
 
             yield replace(source, documents=allowed(source.name, source.documents, rank), yields_to=yields_to)
 
-    def are_settled(self, states: Mapping[str, SourceState]) -> bool:
-        return not self._reading and self._settled == self._standing(states)
+    def are_settled(self, states: States) -> bool:
+        return not self._reading and self._settled == self._digest(states)
 
     def withdraw(self) -> int:
         """Remove the documents that a file calls unpublished, unless a later file has them."""
-        later = [FILE + file.name for file in self._files if not file.is_page]
+        later = [file.source for file in self._files if not file.is_page]
         return sum(
             withdraw(self._index, self.drafts.get(name, {}), later[at + 1 :])
             for at, name in enumerate(later)
             if self.drafts.get(name)
         )
 
-    def losers(self, states: Mapping[str, SourceState]) -> list[File]:
+    def losers(self, states: States) -> list[File]:
         """The files to read again, since a record that they lost may be theirs by now."""
         found: list[File] = []
         for file in self._files:
@@ -79,19 +88,19 @@ class Claims:
             # The index forgets a file whose last document is removed, and with it what the file lost.
             lost = state.shadowed if state else not file.is_page
             # Nothing yields to a file with gone records, so it has to take its others back.
-            if lost or FILE + file.name in self._waiting or (state and state.gone and found):
+            if lost or file.source in self._waiting or (state and state.gone and found):
                 found.append(file)
         return found
 
-    def finish(self, states: Mapping[str, SourceState]) -> None:
+    def finish(self, states: States) -> None:
         """Comes last, so that the next run completes one that stops before it."""
         held = {FILE + name for name in states}.union(self._rank)
         self.drafts = {name: ids for name, ids in self.drafts.items() if name in held}
         self._waiting &= held
         self.unfinished = (self.unfinished - self._reading) & held
-        self._save(self._standing(states))
+        self._save(self._digest(states))
 
-    def _standing(self, states: Mapping[str, SourceState]) -> str:
+    def _digest(self, states: States) -> str:
         """Changes whenever an id may have to change hands."""
         if not (any(self.drafts.values()) or self.losers(states)):
             return ""

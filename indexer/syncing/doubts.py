@@ -6,7 +6,7 @@ from typing import Any
 
 from csm_search.documents import Problem
 from indexer.sources.options import keep_text_out, merged, named_folders
-from indexer.sources.paths import lineage, spelt, within
+from indexer.sources.paths import lineage, within
 from indexer.sources.roots import Root, Roots
 from indexer.syncing.walking import File
 
@@ -20,17 +20,17 @@ _MANY_FILES = 10
 def renamed(
     roots: Roots, files: Collection[File], given: Collection[str], options: Mapping[str, Any]
 ) -> Iterator[Doubt]:
-    """A guarded folder has gone, and a folder is new."""
+    """A folder that options keep text out of has gone, and another folder is new."""
     missing = [
         (root, folder)
         for root in roots
         for folder in sorted(_guarded(root).intersection(root.guarded))
         if not os.path.exists(os.path.join(root.location, folder))
-        # Giving the new name the old one's options clears it up.
+        # There is no doubt if a new path is given with the old one's options.
         if any(within(root.location, at) for at in given) or not _repeats(options, root)
     ]
     old = {folder for name in (roots.known if missing else ()) for folder in lineage(roots.locate(name))}
-    if missing and (new := [file for file in files if spelt(os.path.dirname(file.location)) not in old]):
+    if missing and (new := [file for file in files if os.path.dirname(file.location) not in old]):
         root, folder = missing[0]
         cause = (
             f"had text that is kept out, and has gone, while {os.path.dirname(new[0].name) or '.'} is new. "
@@ -46,9 +46,9 @@ def swapped(roots: Roots, files: Collection[File], given: Mapping[str, str]) -> 
         return
     places = [roots.locate(name) for name in roots.known]
     for location in filter(os.path.isdir, given):
-        had = [os.path.basename(place) for place in places if within(place, spelt(location))]
+        had = [os.path.basename(place) for place in places if within(place, location)]
         now = [file for file in files if within(file.location, location)]
-        has = {spelt(os.path.basename(file.location)) for file in now}
+        has = {os.path.basename(file.location) for file in now}
         if has and len(had) >= _MANY_FILES and has.isdisjoint(had):
             cause = (
                 f"has none of the {len(had):,} files that were indexed, so it was not read. "
@@ -61,7 +61,7 @@ def note_guarded(roots: Roots, settled: Collection[str]) -> None:
     """Remember which guarded folders exist. Below a `settled` location, the others were only deleted."""
     for root in roots:
         top = roots.around(root.location)[-1].location
-        unsure = root.guarded if not any(folder in settled for folder in lineage(spelt(top))) else ()
+        unsure = root.guarded if not any(folder in settled for folder in lineage(top)) else ()
         root.guarded = sorted(
             folder
             for folder in _guarded(root)

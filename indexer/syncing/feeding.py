@@ -5,17 +5,13 @@ from contextlib import closing
 from itertools import chain
 
 from csm_search.documents import Document, Problem, Source
-from csm_search.formats.options import ReadOptions
 from csm_search.formats.reading import Reading, read_articles, read_page
 from csm_search.formats.records.fields import MissingField
-from csm_search.formats.sites.places import Place
+from csm_search.formats.refusals import problem_of
 from csm_search.parallel import ordered_map
 from indexer.sources.fingerprints import Outcome
-from indexer.sources.roots import FILE
 from indexer.syncing.claims import Items
 from indexer.syncing.walking import File
-
-_PageJob = tuple[str, str, str, ReadOptions, Place]
 
 NO_ARTICLES = "without articles"
 _JOB_BYTES = 500_000
@@ -23,41 +19,29 @@ _JOB_FILES = 200
 _RECORDS_PER_REPORT = 100
 
 
-class Feed:
-    """`expected` tells the files that have to hold records from data that merely lies in a site's folder."""
+def sources(files: Sequence[File], prune: bool, progress: Callable[[int, int], None]) -> Iterator[Source]:
+    """One for each file, in the files' order. `progress` is told the bytes done and their total."""
+    done, total = 0, sum(file.size for file in files)
 
-    def __init__(
-        self,
-        files: Sequence[File],
-        prune: bool,
-        expected: Callable[[File], bool],
-        progress: Callable[[int, int], None],
-    ) -> None:
-        self._files = files
-        self._prune = prune
-        self._expected = expected
-        self._progress = progress
-        self._done = 0
-        self._total = sum(file.size for file in files)
+    def report(position: int) -> None:
+        progress(done + position, total)
 
-    def sources(self) -> Iterator[Source]:
-        """One for each file, in the files' order."""
-        with closing(ordered_map(_read_pages, _jobs(file for file in self._files if file.is_page))) as jobs:
-            readings = chain.from_iterable(jobs)
-            for file in self._files:
-                yield _whole(file, next(readings)) if file.is_page else self._record_source(file)
-                self._done += file.size
-                self._progress(self._done, self._total)
+    with closing(ordered_map(_read_pages, _jobs(file for file in files if file.is_page))) as jobs:
+        readings = chain.from_iterable(jobs)
+        for file in files:
+            yield _whole(file, next(readings)) if file.is_page else _streamed(file, prune, report)
+            done += file.size
+            report(0)
 
-    def _record_source(self, file: File) -> Source:
-        items = records(file, lambda done: self._progress(self._done + done, self._total))
-        first = next(items, None)
-        unrelated = first is None or (isinstance(first, MissingField) and file.kind != "jsonl")
-        if unrelated and not self._expected(file):
-            return _whole(file, Reading([], NO_ARTICLES))
-        items = chain([first] if first else [], items)
-        checked = refuse_empty(items, file.name) if self._prune else items
-        return Source(FILE + file.name, checked, file.fingerprint, self._prune)
+
+def _streamed(file: File, prune: bool, progress: Callable[[int], None]) -> Source:
+    items = records(file, progress)
+    first = next(items, None)
+    unrelated = first is None or (isinstance(first, MissingField) and file.kind != "jsonl")
+    if unrelated and not file.expected:
+        return _whole(file, Reading([], NO_ARTICLES))
+    items = chain([first] if first else [], items)
+    return Source(file.source, refuse_empty(items, file.name) if prune else items, file.fingerprint, prune)
 
 
 def records(file: File, progress: Callable[[int], None] = lambda _: None) -> Iterator[Document | Problem]:
@@ -68,7 +52,7 @@ def records(file: File, progress: Callable[[int], None] = lambda _: None) -> Ite
                     progress(stream.tell())
                 yield item
     except OSError as error:
-        yield Problem(file.name, error.strerror or str(error))
+        yield problem_of(file.name, error)
 
 
 def refuse_empty(items: Items, name: str) -> Iterator[Document | Problem]:
@@ -80,14 +64,14 @@ def refuse_empty(items: Items, name: str) -> Iterator[Document | Problem]:
 
 def _whole(file: File, reading: Reading) -> Source:
     outcome = Outcome(file.fingerprint, reading.left_out, reading.until)
-    return Source(FILE + file.name, reading.items, str(outcome), prune=True)
+    return Source(file.source, reading.items, str(outcome), prune=True)
 
 
-def _jobs(pages: Iterable[File]) -> Iterator[list[_PageJob]]:
-    job: list[_PageJob] = []
+def _jobs(pages: Iterable[File]) -> Iterator[list[File]]:
+    job: list[File] = []
     size = 0
     for file in pages:
-        job.append((file.location, file.kind, file.name, file.options, file.place))
+        job.append(file)
         size += file.size
         if size >= _JOB_BYTES or len(job) >= _JOB_FILES:
             yield job
@@ -96,13 +80,13 @@ def _jobs(pages: Iterable[File]) -> Iterator[list[_PageJob]]:
         yield job
 
 
-def _read_pages(job: list[_PageJob]) -> list[Reading]:
-    return [_read_page(*page) for page in job]
+def _read_pages(job: list[File]) -> list[Reading]:
+    return list(map(_read_page, job))
 
 
-def _read_page(location: str, kind: str, name: str, options: ReadOptions, place: Place) -> Reading:
+def _read_page(file: File) -> Reading:
     try:
-        with open(location, "rb") as stream:
-            return read_page(stream, kind, name, options, place)
+        with open(file.location, "rb") as stream:
+            return read_page(stream, file.kind, file.name, file.options, file.place)
     except OSError as error:
-        return Reading([Problem(name, error.strerror or str(error))])
+        return Reading([problem_of(file.name, error)])

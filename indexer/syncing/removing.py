@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from csm_search import Changes, Index, Problem, Source
 from indexer.sources.moves import find_roots
 from indexer.sources.options import keep_text_out
-from indexer.sources.paths import spelt, within
+from indexer.sources.paths import within
 from indexer.sources.roots import FILE, Roots
 from indexer.syncing.report import Report
 from indexer.syncing.updating import Update
@@ -29,7 +29,7 @@ def remove_targets(index: Index, targets: Sequence[str]) -> Changes:
             if target and not (found or locations):
                 locations = [os.path.realpath(target)]
             for location in locations:
-                found += [file for file in roots.known if within(roots.locate(file), spelt(location))]
+                found += [file for file in roots.known if within(roots.locate(file), location)]
             if not (found or any(map(roots.at, locations))):
                 problems.append(Problem(target, "not in the index"))
             files += found
@@ -45,7 +45,7 @@ def remove_targets(index: Index, targets: Sequence[str]) -> Changes:
 
 
 def _forget(roots: Roots, location: str) -> None:
-    """A folder around the location would bring its files back, so then what is kept out has to stay out."""
+    """Drop the roots at a location, except those whose excludes a root around them still needs."""
     covered = any(root.location != location for root in roots.around(location))
     for root in [root for root in roots if within(root.location, location)]:
         if not (covered and keep_text_out(root.options) and os.path.exists(root.location)):

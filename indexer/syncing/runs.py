@@ -35,45 +35,39 @@ _NOT_READ = frozenset(
 
 @dataclass(frozen=True)
 class Request:
+    """What `add` was asked for, or with `prune`, `sync`."""
+
     prune: bool
     paths: Sequence[str]
     stdin: bool
     whoosh: Path | None
     options: Mapping[str, Any]
-    force: bool = False
-
-    @property
-    def has_input(self) -> bool:
-        return bool(self.paths or self.stdin or self.whoosh)
+    force: bool
+    terms: Path | None
+    plain_counts: bool | None
+    scheduler: str | None
+    watch: bool
 
     @property
     def everything(self) -> bool:
         """Whether it is for all the paths that were added before."""
-        return self.prune and not self.has_input
+        return self.prune and not (self.paths or self.stdin or self.whoosh)
 
 
-def run(
-    request: Request,
-    path: Path,
-    *,
-    terms: Path | None,
-    plain_counts: bool | None,
-    scheduler: str | None,
-    watch: bool,
-) -> Iterator[Report]:
+def run(request: Request, path: Path) -> Iterator[Report]:
     """Yield a report for each pass. A mistyped name is found before an index is made for it."""
-    listed = read_terms(terms) if terms else None
+    listed = read_terms(request.terms) if request.terms else None
     names = [*request.paths, *([str(request.whoosh)] if request.whoosh else [])]
     if names and not (request.stdin or any(map(os.path.exists, names))):
         raise InputError(f"{', '.join(names)}: no such file or folder")
-    with _cluster(scheduler) as executor, open_index(path, create=not request.everything) as index:
+    with _cluster(request.scheduler) as executor, open_index(path, create=not request.everything) as index:
         if listed is not None:
             index.set_term_list(listed)
-        if plain_counts is not None:
-            index.set_plain_counts(plain_counts)
+        if request.plain_counts is not None:
+            index.set_plain_counts(request.plain_counts)
         if request.everything and not index.note(NOTE):
             raise InputError("no folder or file has been added to this index: name one")
-        if watch:
+        if request.watch:
             yield from _watch(index, request, names, executor)
         else:
             yield _once(index, request, executor)
@@ -85,7 +79,7 @@ def _watch(index: Index, request: Request, names: list[str], executor: Executor 
     def paths() -> list[str]:
         # While the index is being replaced, there is a moment without one.
         with suppress(CsmError):
-            return names or [root.path for root in Roots(index) if not root.former]
+            return names or [root.path for root in Roots(index) if not root.old_path]
         return []
 
     say("Watching for changes. Stop with Ctrl-C")

@@ -8,7 +8,7 @@ from csm_search.documents import Problem
 from csm_search.formats.sites.site import DATED_NAME
 from indexer.sources.moves import find_roots, lost
 from indexer.sources.options import for_path
-from indexer.sources.paths import lineage, spelt, within
+from indexer.sources.paths import lineage, within
 from indexer.sources.roots import Roots
 from indexer.syncing.doubts import note_guarded, renamed, swapped
 from indexer.syncing.walking import Walk
@@ -23,14 +23,13 @@ class Survey:
         self._roots = roots
         self.problems: list[Problem] = []
         self.given: dict[str, str] = {}
-        """Each path that can be read, by its location."""
+        """Each path that can be read, as the user typed it, by its location."""
         self._admit(paths, options, force)
-        self.walk = Walk(roots)
-        found = {location: self.walk.visit(location) for location in self.given}
+        self.walk = Walk(roots, self.given)
         self.problems += self.walk.problems + self.walk.sites.problems
-        self.absent = {name: roots.locate(name) for name in roots.known if name not in self.walk.files}
+        self._absent = {name: roots.locate(name) for name in roots.known if name not in self.walk.files}
         # Only where all is as expected does a missing file mean a deleted one.
-        sure = [at for at in self.given if not (prune and self._refuse_empty(at, found[at]))]
+        sure = [at for at in self.given if not (prune and self._refuse_empty(at))]
         files = list(self.walk.files.values())
         doubts = (
             [] if force else [*renamed(roots, files, self.given, options), *swapped(roots, files, self.given)]
@@ -39,18 +38,17 @@ class Survey:
             self.problems.append(problem)
             for file in waiting:
                 self.walk.files.pop(file.name, None)
-        self._sure = set(map(spelt, sure)) if prune and not doubts else set()
-        note_guarded(roots, set(map(spelt, sure)) if force else self._sure)
+        self._sure = set(sure) if prune and not doubts else set()
+        note_guarded(roots, set(sure) if force else self._sure)
         roots.save()
 
     def missing_files(self) -> tuple[list[str], list[str]]:
         """The indexed files to remove, and those that are not there but are kept."""
         removed: list[str] = []
         kept: list[str] = []
-        given = set(map(spelt, self.given))
-        for name, place in self.absent.items():
+        for name, place in self._absent.items():
             folders = {folder or "/" for folder in lineage(place)}
-            if not place or folders & self.walk.unreadable or not folders & given:
+            if not place or folders & self.walk.unreadable or folders.isdisjoint(self.given):
                 continue
             (removed if folders & self._sure or folders & self.walk.barred else kept).append(name)
         return removed, kept
@@ -58,11 +56,11 @@ class Survey:
     def _admit(self, paths: Sequence[str], options: Mapping[str, Any], force: bool) -> None:
         roots = self._roots
         find_roots(roots, paths, force=force)
-        unfound = [root for root in roots if root.former]
+        unfound = [root for root in roots if root.old_path]
         for path in paths or [os.path.relpath(root.path) for root in roots.outermost()]:
             location = os.path.realpath(path)
             # Under another name, a root's folder would be read without the root's options.
-            doubted = [it for it in unfound if any(within(location, at) for at in (it.location, it.former))]
+            doubted = [it for it in unfound if any(within(location, at) for at in (it.location, it.old_path))]
             if doubted:
                 self.problems.append(lost(doubted[0]))
             elif not os.path.exists(path):
@@ -75,10 +73,11 @@ class Survey:
                 self.given[location] = path
         roots.arrange()
 
-    def _refuse_empty(self, location: str, found: bool) -> bool:
+    def _refuse_empty(self, location: str) -> bool:
         """A failed build or export must not empty the index."""
+        found = location not in self.walk.empty
         if os.path.isdir(location):
-            places = [] if found else [at for at in self.absent.values() if within(at, spelt(location))]
+            places = [] if found else [at for at in self._absent.values() if within(at, location)]
             had = set(map(os.path.basename, places))
             empty = bool(had) and not _withdrawn(had, location)
         elif empty := found and os.path.getsize(location) == 0:
@@ -92,7 +91,7 @@ class Survey:
 def _withdrawn(names: set[str], location: str) -> bool:
     """Whether one of a folder's files has moved to where it stays out, which shows that no build failed."""
     folders = [location, *(f"{above}/_drafts" for above in lineage(location))]
-    found = {_undated(spelt(name)) for folder in folders for *_, files in os.walk(folder) for name in files}
+    found = {_undated(name) for folder in folders for *_, files in os.walk(folder) for name in files}
     return not found.isdisjoint(map(_undated, names))
 
 

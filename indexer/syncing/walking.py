@@ -3,18 +3,19 @@
 import hashlib
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from csm_search.documents import Problem
 from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions, format_of
+from csm_search.formats.refusals import problem_of
 from csm_search.formats.sites.places import BROKEN_SITE, Asked, Place, Sites
 from csm_search.formats.sites.site import MACHINERY
 from indexer.sources.fingerprints import fingerprint
 from indexer.sources.options import matcher, merged, read_options
-from indexer.sources.paths import below, spelt, within
-from indexer.sources.roots import Root, Roots
+from indexer.sources.paths import below, within
+from indexer.sources.roots import FILE, Root, Roots
 
 # Raise it when a reader changes what it makes of a file, so that every file is read again.
 READERS_VERSION = 5
@@ -32,6 +33,12 @@ class File(NamedTuple):
     fingerprint: str
     options: ReadOptions
     place: Place
+    expected: bool
+    """Whether it has to hold documents, unlike data that merely lies in a site's folder."""
+
+    @property
+    def source(self) -> str:
+        return FILE + self.name
 
     @property
     def is_page(self) -> bool:
@@ -67,24 +74,26 @@ class InForce:
 
 
 class Walk:
-    """The files at or below some locations, each once."""
+    """The files at or below some locations, each once. A root has to cover each location."""
 
-    def __init__(self, roots: Roots) -> None:
+    def __init__(self, roots: Roots, locations: Collection[str]) -> None:
         self.files: dict[str, File] = {}
         self.skipped: dict[str, str] = {}
         """The reason for each name that stays out."""
         self.barred: set[str] = set()
-        """The `spelt` locations of what must not be in the index."""
-        self.unreadable = {spelt(root.location) for root in roots if root.former}
-        """The `spelt` locations of which nothing is known."""
+        """The locations of what must not be in the index."""
+        self.unreadable = {root.location for root in roots if root.old_path}
+        """The locations of which nothing is known."""
         self.problems: list[Problem] = []
         self.sites = Sites()
         self._roots = roots
         self._reached: set[str] = set()
+        self._given = locations
         self._found = 0
+        self.empty = {location for location in locations if not self._visit(location)}
+        """The locations that have no file to read, published or not."""
 
-    def visit(self, location: str) -> bool:
-        """Walk a location that a root covers. Returns whether it has any file to read, published or not."""
+    def _visit(self, location: str) -> bool:
         before = self._found
         # What was asked for by name is read even in a hidden folder, which the walk does not enter.
         inner = [root.location for root in self._roots] if os.path.isdir(location) else []
@@ -99,7 +108,7 @@ class Walk:
         while pending:
             path, in_force = pending.pop()
             self._reached.add(path)
-            if in_force.root.former:
+            if in_force.root.old_path:
                 continue
             if not os.path.isdir(path):
                 self._file(path, in_force)
@@ -119,7 +128,7 @@ class Walk:
             path = entry.path
             named = self._roots.at(path)
             in_force = InForce(self._roots.around(path)) if named else outer
-            if path == self._roots.home or in_force.root.former:
+            if path == self._roots.home or in_force.root.old_path:
                 continue
             if entry.is_symlink():
                 # A link leads either out of the folder, or to a file that is read under its own name.
@@ -152,19 +161,20 @@ class Walk:
         place = self.sites.place(path, in_force.asked)
         if place.left_out == BROKEN_SITE:
             # Such a site cannot be built either, so what it has published stands.
-            self.unreadable.add(spelt(path))
+            self.unreadable.add(path)
         if place.left_out:
             return self._bar(path, in_force, place.left_out)
         mark = fingerprint(status, in_force.digest + place.digest)
-        self.files[name] = File(name, path, kind, status.st_size, mark, in_force.options, place)
+        state = self._roots.known.get(name)
+        # Most XML files that `site/*` names are feeds and site maps.
+        expected = (path in self._given and kind != "wordpress") or bool(state and state.documents)
+        self.files[name] = File(name, path, kind, status.st_size, mark, in_force.options, place, expected)
         return None
 
     def _bar(self, path: str, in_force: InForce, reason: str) -> None:
-        self.barred.add(spelt(path))
+        self.barred.add(path)
         self.skipped[self._roots.name(path, in_force.root)] = reason
 
     def _fail(self, path: str, in_force: InForce, error: OSError) -> None:
-        self.unreadable.add(spelt(path))
-        self.problems.append(
-            Problem(self._roots.name(path, in_force.root) or ".", error.strerror or str(error))
-        )
+        self.unreadable.add(path)
+        self.problems.append(problem_of(self._roots.name(path, in_force.root) or ".", error))
