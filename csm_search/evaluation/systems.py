@@ -11,7 +11,7 @@ from csm_search.evaluation.baselines import Bo1, Rewritten, Rm3
 from csm_search.index import Index
 from csm_search.relations.query import Query, read
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.expansion import ExpansionTerm, additions
+from csm_search.retrieval.expansion import ExpansionTerm, additions, as_added
 from csm_search.retrieval.matching import Added, Weighted, as_typed, search_key
 from csm_search.retrieval.settings import SearchSettings, check_ranges, overridden
 from csm_search.store.snapshot import Snapshot
@@ -114,7 +114,7 @@ def _own_query(name: str, expander: Expander, search: SearchSettings, index: Ind
         for item in given if isinstance(given, Iterable) else [given]:
             if not isinstance(item, ExpansionTerm):
                 raise InputError(f"{name} must return a dict of terms and weights, or ExpansionTerms")
-            added.append(Added(item.key, item.weight, item.origin, item.term, item.stands_for))
+            added.append(as_added(item))
     for term in added:
         if not isinstance(term.weight, Real) or not math.isfinite(term.weight):
             raise InputError(

@@ -14,6 +14,7 @@ from csm_search.relations.curation import Curation, listed_rules
 from csm_search.relations.query import default_minimum, pattern, read, term_key
 from csm_search.relations.similarity import compare
 from csm_search.relations.terms import candidate_terms
+from csm_search.store.counts import Counts
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import is_piece
 
@@ -22,6 +23,7 @@ Measure = Callable[[int, Floats, Floats, Floats, Floats], Floats]
 
 _TERMS_AT_ONCE = 256
 _PAIRS_AT_ONCE = 2_000_000
+_ROUNDING = 1.001
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,10 +114,7 @@ def best_pairs(
     sums, squares = weights.moments(counts)
     spread = size * squares - sums * sums
     usable = (counts.documents < size) & (spread > 0)
-    above_mean = np.maximum(size * np.array([*weights, 1.0]) - sums[:, None], 0)
-    bound = (above_mean * np.column_stack((counts.once, counts.twice, counts.more))).sum(axis=1) / np.sqrt(
-        np.where(usable, spread, 1)
-    )
+    bound = _most_excess(size, counts, weights, sums) / np.sqrt(np.where(usable, spread, 1))
     order = np.flatnonzero(usable)[np.argsort(-bound[usable], kind="stable")]
     terms = terms[order]
     sums, squares, spread, bound = (array[order] for array in (sums, squares, spread, bound))
@@ -126,9 +125,9 @@ def best_pairs(
     keys: list[str] = []
     best: list[ScoredPair] = []
     floor = 1e-9
-    while (
-        limit and (start := len(keys)) < len(terms) and (measure is not csm or bound[start] * 1.001 >= floor)
-    ):
+    while limit and (start := len(keys)) < len(terms):
+        if measure is csm and bound[start] * _ROUNDING < floor:
+            break
         chunk = terms[start : start + max(1, min(_TERMS_AT_ONCE, _PAIRS_AT_ONCE // (start + 1)))]
         keys += snapshot.keys(chunk)
         block = _vectors(snapshot, keys[start:], weights, unit)
@@ -140,6 +139,7 @@ def best_pairs(
         first, second = np.where(swap, other, one), np.where(swap, one, other)
         scores = measure(size, products.data[earlier] / unit**2, sums[first], sums[second], squares[second])
 
+        # Best first and a part at a time, since the floor rises and spares the rest their checks.
         hopeful = np.flatnonzero(scores >= floor)
         hopeful = hopeful[np.argsort(-scores[hopeful])]
         for at in range(0, len(hopeful), max(limit, 1000)):
@@ -155,6 +155,12 @@ def best_pairs(
             if len(best) == limit:
                 floor = -best[-1].negated_score
     return best
+
+
+def _most_excess(size: int, counts: Counts, weights: Weights, sums: Floats) -> Floats:
+    """For each term, the highest that CSM's numerator can be: the other term is 1 wherever that adds."""
+    above_mean = np.maximum(size * np.array([*weights, 1.0]) - sums[:, None], 0)
+    return np.asarray((above_mean * np.column_stack((counts.once, counts.twice, counts.more))).sum(axis=1))
 
 
 def _vectors(snapshot: Snapshot, keys: list[str], weights: Weights, unit: int) -> Any:

@@ -39,6 +39,10 @@ class ExpansionTerm:
     """Whether it is in the query already. Its weight then comes on top of the typed word's."""
 
 
+def as_added(term: ExpansionTerm) -> Added:
+    return Added(term.key, term.weight, term.origin, term.term, term.stands_for)
+
+
 def expand(
     snapshot: Snapshot, text: str, settings: SearchSettings | str, feedback: Mapping[str, float] | None = None
 ) -> tuple[ExpansionTerm, ...]:
@@ -59,7 +63,8 @@ def additions(
 ) -> list[Added]:
     """The terms to add from every source, without those that the owner blocks. Most have no label yet."""
     snapshot, settings = bm25.snapshot, bm25.settings
-    curation = Curation(snapshot, list({span.key for span in spans(query)}))
+    runs = spans(query)
+    curation = Curation(snapshot, list({span.key for span in runs}))
     has_rules = _has_rules(snapshot)
 
     def wanted(key: str) -> bool:
@@ -67,8 +72,8 @@ def additions(
 
     added: dict[str, Added] = {}
     for term in chain(
-        pinned_terms(bm25, query, curation),
-        synonym_terms(bm25, query),
+        pinned_terms(bm25, query, runs, curation),
+        synonym_terms(bm25, query, runs),
         hierarchy_terms(snapshot, query, settings),
     ):
         if term.weight and not curation.blocks(term_key(snapshot, term.term)):
@@ -110,7 +115,7 @@ def _identities(snapshot: Snapshot, key: str) -> frozenset[str]:
 
 @remembered()
 def _blocked_phrases(snapshot: Snapshot) -> dict[str, list[str]]:
-    """By stem, the blocked phrases that are most of its use: English is added word by word."""
+    """For a stem, the blocked phrases that make up most of its use. English is added word by word."""
     phrases: dict[str, list[str]] = {}
     blocked = {
         text for rule in listed_rules(snapshot) if rule.action == "block" for text in (rule.term, rule.other)

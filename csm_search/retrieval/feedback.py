@@ -72,11 +72,9 @@ def evidence(coverage: float, documents: int) -> float:
 def variety(alike: Floats, max_likeness: float) -> float:
     """Up to 1: less where the best documents have near twins, which only the typed words tell apart."""
     likeness = float(alike[:_TOP_TWINS].max(axis=1).mean())
-    return (
-        float(np.interp(likeness, [max_likeness / 2, max_likeness], [1, _LEAST_VARIETY]))
-        if max_likeness < 1
-        else 1.0
-    )
+    if max_likeness >= 1:
+        return 1.0
+    return float(np.interp(likeness, [max_likeness / 2, max_likeness], [1, _LEAST_VARIETY]))
 
 
 def _holds_all(title: str, typed: Weighted) -> bool:

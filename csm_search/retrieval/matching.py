@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from csm_search.relations.query import Query, compounds
 from csm_search.retrieval.settings import SearchSettings
@@ -35,7 +35,7 @@ Weighted = dict[Sought, float]
 
 
 class Added(NamedTuple):
-    """A term to add to a query. Only a term that has its own spelling is labelled yet."""
+    """A term to add to a query. `term` is empty for a CSM term, whose label is looked up only to show it."""
 
     key: str
     weight: float
@@ -44,23 +44,11 @@ class Added(NamedTuple):
     stands_for: str | None = None
 
 
-class Addition(Protocol):
-    """An `Added` or an `ExpansionTerm`."""
-
-    @property
-    def key(self) -> str: ...
-    @property
-    def term(self) -> str: ...
-    @property
-    def weight(self) -> float: ...
-    @property
-    def origin(self) -> str: ...
-    @property
-    def stands_for(self) -> str | None: ...
-
-
 def as_word(word: Word) -> Sought:
-    """By its term's key too, which `E-mail` shares with `email`. A Japanese word's key depends on its tag."""
+    """A word is sought by its stem and by its key as a term, which `E-mail` shares with `email`.
+
+    A Japanese word may be indexed under either, by how it was tagged in its sentence.
+    """
     if word.latin:
         return Sought(word.stem, (STEM + word.stem, word.key), PART + word.stem)
     return Sought(word.stem, tuple(dict.fromkeys((word.key, STEM + word.stem, STEM + word.key))))
@@ -78,7 +66,7 @@ def search_key(text: str) -> str:
 
 @remembered(_CACHED_KEYS)
 def index_key(snapshot: Snapshot, key: str) -> str:
-    """Where the index has a `search_key`."""
+    """The key under which the index holds a `search_key`: English as a stem, Japanese as a term."""
     usual, other = (STEM + key, key) if key < "\u3000" else (key, STEM + key)
     return other if snapshot.term(usual) is None else usual
 
@@ -102,7 +90,7 @@ def as_whole(snapshot: Snapshot, words: Sequence[Word]) -> Sought:
 
 
 def as_typed(snapshot: Snapshot, query: Query, settings: SearchSettings) -> Weighted:
-    """1 for each use of a word, and less for each compound."""
+    """What a query seeks, weighted: 1 for each use of a word, and less for each compound."""
     weights: Weighted = defaultdict(float)
     words = content_words(query.words)
     for key, start, end in query.parts:
@@ -129,7 +117,7 @@ def words_of(text: str) -> list[Sought]:
     return [as_word(word) for word in content_words(term_words(text)).values()]
 
 
-def sought_for(snapshot: Snapshot, term: Addition) -> Sought:
+def sought_for(snapshot: Snapshot, term: Added) -> Sought:
     if term.term and term.origin != "csm":
         return as_whole(snapshot, term_words(term.term))
     return as_term(index_key(snapshot, term.key))

@@ -7,7 +7,7 @@ import numpy as np
 
 from csm_search.relations.query import term_key
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.matching import Addition, Weighted, as_term, sought_for, words_of
+from csm_search.retrieval.matching import Added, Weighted, as_term, sought_for, words_of
 from csm_search.retrieval.neighbours import smoothed
 from csm_search.retrieval.scores import Scores, summed, sunk
 
@@ -17,8 +17,8 @@ AS_IF_TYPED = ("pinned", "synonym")
 _CLOSE_SECOND = 0.9
 
 
-def as_meant(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
-    """For the typed words, or a synonym or pin in their place wherever that scores more."""
+def as_meant(bm25: Bm25, typed: Weighted, added: Sequence[Added]) -> Scores:
+    """The scores of the typed words, or of a synonym or pin in their place wherever that scores more."""
     gains = []
     for term in added:
         if term.origin in AS_IF_TYPED:
@@ -28,18 +28,18 @@ def as_meant(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
     return summed([bm25.scores(typed), *gains]) if gains else bm25.scores(typed)
 
 
-def _as_named(bm25: Bm25, term: Addition) -> Scores:
+def _as_named(bm25: Bm25, term: Added) -> Scores:
     """The mean of the word's score and the term's, so that `serial` comes before `serialization`."""
     loose, exact = sought_for(bm25.snapshot, term), as_term(term_key(bm25.snapshot, term.term))
     both = [scores for scores in map(bm25.of, (loose, exact)) if len(scores.documents)]
     return summed(both).times(1 / max(len(both), 1))
 
 
-def added_scores(bm25: Bm25, added: Sequence[Addition]) -> list[Scores]:
+def added_scores(bm25: Bm25, added: Sequence[Added]) -> list[Scores]:
     return [bm25.of(sought_for(bm25.snapshot, term)).times(term.weight) for term in added]
 
 
-def scored(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
+def scored(bm25: Bm25, typed: Weighted, added: Sequence[Added]) -> Scores:
     snapshot, settings = bm25.snapshot, bm25.settings
     meant = as_meant(bm25, typed, added)
     if not (rest := [term for term in added if term.origin not in AS_IF_TYPED]):
@@ -48,10 +48,13 @@ def scored(bm25: Bm25, typed: Weighted, added: Sequence[Addition]) -> Scores:
     # Smoothing is as strong as the CSM terms' share of the query's weight.
     if (learnt := math.fsum(term.weight for term in rest if term.origin == "csm")) > 0:
         scores = smoothed(snapshot, scores, settings.smoothing * learnt / (learnt + sum(typed.values())))
-    if settings.typed_first and len(meant.documents):
-        before = meant.at(scores.documents)
-        *_, second, first = np.sort(np.append(meant.values, 0))
-        for least in (first, second) if second > _CLOSE_SECOND * first else (first,):
-            scores = sunk(scores, before < least)
-        scores = sunk(scores, before == 0)
-    return scores
+    return _typed_first(scores, meant) if settings.typed_first and len(meant.documents) else scores
+
+
+def _typed_first(scores: Scores, meant: Scores) -> Scores:
+    """Keep the best hit on top, then a close second, then every other hit of the typed words."""
+    before = meant.at(scores.documents)
+    *_, second, first = np.sort(np.append(meant.values, 0))
+    for least in (first, second) if second > _CLOSE_SECOND * first else (first,):
+        scores = sunk(scores, before < least)
+    return sunk(scores, before == 0)

@@ -10,8 +10,8 @@ from csm_search.limits import check_count
 from csm_search.relations.passages import Marks
 from csm_search.relations.query import read
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.expansion import ExpansionTerm, additions, label
-from csm_search.retrieval.matching import Addition, Weighted, as_typed, sought_for
+from csm_search.retrieval.expansion import ExpansionTerm, additions, as_added, label
+from csm_search.retrieval.matching import Added, Weighted, as_typed, sought_for
 from csm_search.retrieval.ranking import added_scores, scored
 from csm_search.retrieval.scores import best
 from csm_search.retrieval.settings import SearchSettings
@@ -49,7 +49,7 @@ def search(
         raise InputError("expand must be True, False, or terms that `expand` gave")
     bm25, query = Bm25(snapshot, SearchSettings.of(settings)), read(snapshot, text)
     typed = as_typed(snapshot, query, bm25.settings)
-    added: Sequence[Addition] = additions(bm25, query, typed) if expand is True else expand or ()
+    added = additions(bm25, query, typed) if expand is True else list(map(as_added, expand or ()))
     top = best(snapshot, scored(bm25, typed, added), limit)
     if not snippets:
         return tuple([Hit(head.id, score, head.title, head.url) for score, head, _ in top])
@@ -65,7 +65,7 @@ def search(
 
 
 def _reasons(
-    bm25: Bm25, numbers: list[int], typed: Weighted, added: Sequence[Addition]
+    bm25: Bm25, numbers: list[int], typed: Weighted, added: Sequence[Added]
 ) -> Iterator[tuple[str, ...]]:
     """For each hit, the added terms that raise its score most."""
     snapshot, own, documents = bm25.snapshot, {sought.key for sought in typed}, np.array(numbers, np.intp)

@@ -69,7 +69,7 @@ def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Sco
     row = snapshot.terms_in(numbers)
     counts = snapshot.counts(row.term)
     frequency = np.maximum(row.frequency, repeated)
-    # A term must be in another document too. This one counts if it is in scope, and the text is its own.
+    # A term must be in some other document. Its count includes this one if that is in scope, with own text.
     is_counted = not repeated and (snapshot.in_scope is None or snapshot.in_scope[same].any())
     usable = (frequency > 0) & (counts.documents > is_counted) & stands_free(counts)
     usable &= counts.holders < max(snapshot.sizes.documents, 2)

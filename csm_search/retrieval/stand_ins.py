@@ -40,27 +40,25 @@ def spans(query: Query) -> list[Part]:
     return [*found, Part(query.key, 0, len(query.words))] if query.key else found
 
 
-def pinned_terms(bm25: Bm25, query: Query, curation: Curation) -> Iterator[Added]:
+def pinned_terms(bm25: Bm25, query: Query, runs: list[Part], curation: Curation) -> Iterator[Added]:
     snapshot, settings = bm25.snapshot, bm25.settings
-    for span in spans(query) if curation.pinned else ():
+    for span in runs if curation.pinned else ():
         for key, spelling in Curation(snapshot, [span.key]).pinned.items():
             if key in curation.pinned:
                 yield _in_place_of(bm25, query.as_typed(span), spelling, settings.pinned_weight, "pinned")
 
 
-def synonym_terms(bm25: Bm25, query: Query) -> Iterator[Added]:
-    """The owner's for any words of the query, and the learnt ones for its whole terms."""
-    snapshot, settings = bm25.snapshot, bm25.settings
-    wholes = {part[1:] for part in _wholes(query)} | {(0, len(query.words))}
-    owners, every = rulebook(snapshot).paired, spans(query)
-    typed = {span.key for span in every}
-    for span in every if settings.synonym_weight else ():
-        if (span[1:] in wholes or owners("synonym", span.key)) and synonym_keys(snapshot, span.key):
-            for synonym in synonyms(snapshot, query.as_typed(span)):
+def synonym_terms(bm25: Bm25, query: Query, runs: list[Part]) -> Iterator[Added]:
+    """The owner's for any run of the query's words, and the learnt ones for its whole terms."""
+    snapshot, weight = bm25.snapshot, bm25.settings.synonym_weight
+    wholes = {(part.start, part.end) for part in _wholes(query)} | {(0, len(query.words))}
+    paired, typed = rulebook(snapshot).paired, {span.key for span in runs}
+    for span in runs if weight else ():
+        is_asked = (span.start, span.end) in wholes or paired("synonym", span.key)
+        if is_asked and synonym_keys(snapshot, span.key):
+            for synonym in synonyms(snapshot, text := query.as_typed(span)):
                 if term_key(snapshot, synonym.term) not in typed:
-                    yield _in_place_of(
-                        bm25, query.as_typed(span), synonym.term, settings.synonym_weight, "synonym"
-                    )
+                    yield _in_place_of(bm25, text, synonym.term, weight, "synonym")
 
 
 def _in_place_of(bm25: Bm25, typed: str, term: str, share: float, origin: str) -> Added:

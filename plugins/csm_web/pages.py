@@ -23,7 +23,7 @@ def _page_of(url: str) -> str:
 
 
 def page_key(url: str) -> str:
-    """The same for /a, /a/, /a.html and /a/index.html on any host. It has a twin in csm-related.js."""
+    """The same for /a, /a/, /a.html and /a/index.html on any host. csm-related.js must agree with it."""
     found = _ADDRESS.fullmatch(_page_of(url))
     assert found
     return unquote(f"{found['path']}/?{found['query']}" if found["query"] else f"{found['path']}/")

@@ -1,6 +1,5 @@
 """The documents that a server may show. A request can narrow them, and never widen them."""
 
-import datetime
 import unicodedata
 from dataclasses import dataclass
 
@@ -16,17 +15,14 @@ class FixedScope:
 
     def today(self) -> Index:
         """The index under the scope. A day given as 90d moves on while the server runs."""
-        since, until = (_typed(day) for day in (self.filter.get("since"), self.filter.get("until")))
+        given = self.filter.get("since"), self.filter.get("until")
+        since, until = (None if day is None else str(day) for day in given)
         days = parse_filter((), since, until)
         return self.whole.within(where=self.filter.get("where"), since=days["since"], until=days["until"])
 
 
-def _typed(day: datetime.date | str | None) -> str | None:
-    return None if day is None else str(day)
-
-
 def narrowed(index: Index, wanted: Filter) -> Index:
-    """The library refuses only a field that no document has, which would tell of those out of scope."""
+    """Refuse a field that no document in scope has. The library's own check would reveal those outside it."""
     if not len(index):
         return index
     if where := wanted.get("where"):

@@ -63,7 +63,7 @@ class SegmentPostings:
                 weights += block[1]
             return np.array(documents, np.intp), np.array(weights, np.float32)
 
-        return _kept((self._identity, fieldname, word), read)
+        return _kept(("word", self._identity, fieldname, word), read)
 
     def compound(self, fieldname: str, wording: Wording) -> Documents:
         """The documents that hold the words side by side; in a field without positions, anywhere."""
@@ -75,7 +75,7 @@ class SegmentPostings:
             starts = (self._places(fieldname, word) - offset for word, offset in zip(*wording, strict=True))
             return (np.unique(reduce(_shared, starts) >> _POSITION_BITS),)
 
-        return _kept((self._identity, fieldname, wording), read)[0]
+        return _kept(("compound", self._identity, fieldname, wording), read)[0]
 
     def lengths(self, fieldname: str) -> Floats:
         """Each document's length in the field, as Whoosh rounds it."""
@@ -86,7 +86,7 @@ class SegmentPostings:
                 lengths[number] = self._reader.doc_field_length(number, fieldname, 1) or 1
             return (lengths,)
 
-        return _kept((self._identity, fieldname), read)[0]
+        return _kept(("lengths", self._identity, fieldname), read)[0]
 
     def ids(self, fieldname: str) -> NDArray[np.object_]:
         """Each document's stored value of the field, as a text. Empty where it has none."""
@@ -97,7 +97,7 @@ class SegmentPostings:
                 ids[number] = str(self._reader.stored_fields(number).get(fieldname, ""))
             return (ids,)
 
-        return _kept((self._identity, "ids", fieldname, None), read)[0]
+        return _kept(("ids", self._identity, fieldname), read)[0]
 
     def _known(self) -> Iterable[int]:
         """The segment of a `BufferedWriter` forgets deleted documents."""
@@ -120,7 +120,7 @@ class SegmentPostings:
             ]
             return (np.sort(np.array(places, np.intp)),)
 
-        return _kept((self._identity, fieldname, word, "places"), read)[0]
+        return _kept(("places", self._identity, fieldname, word), read)[0]
 
     def _blocks(self, fieldname: str, word: str) -> Iterator[tuple[Any, Any, Any]]:
         """Documents, weights and encoded positions. Whoosh's public way costs several calls a posting."""

@@ -66,7 +66,7 @@
     return Object.fromEntries(await Promise.all([meant, ...Object.entries(limits).map(row)]));
   };
 
-  // fold, checksum and pageKeys have twins in exports/spellings.py, exports/static.py and pages.py.
+  // fold, checksum and pageKeys must agree with exports/spellings.py, exports/static.py and pages.py.
   const fold = (text) =>
     text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "")
       .normalize("NFC").replace(/[^\p{L}\p{N}+#]/gu, "");
@@ -280,7 +280,9 @@
 
     #draw(groups, meant) {
       // Drawing the same links again would take the keyboard's focus away.
-      if (this.#shown === (this.#shown = JSON.stringify([groups, meant || ""]))) return;
+      const content = JSON.stringify([groups, meant || ""]);
+      if (content === this.#shown) return;
+      this.#shown = content;
       const wording = WORDING[this.closest("[lang]")?.lang.slice(0, 2).toLowerCase()] || WORDING.en;
       const label = (kind) => this.getAttribute(`label-${kind}`) ?? wording[kind];
       const link = (item, kind) => PAGE_KINDS.includes(kind)
