@@ -154,6 +154,11 @@ def test_pages_that_ask_not_to_be_found_stay_out(read, head, documents):
         ),
         ("<div><button aria-controls=a>Why?</button></div><div id=a hidden>Heat.</div>", "", "Why?\n\nHeat."),
         ('<button>Why?</button><div style="display:none">Heat.</div>', "", "Why?\n\nHeat."),
+        (
+            '<dl><dt id="tea.get_copyright">notice<dd>Gives the notice of a pot.',
+            "",
+            "notice\n\nGives the notice of a pot.",
+        ),
         ("---\ntitle: Tea\n---\n{% include top.html %}<p>pot {{ site.name }}</p>", "Tea", "pot"),
     ],
 )

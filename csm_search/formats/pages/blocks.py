@@ -1,7 +1,7 @@
 """Flatten an HTML tree into blocks, in one pass and without recursion."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -56,12 +56,12 @@ def parse_prose(markup: str) -> LexborHTMLParser:
 
 
 def _refuse_slow(markup: str) -> None:
-    """The parser takes quadratic time in a tag's attributes, a list's options and the open elements."""
+    """The parser takes quadratic time in attributes, options and depth, and cannot be interrupted."""
     if _MANY_ATTRIBUTES.search(markup) or len(_OPTION.findall(markup)) > MAX_OPTIONS:
         raise UnreadableError(
             f"too slow to parse: over {MAX_OPTIONS:,} options, or {MAX_ATTRIBUTES:,} attributes in one tag"
         )
-    # The elements that each slice leaves open add up to a bound on the depth.
+    # Short slices parse quickly, and the elements that each leaves open add up to a bound on the depth.
     depth = 0
     for start in range(0, len(markup) - _SLICE_CHARACTERS, _SLICE_CHARACTERS):
         node = LexborHTMLParser(markup[start : start + _SLICE_CHARACTERS]).body
@@ -79,42 +79,47 @@ class Flattened:
         self.blocks: list[Block] = []
         self.spans: list[tuple[LexborNode, range]] = []
         """Each block-level element with the positions of its blocks, inner elements first."""
-        self._pieces: list[str] = []
         self._starts: list[int] = []
+        """Where the span of each open block-level element starts."""
+        # The block that is being read.
+        self._pieces: list[str] = []
         self._heading: LexborNode | None = None
         self._inside_links = self._links = 0
         self._unlinked_words = False
+        # The latest <dt>s, whether a <dd> has followed them, and the terms of each open <dd>.
         self._terms: list[str] = []
         self._terms_used = False
         self._definitions: list[tuple[str, ...]] = []
-        stack: list[tuple[LexborNode, bool]] = [(root, False)]
-        depth = 0
-        while stack:
-            node, leaving = stack.pop()
-            tag = node.tag or ""
-            if leaving:
-                depth -= 1
+        self._walk(root, dropped)
+
+    def _walk(self, root: LexborNode, dropped: Collection[int]) -> None:
+        # Each open element, with its tag and the nodes that follow it.
+        stack: list[tuple[LexborNode, str, Iterator[LexborNode]]] = []
+        siblings: Iterator[LexborNode] = iter([root])
+        while (node := next(siblings, None)) is not None or stack:
+            if node is None:
+                node, tag, siblings = stack.pop()
                 self._leave(node, tag)
-            elif tag in NOT_PROSE or node.mem_id in dropped:
+            elif (tag := node.tag or "") in NOT_PROSE or node.mem_id in dropped:
                 self._pieces.append(_LINE_BREAK if tag in _BLOCKS else " ")
             elif tag == "-text":
                 self._add_text(node.text_content or "")
             elif tag not in _READINGS and tag != "-comment":
-                if (depth := depth + 1) > MAX_DEPTH + 1:
+                if len(stack) > MAX_DEPTH:
                     raise UnreadableError(_TOO_DEEP)
                 self._enter(node, tag)
-                stack.append((node, True))
-                child = node.last_child
-                while child is not None:
-                    stack.append((child, False))
-                    child = child.prev
+                stack.append((node, tag, siblings))
+                siblings = node.iter(include_text=True)
         self._end_block()
 
     def _add_text(self, text: str) -> None:
-        # White space between elements, unlike a break inside running text, keeps Japanese words apart.
-        self._pieces.append(" " if text.isspace() else text)
-        if not (self._inside_links or self._unlinked_words):
-            self._unlinked_words = _WORD.search(text) is not None
+        if not text.isspace():
+            self._pieces.append(text)
+            if not (self._inside_links or self._unlinked_words):
+                self._unlinked_words = _WORD.search(text) is not None
+        elif self._pieces:
+            # White space between elements, unlike a break inside running text, keeps Japanese words apart.
+            self._pieces.append(" ")
 
     def _enter(self, node: LexborNode, tag: str) -> None:
         if tag in _BLOCKS and self._heading is None:
@@ -152,8 +157,8 @@ class Flattened:
 
     def _end_block(self) -> None:
         raw, links = "".join(self._pieces), 0 if self._unlinked_words else self._links
-        self._pieces, self._links, self._unlinked_words = [], min(self._inside_links, 1), False
-        if not (lines := [line for line in map(join_lines, raw.split(_LINE_BREAK)) if line]):
+        self._pieces, self._links, self._unlinked_words = [], 1 if self._inside_links else 0, False
+        if not raw or not (lines := list(filter(None, map(join_lines, raw.split(_LINE_BREAK))))):
             return
         if self._heading is None or _labels_a_box(self._heading):
             self.blocks.append(Block("\n\n".join(lines), links=links))

@@ -1,4 +1,7 @@
-"""Tell a page's content from its menus, footers and other furniture, by that page alone."""
+"""Tell a page's content from its menus, footers and other furniture, by that page alone.
+
+The store keeps repeated sentences from relating terms, but search would still find every page by its menus.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -53,6 +56,7 @@ _SUBSTANTIAL_CHARACTERS = 400
 
 def main_content(page: Flattened) -> list[Block]:
     """The blocks of the main element, without what is named or shaped like furniture."""
+    # How much unlinked text precedes each block.
     sizes = [0, *accumulate(0 if block.links else len(block.text) for block in page.blocks)]
     main = _main(page, sizes)
     whole = sizes[main.stop] - sizes[main.start]
@@ -86,8 +90,7 @@ def _main(page: Flattened, sizes: list[int]) -> range:
 
 def _named_as_furniture(node: LexborNode, first: Block) -> bool:
     names = (node.attrs.get("class") or "").split()
-    # An id made from a heading says what the section is about, not what it is for.
-    if node.id and not (first.level and (node.tag not in ("div", "header") or _from_heading(node, first))):
+    if node.id and not _id_names_subject(node, first):
         names.append(node.id)
     kinds = {_kind(name) for name in names}
     if "furniture" in kinds:
@@ -95,8 +98,11 @@ def _named_as_furniture(node: LexborNode, first: Block) -> bool:
     return (node.tag == "header" or "header" in kinds) and not _in_content(node)
 
 
-def _from_heading(node: LexborNode, heading: Block) -> bool:
-    return "section" in (node.attrs.get("class") or "") or node.id == slug(heading.text)
+def _id_names_subject(node: LexborNode, first: Block) -> bool:
+    """An id made from a heading or a defined term, such as `cookies`, says nothing of the element's role."""
+    if node.tag not in ("div", "header"):
+        return node.tag == "dt" or first.level > 0
+    return first.level > 0 and ("section" in (node.attrs.get("class") or "") or node.id == slug(first.text))
 
 
 @lru_cache(maxsize=4096)
