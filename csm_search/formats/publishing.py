@@ -9,32 +9,31 @@ from functools import lru_cache
 from csm_search.formats.dates import readings
 from csm_search.formats.settings import Settings, key
 
-_WHEN_TRUE = {
-    "draft": "draft isdraft private isprivate ignorepublish",
-    "protected": "protected content.protected",
-    "not rendered": "headless",
-    "noindex": """noindex robotsnoindex unlisted hidden search.exclude searchexclude searchhidden
+
+def _reasons(names_by_reason: dict[str, str]) -> dict[str, str]:
+    return {name: reason for reason, names in names_by_reason.items() for name in names.split()}
+
+
+_WHEN_TRUE = _reasons(
+    {
+        "draft": "draft isdraft private isprivate ignorepublish",
+        "protected": "protected content.protected",
+        "not rendered": "headless",
+        "noindex": """noindex robotsnoindex unlisted hidden search.exclude searchexclude searchhidden
         excludesearch excludefromsearch booksearchexclude eleventyexcludefromcollections nosearch""",
-}
-_WHEN_FALSE = {
-    "draft": "published ispublished publish",
-    "not rendered": "render build.render permalink",
-    "noindex": "search searchable insearchindex pagefind build.list",
-}
+    }
+)
+_WHEN_FALSE = _reasons(
+    {
+        "draft": "published ispublished publish",
+        "not rendered": "render build.render permalink",
+        "noindex": "search searchable insearchindex pagefind build.list",
+    }
+)
 # Only words that are about publishing: a ticket's `open`, `pending` or `closed` hides nothing.
-_STATUSES = {
-    "draft": "draft auto-draft unpublished private hidden trash skip 下書き 非公開",
-    "scheduled": "future",
-}
-
-
-def _reasons(names: dict[str, str]) -> dict[str, str]:
-    return {name: reason for reason, listed in names.items() for name in listed.split()}
-
-
-_FLAGS = {name: (True, reason) for name, reason in _reasons(_WHEN_TRUE).items()}
-_FLAGS |= {name: (False, reason) for name, reason in _reasons(_WHEN_FALSE).items()}
-_STATUS = _reasons(_STATUSES)
+_STATUS = _reasons(
+    {"draft": "draft auto-draft unpublished private hidden trash skip 下書き 非公開", "scheduled": "future"}
+)
 _WORDS = {
     **dict.fromkeys(("status", "poststatus", "visibility", "ステータス", "公開状態"), _STATUS),
     "build.render": {"never": "not rendered", "link": "not rendered"},
@@ -46,15 +45,18 @@ _NOINDEX = re.compile(r"\bnoindex\b|(^|,)\s*none\s*(,|$)", re.IGNORECASE)
 _STARTS = ("publishdate", "pubdate", "pubdatetime", "published", "publishedat")
 _ENDS = ("expirydate", "unpublishdate")
 DATES = ("date", "date.created", *_STARTS)
-MARKERS = frozenset({*_FLAGS, *_WORDS, *_PASSWORDS, *_ROBOTS})
+MARKERS = frozenset({*_WHEN_TRUE, *_WHEN_FALSE, *_WORDS, *_PASSWORDS, *_ROBOTS})
+# Where a record may keep a marker one level down.
 _TABLES = {"params", "extra", *(name.partition(".")[0] for name in MARKERS)}
 
 
 def withheld(settings: Settings) -> str:
     """Why this is not to be found, whatever the time; or an empty string."""
     for name in sorted(settings.keys() & MARKERS):
-        if name in _FLAGS and settings.flag(name) is _FLAGS[name][0]:
-            return _FLAGS[name][1]
+        if name in _WHEN_TRUE and settings.flag(name):
+            return _WHEN_TRUE[name]
+        if name in _WHEN_FALSE and settings.flag(name) is False:
+            return _WHEN_FALSE[name]
         if reason := _WORDS.get(name, {}).get(settings.text(name).casefold()):
             return reason
         if name in _PASSWORDS and settings.text(name).casefold() not in ("", "false"):

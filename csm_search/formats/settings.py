@@ -3,19 +3,26 @@
 import json
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from datetime import date
 from functools import lru_cache
 
-from csm_search.formats.records.fields import fold
 from csm_search.formats.refusals import UnreadableError
 
 # Generators keep a page's further settings in these tables. `<<` is YAML's merge key.
 _MERGED = frozenset({"params", "extra", "taxonomies", "<<"})
+# The values inside these tables are also at `table.name`.
 _DOTTED = frozenset({"build", "search", "content", "date", "module"})
 _YES = frozenset({"true", "t", "yes", "y", "on", "1", "1.0"})
 _NO = frozenset({"false", "f", "no", "n", "off", "0", "0.0"})
 _NULL = frozenset({"", "~", "null"})
+
+
+@lru_cache(maxsize=1024)
+def fold(name: str) -> str:
+    """A name without its letter case, its full-width forms or the spaces around it."""
+    return unicodedata.normalize("NFKC", name).strip(" \t\ufeff").casefold()
 
 
 @lru_cache(maxsize=1024)
@@ -25,7 +32,7 @@ def key(name: str) -> str:
 
 
 class Settings(dict[str, object]):
-    """Values by `key`. Those of a few tables are at `table.name` too."""
+    """Values by the `key` of their name."""
 
     @classmethod
     def of(cls, table: object) -> "Settings":
@@ -41,7 +48,7 @@ class Settings(dict[str, object]):
         return texts(self[name]) if name in self else []
 
     def text(self, *names: str) -> str:
-        """That of the first name that has one. Of a list, the last item: the default in `!ENV [A, b]`."""
+        """The text under the first name that has one. Of a list, the last: the default in `!ENV [A, b]`."""
         return next((found[-1] for name in names if (found := self.texts(name))), "")
 
     def flag(self, name: str) -> bool | None:

@@ -5,7 +5,7 @@ import unicodedata
 
 _JAPANESE = "[\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]"
 _BREAK_IN_JAPANESE = re.compile(f"(?<={_JAPANESE})[ \t]*\n[ \t\n]*(?={_JAPANESE})")
-_BLANK_LINES = re.compile(r"\n\s*\n|\f")
+BLANK_LINES = re.compile(r"\n\s*\n|\f")
 _ITEM = re.compile(r"[\u3000・●○■□◆◇※•]|\s*([-*+]|\(?\d+[.)])\s")
 _NARROWEST_WRAP = 30
 _FULL_LINE = 0.7
@@ -21,11 +21,12 @@ def join_lines(text: str) -> str:
 def paragraphs(text: str) -> list[str]:
     """Cut plain text at blank lines, and join each full line to the next. Breaks after short lines stay."""
     found = []
-    for run in _BLANK_LINES.split(text):
+    for run in BLANK_LINES.split(text):
         lines = [line.rstrip() for line in run.split("\n") if line.strip()]
         widths = [0, *map(_width, lines)]
         joined: list[list[str]] = []
         for at, line in enumerate(lines):
+            # `widths[at]` is the line before. It is full if it is nearly as wide as its neighbours.
             full = at and widths[at] >= max(_NARROWEST_WRAP, _FULL_LINE * max(widths[at - 1 : at + 2]))
             if full and not _ITEM.match(line) and not lines[at - 1].endswith("。"):
                 joined[-1].append(line)

@@ -8,16 +8,13 @@ from pathlib import Path
 from csm_search.documents import Problem
 from csm_search.formats.decoding import read_text
 from csm_search.formats.records.fields import Field, MissingField, Record
+from csm_search.formats.records.json_values import is_json
 from csm_search.formats.records.streaming import read_record_file
 from csm_search.formats.records.tables import cells
 
 MAX_BYTES = 500_000_000
 
 _DIGIT = re.compile(r"\d")
-
-
-def is_json(text: str) -> bool:
-    return re.match(r"\s*[{\[]", text) is not None
 
 
 def read_rows(

@@ -10,13 +10,14 @@ from pathlib import Path
 from csm_search.documents import Problem
 from csm_search.formats.decoding import read_text
 from csm_search.formats.lists.cells import cell_text, text_cell
-from csm_search.formats.records.fields import Field, Record, fold
+from csm_search.formats.records.fields import Field, Record
 from csm_search.formats.records.streaming import read_records
+from csm_search.formats.settings import fold
 
 MAX_RULES_BYTES = 20_000_000
 
-# With fewer, one encoding is easily taken for another, and a block would then cover nothing.
-_TELLING_CHARACTERS = 8
+# With fewer non-ASCII characters, one encoding passes for another, and a block would cover nothing.
+_MIN_FOREIGN_CHARACTERS = 8
 _COLUMNS = ("action", "term", "other")
 _FIELDS = [Field((name,), required=name == "action") for name in _COLUMNS]
 
@@ -27,7 +28,7 @@ def read_rules(path: Path, actions: Collection[str]) -> Iterator[Record | Proble
     if not text.strip():
         yield Problem(source, f"the file is empty. Even without rules it has the row {','.join(_COLUMNS)}")
     foreign = re.findall(r"[^\0-\x7f]", text)
-    if 0 < len(foreign) < _TELLING_CHARACTERS and not _is_unicode(path, foreign[0]):
+    if 0 < len(foreign) < _MIN_FOREIGN_CHARACTERS and not _is_unicode(path, foreign[0]):
         first = text.count("\n", 0, text.index(foreign[0])) + 1
         yield Problem(source, "too little text to tell the file's encoding by. Save it as UTF-8", first)
     rows = list(read_records(io.BytesIO(text.encode("utf-8-sig")), source, _FIELDS, table=True))

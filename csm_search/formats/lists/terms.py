@@ -6,8 +6,8 @@ from pathlib import Path
 from csm_search.formats.decoding import read_text
 from csm_search.formats.lists.rows import filled_cells
 from csm_search.formats.options import format_of
-from csm_search.formats.records.fields import fold
 from csm_search.formats.records.tables import cells
+from csm_search.formats.settings import fold
 
 MAX_TERM_LIST_BYTES = 20_000_000
 

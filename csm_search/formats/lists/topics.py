@@ -7,8 +7,9 @@ from pathlib import Path
 from csm_search.documents import Problem
 from csm_search.errors import InputError
 from csm_search.formats.decoding import read_text
-from csm_search.formats.lists.rows import MAX_BYTES, filled_cells, is_json, read_rows
+from csm_search.formats.lists.rows import MAX_BYTES, filled_cells, read_rows
 from csm_search.formats.records.fields import Field, Record, pick
+from csm_search.formats.records.json_values import is_json
 from csm_search.formats.records.streaming import read_record_file
 from csm_search.formats.records.trec import elements, tagged_texts
 from csm_search.formats.wrapping import join_lines

@@ -18,6 +18,7 @@ _FENCED = re.compile(
 )
 _OPENED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n[a-z_-]+[ \t]*[:=]")
 _SETTING = re.compile(r"""^[ "']*[\w-]+["']?[ \t]*[:：]""", re.MULTILINE)
+# Not YAML, but often typed: `draft:true`, or a full-width colon or space.
 _TIGHT_SETTING = re.compile(r"^([\w-]+)[ \t]*(?:：[ \u3000]*|:\u3000+|:(?=\S))", re.MULTILINE)
 _JSON = re.compile(r'\s*+\{\s*"')
 # Hexo may leave out the opening line, of YAML and of JSON.
@@ -30,9 +31,12 @@ _LINE = re.compile(
     r"^(?: {0,3}|\.\. |:)([A-Za-z][\w-]*):(?![:/])(.*(?:\n[ \t]+\S.*)*+)(?:\n|\Z)", re.MULTILINE
 )
 _LINES = re.compile(rf"(?:[ \t]*\n)*+(?:{_LINE.pattern})++", re.MULTILINE)
-_UNDERLINED = re.compile(r"\s*+(?:\.\. _.*\s+)?(?:[^\w\s]+\n)?.+\n[^\w\s]+\n\s*(?=:)")
+_RST_TITLE = re.compile(r"\s*+(?:\.\. _.*\s+)?(?:[^\w\s]+\n)?.+\n[^\w\s]+\n\s*(?=:)")
 # Prose can open with "Note: ...". One of these names shows that such lines are settings.
-_TELLING = MARKERS | {*DATES, "title", "expirydate"}
+_KNOWN_NAMES = MARKERS | {*DATES, "title", "expirydate"}
+
+_Found = tuple[Settings, int] | None
+"""Settings at the start of a text, and where they end."""
 
 
 def split_front_matter(text: str, kind: str) -> tuple[Settings | None, str]:
@@ -45,10 +49,10 @@ def split_front_matter(text: str, kind: str) -> tuple[Settings | None, str]:
     if found := _fenced(rest) or (kind != "text" and _json(rest)) or _unopened(rest):
         return Settings(commented | found[0]), rest[found[1] :]
     if _OPENED.match(rest):
-        if marked := _marked(rest.lstrip().partition("\n\n")[0]):
-            return marked, ""
+        if markers := _if_withheld(rest.lstrip().partition("\n\n")[0]):
+            return markers, ""
         raise UnreadableError("the front matter has no closing line", 1)
-    top = title.end() if kind == "rst" and (title := _UNDERLINED.match(rest)) else 0
+    top = title.end() if kind == "rst" and (title := _RST_TITLE.match(rest)) else 0
     if found := _lines(rest[top:]):
         # Such lines may be meant for readers too, and in plain text may be all there is to read.
         hidden = kind == "rst" or (kind != "text" and found[0].keys() & {"title", "status", "draft"})
@@ -64,7 +68,7 @@ def _in_comment(comment: str) -> Settings:
     return Settings({name: settings[name] for name in sorted(settings.keys() & MARKERS)})
 
 
-def _fenced(text: str) -> tuple[Settings, int] | None:
+def _fenced(text: str) -> _Found:
     if not (fenced := _FENCED.match(text)):
         return None
     source, syntax = fenced[3] or "", fenced[2] or ("toml" if fenced[1] == "+++" else "yaml")
@@ -73,7 +77,7 @@ def _fenced(text: str) -> tuple[Settings, int] | None:
     return _parsed(source, syntax), fenced.end()
 
 
-def _json(text: str) -> tuple[Settings, int] | None:
+def _json(text: str) -> _Found:
     if unopened := _UNOPENED_JSON.match(text):
         return _parsed(f"{{{unopened[1]}}}", "json"), unopened.end()
     if not _JSON.match(text):
@@ -85,8 +89,8 @@ def _json(text: str) -> tuple[Settings, int] | None:
     return Settings.of(table), end
 
 
-def _unopened(text: str) -> tuple[Settings, int] | None:
-    if (unopened := _UNOPENED.match(text)) and _pairs(unopened[1]).keys() & _TELLING:
+def _unopened(text: str) -> _Found:
+    if (unopened := _UNOPENED.match(text)) and _pairs(unopened[1]).keys() & _KNOWN_NAMES:
         # Pelican's lines, which are not YAML, may be followed by a rule.
         with suppress(UnreadableError):
             return _parsed(unopened[1], "yaml"), unopened.end()
@@ -94,10 +98,10 @@ def _unopened(text: str) -> tuple[Settings, int] | None:
     return None
 
 
-def _lines(text: str) -> tuple[Settings, int] | None:
+def _lines(text: str) -> _Found:
     # A value that runs on without indentation must not hide a `Status` further down the paragraph.
     paragraph = text.lstrip().partition("\n\n")[0]
-    if (lines := _LINES.match(text)) and (settings := _pairs(paragraph)).keys() & _TELLING:
+    if (lines := _LINES.match(text)) and (settings := _pairs(paragraph)).keys() & _KNOWN_NAMES:
         return settings, lines.end()
     return None
 
@@ -117,12 +121,12 @@ def _parsed(source: str, syntax: str) -> Settings:
     try:
         return Settings.of(parse(loosened, syntax, "the front matter"))
     except UnreadableError:
-        if marked := _marked(loosened):
-            return marked
+        if markers := _if_withheld(loosened):
+            return markers
         raise
 
 
-def _marked(broken: str) -> Settings | None:
-    """Its lines, if they keep the page out. A page that is only unreadable would stay in the index."""
+def _if_withheld(broken: str) -> Settings | None:
+    """The lines of broken settings, if they keep the page out. If only unreadable, it would stay indexed."""
     lines = _pairs(broken.replace(" = ", ": "))
     return lines if withheld(lines) else None

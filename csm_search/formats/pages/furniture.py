@@ -102,7 +102,8 @@ def _id_names_subject(node: LexborNode, first: Block) -> bool:
     """An id made from a heading or a defined term, such as `cookies`, says nothing of the element's role."""
     if node.tag not in ("div", "header"):
         return node.tag == "dt" or first.level > 0
-    return first.level > 0 and ("section" in (node.attrs.get("class") or "") or node.id == slug(first.text))
+    # Sphinx's sections have the class `section`, and DocBook's `sect2` or `refsect1`.
+    return first.level > 0 and ("sect" in (node.attrs.get("class") or "") or node.id == slug(first.text))
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import date
 
 from csm_search.documents import Document, Fields, Problem
@@ -15,10 +14,10 @@ from csm_search.formats.publishing import withheld_record
 from csm_search.formats.records.fields import Field, Record, find
 from csm_search.formats.refusals import Unpublished
 from csm_search.formats.settings import texts
+from csm_search.formats.wrapping import BLANK_LINES
 
 _TAG = re.compile(r"</?[a-z][a-z0-9]*+(?:\s[^<>]*+)?/?>", re.IGNORECASE)
 _NEEDS_NO_END = re.compile(r"<(?:br\s*/?>|img\s[^<>]*src=)", re.IGNORECASE)
-_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _LINE_END = re.compile(r"\n(?![^<>]{0,300}>)")
 _CHARACTERS_A_TAG = 200
 _ENTITY = re.compile(r"&#?\w+;")
@@ -43,37 +42,34 @@ def articles(
     With `must_fill`, a field that the options name and no record fills is a problem.
     """
     date_field, _, pattern = options.date_field.partition(":")
-    named = {options.title_field, options.url_field, *options.text_field[1:], *options.field, date_field} - {
-        ""
-    }
-    unfilled: set[str] | None = None
+    named = (options.title_field, options.url_field, *options.text_field[1:], *options.field, date_field)
+    unfilled, any_published = set(filter(None, named)), False
     undated, first_undated = 0, None
     for record in records:
         if isinstance(record, Problem):
             yield record
             continue
         if reason := withheld_record(record.whole):
-            yield Unpublished(source, reason, record.line, record.values[-3].strip())
+            *_, name, _title, _url = record.values
+            yield Unpublished(source, reason, record.line, name.strip())
             continue
-        unfilled = {
-            name for name in (named if unfilled is None else unfilled) if not any(find(record.whole, name))
-        }
+        unfilled, any_published = {name for name in unfilled if not any(find(record.whole, name))}, True
         try:
             written = texts(find(record.whole, date_field)) if date_field else None
             day = read_date(written[0], pattern) if written else None
         except InputError as error:
             day, undated = None, undated + 1
-            first_undated = first_undated or Problem(source, str(error), record.line)
+            first_undated = first_undated or (error, record.line)
         try:
             yield _document(record, keywords(record.whole, options.field), day)
         except InputError as error:
             yield Problem(source, str(error), record.line)
     if first_undated:
-        yield replace(
-            first_undated, cause=f"{first_undated.cause} (records left without a date: {undated:,})"
-        )
-    for name in sorted(unfilled or ()) if must_fill else ():
-        yield Problem(source, f"no record has a value in the field {name!r}: is the name misspelt?")
+        cause, line = first_undated
+        yield Problem(source, f"{cause} (records left without a date: {undated:,})", line)
+    if must_fill and any_published:
+        for name in sorted(unfilled):
+            yield Problem(source, f"no record has a value in the field {name!r}: is the name misspelt?")
 
 
 def _document(record: Record, fields: Fields, day: date | None) -> Document:
@@ -88,12 +84,14 @@ def _is_html(text: str) -> bool:
     """A CMS exports a body as HTML. Text that only mentions tags has few, bare, and seldom closes them."""
     if "<" not in text or not (tags := _TAG.findall(text)):
         return False
-    ends = sum(tag.startswith("</") for tag in tags)
-    complete = ends + sum(_NEEDS_NO_END.match(tag) is not None for tag in tags)
-    if text.lstrip().startswith("<") and text.rstrip().endswith(">"):
+    opens_with_tag = text.lstrip().startswith("<")
+    if opens_with_tag and text.rstrip().endswith(">"):
         return True
-    used = len(tags) * _CHARACTERS_A_TAG > len(text) or any("=" in tag for tag in tags)
-    return complete * 2 > len(tags) - ends and (used or text.lstrip().startswith("<"))
+    end_tags = sum(tag.startswith("</") for tag in tags)
+    complete = end_tags + sum(_NEEDS_NO_END.match(tag) is not None for tag in tags)
+    mostly_complete = 2 * complete > len(tags) - end_tags
+    frequent = len(tags) * _CHARACTERS_A_TAG > len(text)
+    return mostly_complete and (opens_with_tag or frequent or any("=" in tag for tag in tags))
 
 
 def _without_markup(text: str) -> str:
@@ -103,5 +101,5 @@ def _without_markup(text: str) -> str:
     from csm_search.formats.pages.html import fragment_blocks
 
     # Editors save bare text with its line ends, and leave it to the CMS to add the tags.
-    markup = (_BLANK_LINE if text.lstrip().startswith("<") else _LINE_END).sub("<br>", text)
+    markup = (BLANK_LINES if text.lstrip().startswith("<") else _LINE_END).sub("<br>", text)
     return "\n\n".join(block.text for block in fragment_blocks(parse_prose(markup)))

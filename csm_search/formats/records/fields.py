@@ -1,12 +1,11 @@
 """Pick named fields from a record, whatever their letter case."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from csm_search.documents import Problem
+from csm_search.formats.settings import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +27,6 @@ class Record(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class MissingField(Problem):
     """A record or header without a required field: perhaps a file of some other kind of data."""
-
-
-@lru_cache(maxsize=1024)
-def fold(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).strip(" \t\ufeff").casefold()
 
 
 def missing(field: Field, present: Iterable[str], source: str, line: int | None) -> MissingField:

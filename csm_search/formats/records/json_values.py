@@ -17,6 +17,10 @@ _TOO_DEEP = "the record is nested too deeply"
 _CHUNK = 1 << 18
 
 
+def is_json(text: str) -> bool:
+    return re.match(r"\s*[{\[]", text) is not None
+
+
 def read_json(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record | Problem]:
     """The file's content, not its name, says whether it has one record a line."""
     return (_array if _SPANS_LINES.match(text.head) else _lines)(text, source, fields)

@@ -8,7 +8,7 @@ from csm_search.documents import Problem
 from csm_search.formats.decoding import Text
 from csm_search.formats.options import format_of
 from csm_search.formats.records.fields import Field, Record
-from csm_search.formats.records.json_values import read_json
+from csm_search.formats.records.json_values import is_json, read_json
 from csm_search.formats.records.tables import read_table
 from csm_search.formats.refusals import UnreadableError, problem_of
 
@@ -23,7 +23,7 @@ def read_records(
     try:
         text = Text(file)
         if table is None:
-            table = not text.head.lstrip().startswith(("{", "["))
+            table = not is_json(text.head)
         for item in (read_table if table else read_json)(text, source, fields):
             yield item
             in_a_row = in_a_row + 1 if isinstance(item, Problem) else 0

@@ -7,8 +7,9 @@ from itertools import dropwhile, islice
 
 from csm_search.documents import Problem
 from csm_search.formats.decoding import MAX_RECORD_CHARACTERS, TOO_LONG, Text, fault_of
-from csm_search.formats.records.fields import Field, Record, fold, missing
+from csm_search.formats.records.fields import Field, Record, missing
 from csm_search.formats.refusals import UnreadableError
+from csm_search.formats.settings import fold
 
 MAX_LINES_ABOVE_HEADER = 50
 _MAX_HEADER_CHARACTERS = 100_000

@@ -9,10 +9,9 @@ from csm_search.documents import Document, Problem
 from csm_search.errors import InputError
 from csm_search.formats.decoding import MAX_RECORD_CHARACTERS, Text, fault_of
 from csm_search.formats.refusals import UnreadableError, problem_of
-from csm_search.formats.wrapping import join_lines
+from csm_search.formats.wrapping import BLANK_LINES, join_lines
 
 _TAG = re.compile(r"<(/?[a-zA-Z][\w-]*+)[^<>]*>|<!--[^<>]*-->")
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _ROLES = {
     "docno": "id",
     **dict.fromkeys(("title", "headline", "head", "hl", "ti", "ttl"), "title"),
@@ -84,7 +83,7 @@ def _document(element: Element, source: str) -> Document | Problem:
             inside = ""
         elif not inside and tag in _ROLES and f"/{tag}" in tags:
             inside = tag
-        parts[_ROLES.get(inside, "text")] += filter(None, map(join_lines, _BLANK_LINE.split(text)))
+        parts[_ROLES.get(inside, "text")] += filter(None, map(join_lines, BLANK_LINES.split(text)))
     if not parts["id"]:
         return Problem(source, "the document has no <DOCNO>", element.line)
     try:

@@ -12,7 +12,8 @@ from csm_search.errors import InputError
 from csm_search.formats.keywords import USUAL_FIELDS
 from csm_search.formats.options import ReadOptions
 from csm_search.formats.records.articles import article_fields, articles
-from csm_search.formats.records.fields import Field, fold, pick
+from csm_search.formats.records.fields import Field, pick
+from csm_search.formats.settings import fold
 
 
 def read_whoosh(folder: Path, options: ReadOptions) -> Iterator[Document | Problem]:

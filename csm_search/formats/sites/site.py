@@ -40,7 +40,7 @@ class Site:
         return ""
 
     def inherited(self, path: PurePosixPath, files: Files) -> Settings:
-        """What the page's own front matter is laid over."""
+        """The settings that hold unless the page's own front matter says otherwise."""
         dated = "_posts" in path.parts and DATED_NAME.match(path.name)
         return Settings(date=dated[1]) if dated else Settings()
 
