@@ -154,11 +154,6 @@ def test_pages_that_ask_not_to_be_found_stay_out(read, head, documents):
         ),
         ("<div><button aria-controls=a>Why?</button></div><div id=a hidden>Heat.</div>", "", "Why?\n\nHeat."),
         ('<button>Why?</button><div style="display:none">Heat.</div>', "", "Why?\n\nHeat."),
-        (
-            '<h1>Tea</h1><p>A long text.<div class="sect2" id="TEA-COMMENTS"><h3>Notes</h3>pot</div>',
-            "Tea",
-            "A long text.\n\nNotes\n\npot",
-        ),
         ("---\ntitle: Tea\n---\n{% include top.html %}<p>pot {{ site.name }}</p>", "Tea", "pot"),
     ],
 )
@@ -169,6 +164,11 @@ def test_content_that_looks_like_furniture_is_kept(read, markup, title, text):
 def test_a_defined_term_is_kept_whatever_its_id(read):
     (page,) = read("a.html", '<dl><dt id="tea.get_copyright">notice<dd>Gives the notice of a pot.')
     assert page.descriptions == (("notice", "Gives the notice of a pot."),)
+
+
+def test_a_section_is_kept_whatever_its_id(read):
+    (page,) = read("a.html", '<p>A long text.<div class="sect2" id="TEA-COMMENTS"><h3>Notes</h3>pot</div>')
+    assert page.text == "A long text.\n\nNotes\n\npot"
 
 
 def test_only_anchors_that_exist_are_given(read):
