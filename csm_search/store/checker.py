@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
@@ -12,10 +11,9 @@ from csm_search.errors import IndexFormatError
 from csm_search.store import descriptions, postings, records, rows, rules, sources, vocabulary
 from csm_search.store.codecs import number_key
 from csm_search.store.columns import TERM_COUNTS
-from csm_search.store.counts import Counts, Shares, count
+from csm_search.store.counts import Counts, Shares, count_all
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.tables import Table
-from csm_search.store.transaction import Transaction
 
 _DOCUMENTS_AT_ONCE = 10_000
 _MAX_FAULTS = 100
@@ -75,14 +73,15 @@ def _terms(snapshot: Snapshot) -> Iterator[str]:
     recounted = np.zeros((totals.next_term, len(Counts._fields)), np.uint32)
     is_term = np.zeros(totals.next_term, np.bool_)
     fingerprint = 0
-    live, spelt = snapshot.documents(), _numbers(txn, Table.SPELLING_NUMBER)
+    live = snapshot.documents()
+    spelt = np.array([entry.number for entry in vocabulary.entries(txn) if entry.name != entry.key])
     for start in range(0, len(live), _DOCUMENTS_AT_ONCE):
         numbers = live[start : start + _DOCUMENTS_AT_ONCE]
         of_terms, others = snapshot.terms_in(numbers), snapshot.stems_in(numbers)
         is_term[of_terms.term] = True
         for terms, table in (
-            count(of_terms.values, snapshot.sentences_in(numbers).values),
-            count(others.values),
+            count_all(of_terms.values, snapshot.sentences_in(numbers).values),
+            count_all(others.values),
         ):
             recounted[terms] += table.astype(np.uint32)
         for entries in (of_terms, others):
@@ -99,25 +98,21 @@ def _terms(snapshot: Snapshot) -> Iterator[str]:
         fingerprint -= _fingerprint(term, document, postings.Postings(document, entry).own)
     if fingerprint % (1 << 64):
         yield "the posting lists and the documents' term lists disagree"
-    yield from _vocabulary(txn, np.asarray(recounted.any(axis=1)), is_term)
+    yield from _vocabulary(snapshot, np.asarray(recounted.any(axis=1)), is_term)
 
 
-def _numbers(txn: Transaction, table: Table) -> Numbers:
-    return np.frombuffer(b"".join([entry[:4] for _, entry in txn.items(table)]), ">u4")
-
-
-def _vocabulary(txn: Transaction, is_held: Mask, is_term: Mask) -> Iterator[str]:
+def _vocabulary(snapshot: Snapshot, is_held: Mask, is_term: Mask) -> Iterator[str]:
+    txn = snapshot.txn
     unused = [0, *(int.from_bytes(key) for key, _ in txn.items(Table.UNUSED_TERMS))]
     if unused != np.flatnonzero(~is_held).tolist():
         yield "the list of unused term numbers is wrong"
-    keys = [key for _, page in txn.items(Table.TERM_KEYS) for key in page.tobytes().split(b"\n")]
-    entered = txn.count(Table.KEY_TERM) + txn.count(Table.SPELLING_NUMBER)
-    if not entered == len(keys) - keys.count(b"") == np.count_nonzero(is_held):
+    names, entered, keys = ["", *snapshot.keys(np.arange(1, len(is_held)))], 0, 0
+    for entry in vocabulary.entries(txn):
+        entered, keys = entered + 1, keys + (entry.name == entry.key)
+        if names[entry.number] != entry.name or is_term[entry.number] != vocabulary.is_term(entry.name):
+            yield f"the term {entry.name!r} has a wrong number"
+    if keys != snapshot.totals.keys or not entered == sum(map(bool, names)) == np.count_nonzero(is_held):
         yield "the vocabulary does not hold exactly the terms that documents do"
-    for key, entry in chain(txn.items(Table.KEY_TERM), txn.items(Table.SPELLING_NUMBER)):
-        number = int.from_bytes(entry[:4])
-        if keys[number] != key or is_term[number] != vocabulary.is_term(key.decode()):
-            yield f"the term {key.decode(errors='replace')!r} has a wrong number"
 
 
 def _fingerprint(term: Numbers, document: Numbers, frequency: Numbers) -> int:

@@ -1,15 +1,72 @@
 """Byte encodings of keys and records."""
 
 import hashlib
+import threading
 from typing import Any
 
 import msgpack
+import numpy as np
+import zstandard
 
 from csm_search.arrays import Numbers
+from csm_search.errors import IndexFormatError
 
 Bytes = bytes | memoryview
 
 MAX_KEY_BYTES = 511
+
+
+class _Coders(threading.local):
+    """Making these takes longer than a small block does, and threads cannot share them."""
+
+    def __init__(self) -> None:
+        self.pack = msgpack.Packer(unicode_errors="surrogatepass").pack
+        self.compress = zstandard.ZstdCompressor(level=1).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_coders = _Coders()
+
+
+def compress(block: Bytes) -> bytes:
+    return _coders.compress(block)
+
+
+def decompress(block: Bytes) -> bytes:
+    try:
+        return _coders.decompress(block)
+    except zstandard.ZstdError as error:
+        raise IndexFormatError(f"the index is damaged ({error}). `rebuild` may repair it") from error
+
+
+def varints(numbers: Numbers) -> tuple[Numbers, Numbers]:
+    """Numbers of 32 bits as bytes that hold 7 each, lowest first, and where each number's bytes end.
+
+    The top bit of a byte says that more follow.
+    """
+    ends = np.cumsum(sum((numbers >> bits > 0 for bits in (7, 14, 21, 28)), np.uint8(1)), dtype=np.intp)
+    stream = np.empty(ends[-1] if len(ends) else 0, np.uint8)
+    at = np.append(0, ends)[:-1]
+    while len(at):
+        goes_on = numbers > 0x7F
+        stream[at] = numbers.astype(np.uint8) | goes_on * np.uint8(0x80)
+        longer = goes_on.nonzero()[0]
+        at, numbers = at.take(longer) + 1, numbers.take(longer) >> 7
+    return stream, ends
+
+
+def from_varints(stream: Numbers) -> tuple[Numbers, Numbers]:
+    """The reverse of `varints`."""
+    at = (stream < 0x80).nonzero()[0]
+    ends, numbers = at + 1, stream.take(at).astype(np.uint32)
+    longer = np.arange(len(at))
+    while len(longer):
+        at = at - 1
+        lower = stream.take(at)
+        goes_on = (lower > 0x7F).nonzero()[0]
+        at, longer = at.take(goes_on), longer.take(goes_on)
+        numbers[longer] = numbers.take(longer) << 7 | lower.take(goes_on) & 0x7F
+    return numbers, ends
 
 
 def number_key(number: int) -> bytes:
@@ -28,7 +85,7 @@ def text_key(text: str) -> bytes:
 
 
 def pack(value: object) -> bytes:
-    packed: bytes = msgpack.packb(value, unicode_errors="surrogatepass")
+    packed: bytes = _coders.pack(value)
     return packed
 
 

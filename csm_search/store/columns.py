@@ -1,19 +1,18 @@
 """Arrays indexed by term or document number, stored a page at a time so that a change rewrites little."""
 
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from csm_search.arrays import Numbers
-from csm_search.store.codecs import number_keys
+from csm_search.store.codecs import Bytes, compress, decompress, number_keys
 from csm_search.store.counts import Counts
 from csm_search.store.tables import Table
 from csm_search.store.totals import Sizes
 from csm_search.store.transaction import Transaction
 
-_PAGE_BYTES = 4080  # with LMDB's header, one page of the file
+_PAGE_BYTES = 4000  # one page of the file, which also has room for four at a byte a count
 _ROWS_KEPT = 1 << 16
 _ROWS_AT_ONCE = 8192  # bounds the pages in memory
 
@@ -22,9 +21,26 @@ def _parts(numbers: Numbers) -> list[slice]:
     return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(numbers), _ROWS_AT_ONCE)]
 
 
+def _encoded(page: Numbers, is_narrow: bool, is_rare: bool) -> bytes:
+    if not is_narrow:
+        return page.tobytes()
+    narrow = page.astype(np.uint8).tobytes()
+    return min(narrow, compress(narrow), key=len) if is_rare else narrow
+
+
+def _unpacked(page: Bytes | None, size: int) -> Bytes:
+    """With one byte or four for each of its counts."""
+    if page is None:
+        return bytes(size)
+    return decompress(page) if len(page) < size else page
+
+
 @dataclass(frozen=True)
 class Column:
-    """Rows of `width` counts. A page of small counts takes a byte for each, and zeros are not stored."""
+    """Rows of `width` counts. A page of small counts takes a byte for each, and zeros are not stored.
+
+    A page of terms that one document holds is compressed: most are such, and queries seldom read them.
+    """
 
     table: Table
     width: int
@@ -63,11 +79,9 @@ class Column:
         before = rows.take(places, axis=0)
         rows[places] = before + change
         pages = rows.reshape(len(keys), self._rows * self.width)
-        narrow = (pages.max(axis=1, initial=0) <= 0xFF).tolist()
-        stored = (
-            (page.astype(np.uint8) if fits else page).data for page, fits in zip(pages, narrow, strict=True)
-        )
-        txn.put_many(self.table, zip(keys, stored, strict=True))
+        is_narrow = (pages.max(axis=1, initial=0) <= 0xFF).tolist()
+        is_rare = (pages.sum(axis=1) < pages.shape[1]).tolist()
+        txn.put_many(self.table, zip(keys, map(_encoded, pages, is_narrow, is_rare), strict=True))
         if change.min(initial=0) < 0:
             for page in np.flatnonzero(~pages.any(axis=1)).tolist():
                 txn.delete(self.table, keys[page])
@@ -81,11 +95,12 @@ class Column:
         pages = wanted.nonzero()[0]
         keys = number_keys(pages)
         size = per_page * self.width
-        stored = [page or bytes(size) for page in txn.get_many(self.table, keys)]
+        stored = [_unpacked(page, size) for page in txn.get_many(self.table, keys)]
         narrow = np.fromiter(map(len, stored), np.intp, len(stored)) == size
         rows = np.empty((len(stored), size), np.uint32)
         for kind, chosen in ((np.uint8, narrow), (np.uint32, ~narrow)):
-            rows[chosen] = np.frombuffer(b"".join(compress(stored, chosen.tolist())), kind).reshape(-1, size)
+            joined = b"".join(map(stored.__getitem__, chosen.nonzero()[0].tolist()))
+            rows[chosen] = np.frombuffer(joined, kind).reshape(-1, size)
         wanted[pages] = (pages - np.arange(len(pages))) * per_page
         return keys, rows.reshape(-1, self.width), numbers - wanted.take(page_of)
 

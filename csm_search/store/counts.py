@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csm_search.arrays import Floats, Numbers, firsts, tally
-from csm_search.store.rows import Entries
+from csm_search.arrays import Floats, Numbers, firsts, ranges, tally
+from csm_search.store.rows import FLAG_BITS, Entries
 
 # Sums of ratios are kept in fixed point: integers come out the same after any history, and floats do not.
 _ONE = 1 << 30
@@ -43,20 +43,53 @@ class Counts(NamedTuple):
         return np.asarray((self.twice + self.more + 0.5) / (self.documents + 2))
 
 
-def count(entries: Numbers, sentences: Numbers = np.empty(0, np.uint32)) -> tuple[Numbers, Numbers]:  # noqa: B008
-    """The terms in some rows' values, ascending, and a row of `Counts` for each."""
-    values, times = tally(entries)
-    kinds = Entries(values, times)
-    is_first = firsts(kinds.term)
-    terms, place = kinds.term[is_first].astype(np.intp), is_first.cumsum() - 1
+class Tally(NamedTuple):
+    """The distinct values of some rows, ascending, and how often each comes."""
+
+    values: Numbers
+    times: Numbers
+
+    def terms(self) -> Numbers:
+        """Of rows of `Entries`: the distinct terms, ascending."""
+        terms = self.values >> FLAG_BITS
+        return terms.compress(firsts(terms)).astype(np.intp)
+
+    def by_frequency(self) -> Numbers:
+        """For each of `terms`, the first four of its `Counts`."""
+        entries = Entries(*self)
+        place = firsts(entries.term).cumsum() - 1
+        table = np.zeros((place.max(initial=-1) + 1, 4), np.intp)
+        np.add.at(table.ravel(), place * 4 + entries.frequency, self.times)
+        return table
+
+    def between(self, low: Numbers, width: int) -> tuple["Tally", Numbers]:
+        """The values in each of some ranges in turn, and the place of each value's range."""
+        low = low.astype(self.values.dtype)
+        start, end = self.values.searchsorted(low), self.values.searchsorted(low + (width - 1), "right")
+        at = ranges(start, end - start)
+        return Tally(self.values.take(at), self.times.take(at)), np.arange(len(low)).repeat(end - start)
+
+
+def count(terms: Numbers, entries: Tally, sentences: Tally | None = None) -> Numbers:
+    """A row of `Counts` for each of some terms."""
     table = np.zeros((len(terms), len(Counts._fields)), np.int64)
     columns = Counts._make(table.T)
+    (values, times), place = entries.between(terms << FLAG_BITS, 1 << FLAG_BITS)
+    kinds = Entries(values, times)
     np.add.at(table.ravel(), place * table.shape[1] + kinds.frequency, times)
     columns.free[:] = np.bincount(place, times * kinds.free, len(terms))
     columns.titles[:] = np.bincount(place, times * (kinds.in_title & (kinds.frequency > 0)), len(terms))
-    mentioned, times = tally(sentences[sentences > 0])
-    columns.sentences[terms.searchsorted(mentioned)] = times
-    return terms, table
+    if sentences is not None:
+        (values, times), place = sentences.between(terms, 1)
+        columns.sentences[place] = times * (values > 0)
+    return table
+
+
+def count_all(entries: Numbers, sentences: Numbers | None = None) -> tuple[Numbers, Numbers]:
+    """The terms in some rows' values, ascending, and a row of `Counts` for each."""
+    tallied = Tally(*tally(entries))
+    terms = tallied.terms()
+    return terms, count(terms, tallied, None if sentences is None else Tally(*tally(sentences)))
 
 
 class Shares(NamedTuple):
@@ -70,12 +103,10 @@ class Shares(NamedTuple):
 
     def plus(self, table: Numbers, sign: int = 1) -> "Shares":
         """With these rows of `Counts` counted in, or out."""
-        counts = Counts.of(table)
-        held = counts.documents.nonzero()[0]
-        once, twice, documents = (
-            column.take(held) for column in (counts.once, counts.twice, counts.documents)
-        )
-        change = len(held), (once * _ONE // documents).sum(), ((once + twice) * _ONE // documents).sum()
+        once, twice, more = (table[:, column].astype(np.int64) for column in (1, 2, 3))
+        documents = once + twice + more
+        sums = ((part * _ONE // np.maximum(documents, 1)).sum() for part in (once, once + twice))
+        change = np.count_nonzero(documents), *sums
         return Shares._make(old + sign * int(more) for old, more in zip(self, change, strict=True))
 
     @property

@@ -119,7 +119,7 @@ class Environment:
         for table in Table:
             start = b""
             while entries := self.read(partial(_some_entries, table, start)):
-                new.write(partial(Transaction.put_many, table=table, entries=entries, append=True))
+                new.write(partial(Transaction.put_many, table=table, entries=entries))
                 start = entries[-1][0]
         if new.read(Transaction.checksums) != self.read(Transaction.checksums):
             raise IndexFormatError("the index is damaged. Run `check`")

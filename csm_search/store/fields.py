@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from csm_search.documents import Fields
-from csm_search.store.tables import Table
+from csm_search.store import vocabulary
 from csm_search.store.transaction import Transaction
 from csm_search.text.words import FIELD
 
@@ -50,13 +50,13 @@ def keys(fields: Fields) -> dict[str, str]:
 
 def keys_from(txn: Transaction, start: str = FIELD) -> Iterator[str]:
     """The keys that the index holds and that start so, in order."""
-    return (found.decode() for found, _ in txn.items(Table.KEY_TERM, start.encode()))
+    return (entry.name for entry in vocabulary.entries(txn, start) if entry.name == entry.key)
 
 
 def names(txn: Transaction) -> list[str]:
     """The fields that some document has."""
-    found, start = [], FIELD.encode()
-    while (entry := txn.seek(Table.KEY_TERM, start)) and bytes(entry[0]).startswith(FIELD.encode()):
-        start = bytes(entry[0]).partition(b"\t")[0] + b"\n"
-        found.append(start[len(FIELD) : -1].decode())
+    found, start = [], FIELD
+    while (key := vocabulary.first_key_from(txn, start)).startswith(FIELD):
+        start = key.partition("\t")[0] + "\n"
+        found.append(start[len(FIELD) : -1])
     return found

@@ -8,15 +8,7 @@ from csm_search.arrays import Mask, Numbers, firsts
 from csm_search.store import postings, rows
 from csm_search.store.batch import Analysed
 from csm_search.store.rows import Entries, Row
-
-
-class Forms(NamedTuple):
-    """What the vocabulary says of each form."""
-
-    term: Numbers
-    spelling: Numbers
-    """The spelling's own number, or 0 for a term's first."""
-    is_term: Mask
+from csm_search.store.vocabulary import Forms
 
 
 class LaidOut(NamedTuple):

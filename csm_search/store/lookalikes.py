@@ -8,7 +8,6 @@ from functools import cache
 
 from csm_search.store import readings, vocabulary
 from csm_search.store.snapshot import Snapshot
-from csm_search.store.tables import Table
 from csm_search.text import sounds
 from csm_search.text.words import STEM
 
@@ -51,8 +50,7 @@ def read_as(snapshot: Snapshot, reading: str) -> set[str]:
 def letters_after(snapshot: Snapshot, start: str, first: str, last: str) -> Iterator[str]:
     """Those of a range of characters that follow `start` in some key."""
     while True:
-        entry = snapshot.txn.seek(Table.KEY_TERM, (start + first).encode())
-        key = "" if entry is None else str(entry[0], "utf-8")
+        key = vocabulary.first_key_from(snapshot.txn, start + first)
         if not key.startswith(start) or not first <= (letter := key[len(start) :][:1]) <= last:
             return
         yield letter
@@ -61,12 +59,6 @@ def letters_after(snapshot: Snapshot, start: str, first: str, last: str) -> Iter
 
 def words_starting(snapshot: Snapshot, start: str) -> dict[str, str]:
     """The words in an alphabet whose stems start so, in lower case, each with its stem's key."""
-    found = {}
-    prefix = (STEM + start).encode()
-    for key, entry in snapshot.txn.items(Table.KEY_TERM, prefix):
-        found[bytes(entry[4:]) or key] = key
-    for name, _ in snapshot.txn.items(Table.SPELLING_NUMBER, prefix):
-        key, _, spelling = name.partition(vocabulary.SPELT)
-        found[spelling] = key
     # A stop word has no spelling but its key.
-    return {spelling.decode().lower().removeprefix(STEM): key.decode() for spelling, key in found.items()}
+    entries = vocabulary.entries(snapshot.txn, STEM + start)
+    return {entry.spelling.lower().removeprefix(STEM): entry.key for entry in entries}

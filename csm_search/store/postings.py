@@ -4,19 +4,22 @@ A commit writes its postings as one new segment, so it never rewrites a long lis
 merged as they gather. A removed document's postings stay until their segment is rewritten, and readers skip
 them. No count is taken from here, so they never show in a score.
 
-A segment is cut into blocks of whole lists: the number of terms, the terms, the end of each term's list,
-then the entries. An entry is the document's offset in the segment, and what `packed` gives, 16 bits each.
+A segment is cut into small blocks of whole lists. A block holds words of 32 bits: the number of its terms,
+the terms, the end of each term's list, then the postings. A posting is the document's offset in the segment
+and what `packed` gives, 16 bits each. So that a block compresses well, terms, ends and offsets are stored as
+steps from the one before, and the words' first bytes go together, then their second, and so on.
 """
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
-from csm_search.arrays import Mask, Numbers, firsts
-from csm_search.store.codecs import number_key
+from csm_search.arrays import Mask, Numbers, firsts, run_sizes
+from csm_search.store.codecs import Bytes, compress, decompress, number_key
 from csm_search.store.columns import DOCUMENT_SIZES
 from csm_search.store.tables import Table
 from csm_search.store.totals import Segment, Totals
@@ -24,7 +27,7 @@ from csm_search.store.transaction import Transaction
 
 MAX_SEGMENT_DOCUMENTS = 1 << 16
 _MAX_MERGED_POSTINGS = 8_000_000  # bounds a merge's memory and time
-_BLOCK_ENTRIES = 8192
+_BLOCK_WORDS = 400
 _MERGE_FACTOR = 3
 _MAX_FREQUENCY = (1 << 13) - 1
 
@@ -63,30 +66,43 @@ def read(txn: Transaction, totals: Totals, term: int) -> Postings:
     """The live documents that hold the term."""
     lists, bases, stale = [], [], False
     for segment in totals.segments:
-        key = (segment.id << 32 | term).to_bytes(8)
+        key = _key(segment, term)
         found = txn.seek(Table.BLOCK_POSTINGS, key)
         if found is None or found[0][:4] != key[:4]:
             continue
-        block = found[1].cast("I")
-        terms = block[0]
-        place = bisect_left(block, term, 1, terms)
-        if block[place] == term:
-            base = 1 + 2 * terms
-            lists.append(
-                block[base + (block[terms + place - 1] if place > 1 else 0) : base + block[terms + place]]
-            )
+        terms, ends, words = _recent_block(found[1].tobytes())
+        if terms[place := bisect_left(terms, term)] == term:
+            lists.append(words[ends[place - 1] if place else 0 : ends[place]])
             bases.append(segment.first)
             stale |= segment.removed > 0
-    entries = np.frombuffer(b"".join(lists), np.uint16)
-    documents = entries[1::2].astype(np.intp)
+    halves = np.frombuffer(b"".join(lists), np.uint16)
+    documents = halves[1::2].astype(np.intp)
     if any(bases):
-        documents += bases[0] if len(bases) == 1 else np.array(bases).repeat([len(part) for part in lists])
-    listed = Postings(documents, entries[::2])
-    return (
-        listed.select(DOCUMENT_SIZES.look_up(txn, documents, totals.next_document)[:, 0] > 0)
-        if stale
-        else listed
-    )
+        documents += np.array(bases).repeat(list(map(len, lists)))
+    listed = Postings(documents, halves[::2])
+    if stale:
+        return listed.select(DOCUMENT_SIZES.look_up(txn, documents, totals.next_document)[:, 0] > 0)
+    return listed
+
+
+def _key(segment: Segment, last_term: int) -> bytes:
+    return (segment.id << 32 | last_term).to_bytes(8)
+
+
+def _block(stored: Bytes) -> tuple[memoryview, memoryview, memoryview]:
+    """Its terms, the ends of their lists, and the postings."""
+    planes = np.frombuffer(decompress(stored), np.uint8).reshape(4, -1)
+    joined = np.empty(planes.size, np.uint8)
+    joined[::4], joined[1::4], joined[2::4], joined[3::4] = planes[0], planes[1], planes[2], planes[3]
+    words = joined.view(np.uint32)
+    start = 1 + 2 * words.item(0)
+    terms, ends = np.add.accumulate(words[1:start].reshape(2, -1), axis=1)
+    offsets = words[start:].view(np.uint16)[1::2]
+    np.add.accumulate(offsets, out=offsets, dtype=np.uint16)  # it wraps around where a list begins
+    return terms.data, ends.data, words[start:].data
+
+
+_recent_block = lru_cache(maxsize=1024)(_block)
 
 
 def append(txn: Transaction, totals: Totals, term: Numbers, document: Numbers, entry: Numbers) -> None:
@@ -138,17 +154,16 @@ def _merge(txn: Transaction, totals: Totals, segments: list[Segment]) -> list[Se
 
 def live_postings(txn: Transaction, segment: Segment) -> tuple[Numbers, Numbers, Numbers]:
     """The term, document and entry of each of a segment's postings, but for removed documents'."""
-    terms, lists = [], []
-    for _, value in _blocks(txn, segment):
-        block = np.frombuffer(value, np.uint32)
-        count = int(block[0])
-        terms.append(block[1 : 1 + count].repeat(np.diff(block[1 + count : 1 + 2 * count], prepend=0)))
-        lists.append(block[1 + 2 * count :])
-    term, entries = np.concatenate(terms), np.concatenate(lists)
+    blocks = [_block(stored) for _, stored in _blocks(txn, segment)]
+    terms, ends, words = map(np.concatenate, zip(*blocks, strict=True))
+    sizes: Numbers = np.diff(ends.astype(np.intp), prepend=0)
+    opening = np.cumsum([0, *(len(block[0]) for block in blocks[:-1])])
+    sizes[opening] = ends.take(opening)
+    term, offset, entry = terms.astype(np.uint32).repeat(sizes), words >> 16, words.astype(np.uint16)
     if segment.removed:
-        live = (DOCUMENT_SIZES.get(txn, np.arange(segment.first, segment.end))[:, 0] > 0)[entries >> 16]
-        term, entries = term[live], entries[live]
-    return term, (entries >> 16) + np.uint32(segment.first), entries.astype(np.uint16)
+        live = (DOCUMENT_SIZES.get(txn, np.arange(segment.first, segment.end))[:, 0] > 0)[offset]
+        term, offset, entry = term[live], offset[live], entry[live]
+    return term, offset + np.uint32(segment.first), entry
 
 
 def _blocks(txn: Transaction, segment: Segment) -> Iterator[tuple[bytes, memoryview]]:
@@ -156,20 +171,25 @@ def _blocks(txn: Transaction, segment: Segment) -> Iterator[tuple[bytes, memoryv
 
 
 def _write(txn: Transaction, totals: Totals, term: Numbers, document: Numbers, entry: Numbers) -> Segment:
-    first = int(document.min())
+    segment = Segment(totals.next_segment, int(document.min()), int(document.max()) + 1, len(term), 0)
+    totals.next_segment += 1
     both = np.empty(len(term), np.int64)
     halves = both.view(np.uint32).reshape(-1, 2)
-    halves[:, 0], halves[:, 1] = (document - first) << 16 | entry, term
+    halves[:, 0], halves[:, 1] = (document - segment.first) << 16 | entry, term
     both.sort()
-    entries, term = halves.T
-    bounds = np.concatenate((firsts(term).nonzero()[0], [len(term)]))
-    terms = term[bounds[:-1]]
-    blocks = (bounds[:-1] + 2 * np.arange(len(terms))) // _BLOCK_ENTRIES
-    segment = Segment(totals.next_segment, first, int(document.max()) + 1, len(term), 0)
-    totals.next_segment += 1
-    for low, high in pairwise([*firsts(blocks).nonzero()[0].tolist(), len(terms)]):
-        ends = bounds[low + 1 : high + 1] - bounds[low]
-        parts = ([high - low], terms[low:high], ends, entries[bounds[low] : bounds[high]])
-        block = np.concatenate(parts, dtype=np.uint32, casting="unsafe")
-        txn.put(Table.BLOCK_POSTINGS, number_key(segment.id) + number_key(int(terms[high - 1])), block.data)
+    words, term = halves.T
+    starts = firsts(term).nonzero()[0]
+    terms, sizes, bounds = term.take(starts), run_sizes(starts, len(term)), np.append(starts, len(term))
+    opening = firsts((starts + 2 * np.arange(len(terms))) // _BLOCK_WORDS).nonzero()[0]
+    steps, stepped = np.diff(terms, prepend=np.uint32(0)), words.copy()
+    stepped[1:] -= words[:-1] & 0xFFFF0000
+    steps[opening], stepped[starts[opening]] = terms[opening], words[starts[opening]]
+
+    def block(low: int, high: int) -> tuple[bytes, bytes]:
+        parts = [high - low], steps[low:high], sizes[low:high], stepped[bounds[low] : bounds[high]]
+        planes = np.concatenate(parts, dtype=np.uint32, casting="unsafe").view(np.uint8).reshape(-1, 4).T
+        return _key(segment, terms.item(high - 1)), compress(planes.tobytes())
+
+    ranges = pairwise([*opening.tolist(), len(terms)])
+    txn.put_many(Table.BLOCK_POSTINGS, starmap(block, ranges))
     return segment

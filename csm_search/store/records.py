@@ -89,8 +89,8 @@ def append(txn: Transaction, entries: list[Entry], heads: list[Head], bodies: li
     keys = [number_key(entry.number) for entry in entries]
     values = (key + entry.digest + entry.source for key, entry in zip(keys, entries, strict=True))
     txn.put_many(Table.ID_DOCUMENT, sorted(zip((text_key(head.id) for head in heads), values, strict=True)))
-    txn.put_many(Table.DOCUMENT_HEAD, zip(keys, map(pack, heads), strict=True), append=True)
-    txn.put_many(Table.DOCUMENT_BODY, zip(keys, bodies, strict=True), append=True)
+    txn.put_many(Table.DOCUMENT_HEAD, zip(keys, map(pack, heads), strict=True))
+    txn.put_many(Table.DOCUMENT_BODY, zip(keys, bodies, strict=True))
     txn.put_many(
         Table.SOURCE_DOCUMENTS, ((entry.source + key, b"") for key, entry in zip(keys, entries, strict=True))
     )

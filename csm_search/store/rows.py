@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from csm_search.arrays import Mask, Numbers
 from csm_search.errors import IndexFormatError
+from csm_search.store.codecs import from_varints, varints
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
 
@@ -20,6 +21,9 @@ class Row(IntEnum):
     DIGESTS = 3  # of each of its sentences, 64 bits each, with those that are set aside last
     ASIDE = 4  # `Entries` for each sentence that is set aside, with a 0 after each
 
+
+# `related` reads hundreds of the first two rows for one query, so only `OTHERS` is packed into bytes.
+_NUMBER_TYPES = tuple(map(np.dtype, (np.uint32, np.uint32, np.uint8, np.int64, np.uint32)))
 
 FLAG_BITS = 4
 _FREQUENCY, _FREE, _IN_TITLE = 0b11, 0b100, 0b1000
@@ -69,12 +73,13 @@ def _keys(documents: Numbers, rows: Numbers) -> list[bytes]:
 def read(txn: Transaction, documents: Numbers, row: Row) -> Entries:
     """One row of each of these live documents."""
     rows: list[Any] = txn.get_many(Table.DOCUMENT_ROWS, _keys(documents, np.array([row])))
-    number = np.dtype(np.int64 if row is Row.DIGESTS else np.uint32)
+    number = _NUMBER_TYPES[row]
     try:
         values = np.frombuffer(b"".join(rows), number)
     except (TypeError, ValueError):
         raise IndexFormatError("the index is damaged: a document's row is bad. Run `rebuild`") from None
-    return Entries(values, np.fromiter(map(len, rows), np.intp, len(rows)) // number.itemsize)
+    sizes = np.fromiter(map(len, rows), np.intp, len(rows)) // number.itemsize
+    return _from_gaps(values, sizes) if row is Row.OTHERS else Entries(values, sizes)
 
 
 def delete(txn: Transaction, documents: Numbers) -> None:
@@ -82,12 +87,35 @@ def delete(txn: Transaction, documents: Numbers) -> None:
         txn.delete(Table.DOCUMENT_ROWS, key)
 
 
-def cut(values: Numbers, sizes: Numbers) -> list[memoryview]:
-    """`Entries` as a row for each document."""
-    return [values.data[start:end] for start, end in pairwise([0, *sizes.cumsum().tolist()])]
+def encoded(rows: dict[Row, Entries]) -> list[bytes]:
+    """All the rows of each document in turn."""
+    stored = rows | {Row.OTHERS: _as_gaps(*rows[Row.OTHERS])}
+    return list(chain.from_iterable(zip(*(_cut(*stored[row]) for row in Row), strict=True)))
 
 
-def append(txn: Transaction, documents: Numbers, rows: dict[Row, Entries]) -> None:
-    """Write the rows of new documents."""
-    values = chain.from_iterable(zip(*(cut(*rows[row]) for row in Row), strict=True))
-    txn.put_many(Table.DOCUMENT_ROWS, zip(_keys(documents, np.array(Row)), values, strict=True), append=True)
+def append(txn: Transaction, documents: Numbers, rows: list[bytes]) -> None:
+    """Write the `encoded` rows of new documents."""
+    txn.put_many(Table.DOCUMENT_ROWS, zip(_keys(documents, np.array(Row)), rows, strict=True))
+
+
+def _cut(values: Numbers, sizes: Numbers) -> list[bytes]:
+    joined, ends = values.tobytes(), sizes.cumsum() * values.itemsize
+    return [joined[start:end] for start, end in pairwise([0, *ends.tolist()])]
+
+
+def _as_gaps(values: Numbers, sizes: Numbers) -> Entries:
+    """Ascending rows in half the bytes: each row's first value, and then its steps."""
+    gaps, ends = np.diff(values, prepend=np.uint32(0)), sizes.cumsum()
+    starts = (ends - sizes)[sizes > 0]
+    gaps[starts] = values.take(starts)
+    stream, byte_ends = varints(gaps)
+    return Entries(stream, np.diff(np.append(0, byte_ends).take(ends), prepend=0))
+
+
+def _from_gaps(stream: Numbers, byte_sizes: Numbers) -> Entries:
+    gaps, byte_ends = from_varints(stream)
+    ends = byte_ends.searchsorted(byte_sizes.cumsum(), "right")
+    sizes = np.diff(ends, prepend=0)
+    # The running sums wrap around, which their differences undo.
+    sums = np.append(np.uint32(0), gaps).cumsum(dtype=np.uint32)
+    return Entries(sums[1:] - sums.take(ends - sizes).repeat(sizes), sizes)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
-from csm_search.arrays import Numbers
+from csm_search.arrays import Numbers, tally
 from csm_search.errors import InputError
 from csm_search.scope import Scope
 from csm_search.store import counts, fields, postings, records, rows, vocabulary
+from csm_search.store.cache import Memo
 from csm_search.store.columns import DOCUMENT_SIZES
-from csm_search.store.counts import Shares
+from csm_search.store.counts import Shares, Tally
 from csm_search.store.postings import Postings
 from csm_search.store.restoring import Restored
 from csm_search.store.rows import Entries, Row
@@ -20,18 +20,6 @@ from csm_search.store.transaction import Transaction
 from csm_search.text.words import FIELD
 
 _FIELDS_NAMED = 30
-
-
-class Tallies(NamedTuple):
-    terms: Numbers
-    """Ascending, from a 0 that stands for the terms that are not there."""
-    table: Numbers
-    shares: Shares
-
-    def look_up(self, terms: Numbers) -> Numbers:
-        places = self.terms.searchsorted(terms, "right") - 1
-        places[self.terms.take(places) != terms] = 0
-        return np.take(self.table, places, axis=0)
 
 
 class Selection:
@@ -59,7 +47,10 @@ class Selection:
             mentions=sizes.mentions + back.mentions,
             repeated=sizes.repeated - back.count,
         )
-        self._counted: Tallies | None = None
+        self.memo: Memo = {}
+        """What `remembered` functions keep for this scope."""
+        self._tallies: dict[Row, Tally] = {}
+        self._shares: Shares | None = None
 
     def _fields(self, txn: Transaction, totals: Totals) -> str:
         """Name the fields of the documents that are in scope so far, and so give away no others."""
@@ -87,24 +78,27 @@ class Selection:
         wanted[documents] = True
         self.mask &= wanted
 
-    def counted(self, txn: Transaction) -> Tallies:
-        """One pass over the documents' rows, which search alone does not need."""
-        if self._counted is None:
-            documents = self.mask.nonzero()[0]
-            in_terms, in_sentences, in_others = (
-                self.rows_of(txn, documents, row).values for row in (Row.TERMS, Row.SENTENCES, Row.OTHERS)
-            )
-            (terms, table), (others, other_table) = (
-                counts.count(in_terms, in_sentences),
-                counts.count(in_others),
-            )
-            every = np.concatenate(([0], terms, others))
-            order = every.argsort(kind="stable")
-            whole = np.concatenate(
-                (np.zeros((1, table.shape[1])), table, other_table), dtype=np.uint32, casting="unsafe"
-            )
-            self._counted = Tallies(every.take(order), whole.take(order, axis=0), Shares().plus(table))
-        return self._counted
+    def _tally(self, txn: Transaction, row: Row) -> Tally:
+        """One pass over the documents' rows of one kind, when it is first needed."""
+        if row not in self._tallies:
+            self._tallies[row] = Tally(*tally(self.rows_of(txn, self.mask.nonzero()[0], row).values))
+        return self._tallies[row]
+
+    def terms(self, txn: Transaction) -> Numbers:
+        """The numbers that some document in scope holds."""
+        return np.append(self._tally(txn, Row.TERMS).terms(), self._tally(txn, Row.OTHERS).terms())
+
+    def counts(self, txn: Transaction, terms: Numbers) -> Numbers:
+        """A row of `Counts` for each."""
+        table = counts.count(terms, self._tally(txn, Row.TERMS), self._tally(txn, Row.SENTENCES))
+        if len(others := np.flatnonzero(~table.any(axis=1))):
+            table[others] = counts.count(terms.take(others), self._tally(txn, Row.OTHERS))
+        return table
+
+    def shares(self, txn: Transaction) -> Shares:
+        if self._shares is None:
+            self._shares = Shares().plus(self._tally(txn, Row.TERMS).by_frequency())
+        return self._shares
 
 
 def _holders(txn: Transaction, totals: Totals, keys: Iterable[str]) -> Numbers:

@@ -8,7 +8,7 @@ from csm_search.arrays import Mask, Numbers
 from csm_search.documents import Document
 from csm_search.scope import EVERYTHING, Scope
 from csm_search.store import postings, records, rows, vocabulary
-from csm_search.store.cache import Memo, remembered, shared_memo
+from csm_search.store.cache import Memo, remembered
 from csm_search.store.columns import DOCUMENT_SIZES, TERM_COUNTS
 from csm_search.store.counts import Counts
 from csm_search.store.postings import NOWHERE, Postings
@@ -19,6 +19,19 @@ from csm_search.store.transaction import Transaction
 from csm_search.text.term_list import TermList, term_list
 
 PLAIN_COUNTS = "plain counts"
+_SCOPES_KEPT = 16
+
+_totals = remembered()(Totals.load)
+
+
+@remembered(_SCOPES_KEPT)
+def _selection(txn: Transaction, scope: Scope) -> Selection:
+    return Selection(txn, _totals(txn), scope)
+
+
+@remembered()
+def _listed(txn: Transaction) -> TermList:
+    return term_list(Snapshot(txn).term_list())
 
 
 class Snapshot:
@@ -32,15 +45,13 @@ class Snapshot:
 
     def __init__(self, txn: Transaction, scope: Scope = EVERYTHING) -> None:
         self.txn = txn
-        self.totals: Totals = txn.memo.get(Totals) or txn.memo.setdefault(Totals, Totals.load(txn))
+        self.totals: Totals = _totals(txn)
         self.memo: Memo = txn.memo
         """What `remembered` functions keep."""
         self._selection: Selection | None = None
         if scope is not EVERYTHING and scope != EVERYTHING:
-            self.memo = shared_memo(txn.memo, scope)
-            if Selection not in self.memo:
-                self.memo[Selection] = Selection(txn, self.totals, scope)
-            self._selection = self.memo[Selection]
+            self._selection = _selection(txn, scope)
+            self.memo = self._selection.memo
         self.sizes: Sizes = self._selection.sizes if self._selection else self.totals.sizes
         """`sizes.documents` is the formulas' n."""
 
@@ -52,7 +63,7 @@ class Snapshot:
     @property
     def weights(self) -> tuple[float, float]:
         """The CSM weights of a term that a document holds once, and twice."""
-        return (self._selection.counted(self.txn).shares if self._selection else self.totals.shares).weights
+        return (self._selection.shares(self.txn) if self._selection else self.totals.shares).weights
 
     # Terms
 
@@ -78,7 +89,7 @@ class Snapshot:
 
     def _table(self, terms: Numbers) -> Numbers:
         if self._selection:
-            return self._selection.counted(self.txn).look_up(terms)
+            return self._selection.counts(self.txn, terms)
         return TERM_COUNTS.look_up(self.txn, terms, self.totals.next_term)
 
     def holding(self, keys: Iterable[str]) -> list[int]:
@@ -89,7 +100,8 @@ class Snapshot:
     def frequent(self, min_documents: int) -> tuple[Numbers, Counts]:
         """The numbers that so many documents hold, search's keys and spellings among them."""
         if self._selection:
-            terms, table, _ = self._selection.counted(self.txn)
+            terms = self._selection.terms(self.txn)
+            table = self._table(terms)
         else:
             terms, table = np.arange(self.totals.next_term), TERM_COUNTS.all(self.txn, self.totals.next_term)
         enough = table[:, :4].sum(axis=1) >= max(min_documents, 1)
@@ -148,9 +160,7 @@ class Snapshot:
         return tuple(self.txn.value("terms") or ())
 
     def listed(self) -> TermList:
-        memo = self.txn.memo
-        found: TermList = memo.get(TermList) or memo.setdefault(TermList, term_list(self.term_list()))
-        return found
+        return _listed(self.txn)
 
     def has_plain_counts(self) -> bool:
         """Whether repeated text counts in every document, as in the paper."""

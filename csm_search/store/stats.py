@@ -54,7 +54,7 @@ def stats(snapshot: Snapshot, file_bytes: int) -> Stats:
     txn, sizes = snapshot.txn, snapshot.sizes
     return Stats(
         documents=sizes.documents,
-        terms=txn.count(Table.KEY_TERM) - sum(1 for _ in fields.keys_from(txn, FIELD)),
+        terms=snapshot.totals.keys - sum(1 for _ in fields.keys_from(txn, FIELD)),
         candidates=snapshot.totals.shares.terms,
         postings=sizes.postings,
         descriptions=descriptions.count(txn, snapshot.in_scope),

@@ -8,10 +8,9 @@ from enum import StrEnum, auto
 
 class Table(StrEnum):
     NAME_VALUE = auto()  # totals, the term list, notes, trained models -> msgpack
-    KEY_TERM = auto()  # a term's key -> its number, and the spelling that it first came with
-    SPELLING_NUMBER = auto()  # a term's key, NUL, another spelling -> a number of its own
-    READING_KEYS = auto()  # a reading in katakana, NUL, a short term's key -> nothing
-    TERM_KEYS = auto()  # page -> a line for each number: its key in one of those two, or nothing
+    VOCABULARY = auto()  # a `SortedSet` of terms' keys and spellings, with their numbers
+    READINGS = auto()  # a `SortedSet`: a reading in katakana, NUL, a short term's key
+    TERM_NAMES = auto()  # page -> a line for each number: its name in the vocabulary, or nothing
     UNUSED_TERMS = auto()  # term numbers to use again -> nothing
     TERM_COUNTS = auto()  # page -> `Counts` for each term
     BLOCK_POSTINGS = auto()  # segment and the block's last term -> the posting lists of a run of terms
@@ -20,7 +19,7 @@ class Table(StrEnum):
     DOCUMENT_BODY = auto()  # document number -> the whole document, compressed
     DOCUMENT_SIZES = auto()  # page -> `Sizes` and a date for each document
     DOCUMENT_ROWS = auto()  # document number and `Row` -> its terms, sentences, other keys or digests
-    SENTENCE_HOLDERS = auto()  # a sentence's digest and the rank of a document that has it -> its number
+    SENTENCE_HOLDERS = auto()  # a `SortedSet`: a sentence's digest, and the rank and number of a document
     SOURCE_STATE = auto()  # hash of a source's name -> name, fingerprint and document counts
     SOURCE_DOCUMENTS = auto()  # that hash and a document number -> nothing
     TERM_RULES = auto()  # the keys of the term or pair that a rule is on -> the rule

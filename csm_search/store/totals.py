@@ -43,6 +43,8 @@ class Totals:
     next_document: int = 0
     next_term: int = 1
     """No term has the number 0, which ends a sentence in a row."""
+    keys: int = 0
+    """Those in the vocabulary now."""
     next_segment: int = 0
     segments: list[Segment] = field(default_factory=list)
 

@@ -3,9 +3,11 @@
 A table's checksum is the sum of its entries' CRCs, so a write changes it without reading other entries.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 from zlib import crc32
 
@@ -106,19 +108,18 @@ class Transaction:
         self._count(table, key, crc32(value, crc32(key)))
         self._raw.put(key, value, db=self._tables[table])
 
-    def put_many(self, table: Table, entries: Iterable[tuple[bytes, Bytes]], append: bool = False) -> None:
-        """With `append`, which is faster, the keys must ascend from beyond the table's last."""
-        cursor, rest = self._raw.cursor(self._tables[table]), iter(entries)
-        while some := dict(islice(rest, _ENTRIES_AT_ONCE)):
-            seeds = list(map(crc32, some))
-            change = sum(map(crc32, some.values(), seeds))
-            if not append:
-                held = zip(map(cursor.get, some), seeds, strict=True)
-                change -= sum([crc32(old, seed) for old, seed in held if old is not None])
-            given, added = cursor.putmulti(some.items(), append=append)
-            if append and given != added:
-                raise IndexFormatError(f"the index is damaged: table {table} is out of order")
-            self._changes[table] = self._changes.get(table, 0) + change
+    def put_many(self, table: Table, entries: Iterable[tuple[bytes, Bytes]]) -> None:
+        """Keys beyond the table's last are appended, which is quicker and fills each page."""
+        cursor, rest = self._cursor(table), iter(entries)
+        while some := sorted(dict(islice(rest, _ENTRIES_AT_ONCE)).items()):
+            inside = bisect_right(some, bytes(cursor.key()), key=itemgetter(0)) if cursor.last() else 0
+            for key, value in some[:inside]:
+                self.put(table, key, value)
+            if beyond := some[inside:]:
+                if cursor.putmulti(beyond, append=True)[1] != len(beyond):
+                    raise IndexFormatError(f"the index is damaged: table {table} is out of order")
+                change = sum([crc32(value, crc32(key)) for key, value in beyond])
+                self._changes[table] = self._changes.get(table, 0) + change
 
     def delete(self, table: Table, key: bytes) -> None:
         self._count(table, key, 0)

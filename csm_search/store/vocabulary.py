@@ -3,17 +3,23 @@
 A term's entry holds the spelling that it first came with. Each other spelling is an entry of its own, with
 a number and so a document count. The first spelling's count is what those leave of the term's, so the
 usual term, which has one spelling, costs nothing more.
+
+An entry is a name, two NULs, a number of four bytes, and a term's first spelling unless that is its key.
+A term's name is its key. Another spelling's is the key, NUL and the spelling, so it follows its term.
 """
 
-from collections.abc import Callable
-from itertools import islice, pairwise
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise, repeat
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.arrays import Numbers, firsts
+from csm_search.arrays import Mask, Numbers, firsts
 from csm_search.store import readings
-from csm_search.store.codecs import MAX_KEY_BYTES, number_keys
+from csm_search.store.cache import remembered
+from csm_search.store.codecs import Bytes, compress, decompress, number_key, number_keys
+from csm_search.store.sorted_sets import SortedSet
 from csm_search.store.strings import Strings
 from csm_search.store.tables import Table
 from csm_search.store.totals import Totals
@@ -22,41 +28,72 @@ from csm_search.text.words import STEM
 
 Objects = NDArray[np.object_]
 
-SPELT = b"\0"
-_KEYS_PER_PAGE = 16
+_ENTRIES = SortedSet(Table.VOCABULARY)
+_END_OF_NAME = b"\0\0"
+_NAMES_PER_PAGE = 64
+_PAGES_KEPT = 4096
 
 
-def is_term(key: str) -> bool:
-    """Whether a numbered entry is a term, and neither a key for search nor a spelling."""
-    return key[0] != STEM and "\0" not in key
+class Entry(NamedTuple):
+    name: str
+    number: int
+    spelling: str
+
+    @property
+    def key(self) -> str:
+        return self.name.partition("\0")[0]
+
+
+def _decoded(entry: bytes) -> Entry:
+    name, _, rest = entry.partition(_END_OF_NAME)
+    text = name.decode()
+    return Entry(text, int.from_bytes(rest[:4]), rest[4:].decode() or text.rpartition("\0")[2])
+
+
+def is_term(name: str) -> bool:
+    """Whether it is a term's, and neither a key for search nor a spelling."""
+    return name[0] != STEM and "\0" not in name
 
 
 def number_of(txn: Transaction, key: str) -> int | None:
-    raw = key.encode()
-    entry = txn.get(Table.KEY_TERM, raw) if 0 < len(raw) <= MAX_KEY_BYTES else None
-    return None if entry is None else int.from_bytes(entry[:4])
+    start = key.encode() + _END_OF_NAME
+    entry = _ENTRIES.first_from(txn, start)
+    return int.from_bytes(entry[len(start) : len(start) + 4]) if entry.startswith(start) else None
+
+
+def first_key_from(txn: Transaction, start: str) -> str:
+    """The first key at or after `start`. Empty if there is none."""
+    return _ENTRIES.first_from(txn, start.encode()).partition(b"\0")[0].decode()
 
 
 def begins_a_key(txn: Transaction, start: str) -> bool:
-    raw = start.encode()
-    entry = txn.seek(Table.KEY_TERM, raw) if 0 < len(raw) <= MAX_KEY_BYTES else None
-    return entry is not None and entry[0][: len(raw)] == raw
+    return bool(start) and first_key_from(txn, start).startswith(start)
+
+
+def entries(txn: Transaction, start: str = "") -> Iterator[Entry]:
+    """The terms and spellings whose names start so, in order."""
+    return map(_decoded, _ENTRIES.starting_with(txn, start.encode()))
 
 
 def starting_with(txn: Transaction, start: str) -> dict[str, int]:
     """The keys that start so, in order, and their numbers."""
-    raw = start.encode()
-    entries = txn.items(Table.KEY_TERM, raw) if len(raw) <= MAX_KEY_BYTES else ()
-    return {key.decode(): int.from_bytes(entry[:4]) for key, entry in entries}
+    split = (entry.partition(b"\0") for entry in _ENTRIES.starting_with(txn, start.encode()))
+    return {key.decode(): int.from_bytes(rest[1:5]) for key, _, rest in split if not rest[0]}
+
+
+def _names(page: Bytes) -> list[bytes]:
+    return decompress(page).split(b"\n")
+
+
+@remembered(_PAGES_KEPT)
+def _page_of_names(txn: Transaction, page: int) -> tuple[bytes, ...]:
+    return tuple(_names(txn.require(Table.TERM_NAMES, number_key(page))))
 
 
 def keys_of(txn: Transaction, terms: Numbers) -> list[str]:
-    pages, places = np.divmod(terms, _KEYS_PER_PAGE)
-    stored = txn.require_many(Table.TERM_KEYS, number_keys(pages))
-    return [
-        page.tobytes().split(b"\n", at + 1)[at].decode()
-        for page, at in zip(stored, places.tolist(), strict=True)
-    ]
+    """A writer may call it only once no more names will be added."""
+    size = _NAMES_PER_PAGE
+    return [_page_of_names(txn, term // size)[term % size].decode() for term in terms.tolist()]
 
 
 def spellings_of(txn: Transaction, key: str, holders: Callable[[Numbers], Numbers]) -> list[str]:
@@ -64,107 +101,125 @@ def spellings_of(txn: Transaction, key: str, holders: Callable[[Numbers], Number
 
     `holders` says how many documents hold each of some numbers.
     """
-    raw = key.encode()
-    entry = txn.require(Table.KEY_TERM, raw)
-    first = str(entry[4:], "utf-8") or key
-    near = txn.seek(Table.SPELLING_NUMBER, prefix := raw + SPELT)
-    if near is None or near[0][: len(prefix)] != prefix:
-        return [first]
-    others = list(txn.items(Table.SPELLING_NUMBER, prefix))
-    total, *counts = holders(np.frombuffer(b"".join([entry[:4], *(n for _, n in others)]), ">u4")).tolist()
-    spellings = [name[len(prefix) :].decode() for name, _ in others]
-    counted = [(total - sum(counts), first), *zip(counts, spellings, strict=True)]
+    start = key.encode() + b"\0"
+    found = list(_ENTRIES.starting_with(txn, start))
+    if len(found) == 1:
+        return [found[0][len(start) + 5 :].decode() or key]
+    _, numbers, spellings = zip(*map(_decoded, found), strict=True)
+    total, *counts = holders(np.array(numbers)).tolist()
+    counted = zip([total - sum(counts), *counts], spellings, strict=True)
     return [spelling for count, spelling in sorted(counted, reverse=True) if count]
 
 
-def enter(
-    txn: Transaction, totals: Totals, keys: Strings, spellings: Objects, uses: Numbers
-) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-    """For each form: its term, and its spelling's own number or 0.
+class Forms(NamedTuple):
+    """What the vocabulary says of each of some forms. A form is a key in one of its spellings."""
 
-    A spelling is empty if it equals the key. Of new terms, the most used get the lowest numbers, which
-    keeps the terms that queries meet most on few pages.
-    """
+    term: Numbers
+    spelling: Numbers
+    """The spelling's own number, or 0 for a term's first."""
+    is_term: Mask
+
+
+def enter(txn: Transaction, totals: Totals, keys: Strings, spellings: Objects, uses: Numbers) -> Forms:
+    """A spelling is empty if it equals the key. A new term's first spelling is that of its most used form."""
     # The forms come in sorted runs, which a stable sort merges.
     order = keys.codes.argsort(kind="stable")
     is_first = firsts(keys.codes.take(order))
-    of_form = np.empty(len(order), np.intp)
+    starts, of_form = is_first.nonzero()[0], np.empty(len(order), np.intp)
     of_form[order] = is_first.cumsum() - 1
-    most_used = np.zeros(np.count_nonzero(is_first), np.int64)
-    np.maximum.at(most_used, of_form, uses << 32 | np.arange(len(order)))
-    most_used &= 0xFFFFFFFF
-    names = keys.take(most_used).objects()
-    terms, first_spellings = _enter(
-        txn, totals, Table.KEY_TERM, names, spellings[most_used], np.bincount(of_form, uses)
-    )
+    most_used = np.maximum.reduceat(uses.take(order) << 32 | order, starts) & 0xFFFFFFFF
+    terms = _looked_up(txn, keys.take(most_used).objects(), spellings[most_used], np.bincount(of_form, uses))
+    new_keys = terms.names[terms.numbers == 0].tolist()
+    readings.enter(txn, new_keys)
+    totals.keys += len(new_keys)
 
-    other = order[(spellings != first_spellings[of_form]).take(order)]
-    pairs = zip(names[of_form[other]].tolist(), spellings[other].tolist(), strict=True)
-    spelt = [key + SPELT + (spelling or key) for key, spelling in pairs]
-    places = {name: place for place, name in enumerate(sorted(dict.fromkeys(spelt)))}
-    of_other = np.fromiter(map(places.__getitem__, spelt), np.intp, len(spelt))
+    other = (spellings != terms.spellings[of_form]).nonzero()[0]
+    pairs = zip(terms.names[of_form[other]].tolist(), spellings[other].tolist(), strict=True)
+    named = [key + b"\0" + (spelling or key) for key, spelling in pairs]
+    places = {name: place for place, name in enumerate(sorted(dict.fromkeys(named)))}
+    of_other = np.fromiter(map(places.__getitem__, named), np.intp, len(named))
     names, nothing = np.fromiter(places, object, len(places)), np.full(len(places), b"", object)
-    numbers, _ = _enter(
-        txn, totals, Table.SPELLING_NUMBER, names, nothing, np.bincount(of_other, uses[other])
-    )
+    spelt = _looked_up(txn, names, nothing, np.bincount(of_other, uses[other]))
+
+    numbers = _add_new(txn, totals, _Names._make(map(np.append, terms, spelt)))
     spelling = np.zeros(len(order), np.uint32)
-    spelling[other] = numbers[of_other]
-    return terms.take(of_form), spelling
+    spelling[other] = numbers.take(len(starts) + of_other)
+    return Forms(numbers.take(of_form), spelling, ~keys.start_with(STEM))
 
 
-def _enter(
-    txn: Transaction, totals: Totals, table: Table, names: Objects, spellings: Objects, uses: Numbers
-) -> tuple[NDArray[np.uint32], Objects]:
-    """The number and first spelling of each name. The names ascend."""
-    numbers = np.empty(len(names), np.uint32)
-    empty = txn.count(table) == 0
-    entries = [] if empty else txn.copies(table, names.tolist())
-    known = np.zeros(len(names), np.bool_) if empty else np.fromiter(map(bool, entries), np.bool_)
-    old = [entry for entry in entries if entry]
-    numbers[known] = np.frombuffer(b"".join([entry[:4] for entry in old]), ">u4")
-    spellings[known] = np.array([entry[4:] for entry in old], object)
+class _Names(NamedTuple):
+    names: Objects
+    numbers: Numbers
+    """0 for a new name."""
+    spellings: Objects
+    uses: Numbers
 
-    new = np.flatnonzero(~known)
-    by_use = new[np.argsort(-np.minimum(uses[new], 0x7FFF).astype(np.int16), kind="stable")]
-    reused = [key for key, _ in islice(txn.items(Table.UNUSED_TERMS), len(new))]
+
+def _stored(txn: Transaction, names: list[bytes]) -> dict[int, bytes]:
+    """The entries of some ascending names, by their places."""
+    found = _ENTRIES.find(txn, names)
+    return {at: entry for at, entry in found.items() if entry.startswith(_END_OF_NAME, len(names[at]))}
+
+
+def _looked_up(txn: Transaction, names: Objects, spellings: Objects, uses: Numbers) -> _Names:
+    """A known name keeps the spelling that it has. The names ascend."""
+    found = _stored(txn, names.tolist())
+    known = np.fromiter(found, np.intp, len(found))
+    rests = [entry.partition(_END_OF_NAME)[2] for entry in found.values()]
+    numbers = np.zeros(len(names), np.uint32)
+    numbers[known] = np.frombuffer(b"".join([rest[:4] for rest in rests]), ">u4")
+    spellings[known] = np.array([rest[4:] for rest in rests], object)
+    return _Names(names, numbers, spellings, uses)
+
+
+def _add_new(txn: Transaction, totals: Totals, given: _Names) -> Numbers:
+    """Every name's number. The most used get the lowest, so the terms that queries meet are on few pages."""
+    names, numbers, spellings, uses = given
+    new = np.flatnonzero(numbers == 0)
+    by_use = new.take(np.argsort(-np.minimum(uses.take(new), 0x7FFF).astype(np.int16), kind="stable"))
+    numbers[by_use] = _free_numbers(txn, totals, len(new))
+    _set_names(txn, numbers[by_use], names[by_use].tolist())
+    parts = names[new].tolist(), repeat(_END_OF_NAME), number_keys(numbers[new]), spellings[new].tolist()
+    _ENTRIES.add(txn, sorted(map(b"".join, zip(*parts, strict=False))))
+    return numbers
+
+
+def _free_numbers(txn: Transaction, totals: Totals, count: int) -> Numbers:
+    """Ascending."""
+    reused = [key for key, _ in islice(txn.items(Table.UNUSED_TERMS), count)]
     for key in reused:
         txn.delete(Table.UNUSED_TERMS, key)
-    fresh = np.arange(totals.next_term, totals.next_term + len(new) - len(reused))
+    fresh = np.arange(count - len(reused)) + totals.next_term
     totals.next_term += len(fresh)
-    numbers[by_use] = np.concatenate((np.frombuffer(b"".join(reused), ">u4"), fresh))
-    _set_keys(txn, numbers[by_use], names[by_use].tolist())
-    values = map(bytes.__add__, number_keys(numbers[new]), spellings[new].tolist())
-    txn.put_many(table, zip(names[new].tolist(), values, strict=True), append=empty)
-    if table is Table.KEY_TERM:
-        readings.enter(txn, names[new].tolist())
-    return numbers, spellings
+    return np.concatenate((np.frombuffer(b"".join(reused), ">u4"), fresh))
 
 
-def _set_keys(txn: Transaction, numbers: Numbers, keys: list[bytes]) -> None:
+def _set_names(txn: Transaction, numbers: Numbers, names: list[bytes]) -> None:
     """The numbers ascend."""
-    pages, places = np.divmod(numbers, _KEYS_PER_PAGE)
+    pages, places = np.divmod(numbers, _NAMES_PER_PAGE)
     starts = firsts(pages).nonzero()[0]
-    entries = []
+    changed = []
     for page, (start, end) in zip(
-        number_keys(pages[starts]), pairwise([*starts.tolist(), len(keys)]), strict=True
+        number_keys(pages[starts]), pairwise([*starts.tolist(), len(names)]), strict=True
     ):
-        lines = keys[start:end]
-        if len(lines) < _KEYS_PER_PAGE:
-            stored = txn.get(Table.TERM_KEYS, page)
-            lines = [b""] * _KEYS_PER_PAGE if stored is None else stored.tobytes().split(b"\n")
-            for place, key in zip(places[start:end].tolist(), keys[start:end], strict=True):
-                lines[place] = key
-        entries.append((page, b"\n".join(lines)))
-    txn.put_many(Table.TERM_KEYS, entries)
+        lines = names[start:end]
+        if len(lines) < _NAMES_PER_PAGE:
+            stored = txn.get(Table.TERM_NAMES, page)
+            lines = [b""] * _NAMES_PER_PAGE if stored is None else _names(stored)
+            for place, name in zip(places[start:end].tolist(), names[start:end], strict=True):
+                lines[place] = name
+        changed.append((page, compress(b"\n".join(lines))))
+    txn.put_many(Table.TERM_NAMES, changed)
 
 
-def drop(txn: Transaction, terms: Numbers) -> None:
+def drop(txn: Transaction, totals: Totals, terms: Numbers) -> None:
     """Forget terms and spellings, ascending, that no document holds.
 
     A number can be used again at once: its old postings are all of removed documents.
     """
-    for number, key in zip(number_keys(terms), keys_of(txn, terms), strict=True):
-        txn.delete(Table.SPELLING_NUMBER if "\0" in key else Table.KEY_TERM, key.encode())
-        readings.drop(txn, key)
-        txn.put(Table.UNUSED_TERMS, number, b"")
-    _set_keys(txn, terms, [b""] * len(terms))
+    names = sorted(map(str.encode, keys_of(txn, terms)))
+    _ENTRIES.remove(txn, _stored(txn, names).values())
+    readings.drop(txn, names)
+    totals.keys -= sum(b"\0" not in name for name in names)
+    txn.put_many(Table.UNUSED_TERMS, ((number, b"") for number in number_keys(terms)))
+    _set_names(txn, terms, [b""] * len(terms))

@@ -9,7 +9,7 @@ from csm_search.arrays import Numbers
 from csm_search.store import counts, descriptions, postings, records, rows, sources, vocabulary
 from csm_search.store.batch import Analysed, Batch, NewDocument, SourceEnd, analyse
 from csm_search.store.columns import DOCUMENT_SIZES, TERM_COUNTS
-from csm_search.store.layout import Forms, lay_out
+from csm_search.store.layout import lay_out
 from csm_search.store.repeats import Repeats
 from csm_search.store.rows import Entries, Row
 from csm_search.store.snapshot import Snapshot
@@ -17,7 +17,7 @@ from csm_search.store.sources import SourceRecord, source_key
 from csm_search.store.strings import Strings
 from csm_search.store.totals import Sizes, Totals
 from csm_search.store.transaction import Transaction
-from csm_search.text.words import STEM
+from csm_search.store.vocabulary import Forms
 
 _DOCUMENTS_AT_ONCE = 2_000
 
@@ -57,7 +57,7 @@ class Writer:
         if self._emptied:
             # Only now, since a replaced document brings most of its terms back.
             terms = np.unique(np.concatenate(self._emptied))
-            vocabulary.drop(self._txn, terms[~TERM_COUNTS.get(self._txn, terms).any(axis=1)])
+            vocabulary.drop(self._txn, self._totals, terms[~TERM_COUNTS.get(self._txn, terms).any(axis=1)])
         postings.tidy(self._txn, self._totals, fully=merge_fully)
         for record in self._sources.values():
             sources.save(self._txn, record)
@@ -118,7 +118,7 @@ class Writer:
             row: Entries._make(map(np.concatenate, zip(*(part.rows[row] for part in laid), strict=True)))
             for row in Row
         }
-        rows.append(txn, numbers, stored)
+        rows.append(txn, numbers, [row for part in laid for row in rows.encoded(part.rows)])
         self._count(numbers, stored, np.concatenate([part.sizes for part in laid]), +1)
 
     def _add_records(self, documents: list[NewDocument]) -> Numbers:
@@ -136,13 +136,11 @@ class Writer:
     def _enter(self, parts: list[Analysed]) -> list[Forms]:
         """Put the parts' forms into the vocabulary."""
         keys = Strings.concatenate([part.keys for part in parts])
-        spellings = np.array([line for part in parts for line in part.spellings.splitlines()], object)
+        spellings = np.array(b"".join([part.spellings for part in parts]).splitlines(), object)
         uses = [np.bincount(part.postings.form, minlength=len(part.keys.codes)) for part in parts]
-        terms, spelt = vocabulary.enter(self._txn, self._totals, keys, spellings, np.concatenate(uses))
+        forms = vocabulary.enter(self._txn, self._totals, keys, spellings, np.concatenate(uses))
         bounds = np.cumsum(list(map(len, uses[:-1])), dtype=int)
-        return list(
-            map(Forms, *(np.split(column, bounds) for column in (terms, spelt, ~keys.start_with(STEM))))
-        )
+        return list(map(Forms, *(np.split(column, bounds) for column in forms)))
 
     def _remove(self, ids: Iterable[str]) -> list[records.Entry]:
         txn = self._txn
@@ -161,7 +159,7 @@ class Writer:
             rows.delete(txn, numbers)
             if self._repeats:
                 digests, sizes = stored[Row.DIGESTS]
-                self._repeats.remove(digests, np.arange(len(some)).repeat(sizes), some)
+                self._repeats.remove(digests, np.arange(len(some)).repeat(sizes), some, numbers)
             sizes = DOCUMENT_SIZES.get(txn, numbers).astype(np.int64)
             postings.forget(self._totals, numbers, sizes[:, Sizes._fields.index("postings")])
             self._count(numbers, stored, sizes, -1)
@@ -173,10 +171,10 @@ class Writer:
         DOCUMENT_SIZES.add(txn, numbers, sign * sizes)
         change = (sign * sizes.sum(axis=0)).tolist()
         totals.sizes = Sizes._make(map(sum, zip(totals.sizes, change, strict=False)))
-        terms, table = counts.count(stored[Row.TERMS].values, stored[Row.SENTENCES].values)
+        terms, table = counts.count_all(stored[Row.TERMS].values, stored[Row.SENTENCES].values)
         before = self._add_counts(terms, sign * table)
         totals.shares = totals.shares.plus(before, -1).plus(before + sign * table)
-        terms, table = counts.count(stored[Row.OTHERS].values)
+        terms, table = counts.count_all(stored[Row.OTHERS].values)
         self._add_counts(terms, sign * table)
 
     def _add_counts(self, terms: Numbers, change: Numbers) -> Numbers:

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import lmdb
 import pytest
+import zstandard
 
 from csm_search import CsmError, Index, IndexFormatError, IndexNotFoundError
 from csm_search.store.tables import Table
@@ -237,7 +238,13 @@ def test_no_word_of_a_removed_document_is_in_the_files_after_compact(tmp_path):
     index.add(documents(", ".join(names[:2000]), ", ".join(names[2000:])))
     index.remove(["0"])
     index.compact()
-    left = set(re.findall(b"(?=([a-z]{12}))", b"".join(file.read_bytes() for file in tmp_path.iterdir())))
+    stored = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    unpacked = [stored]
+    for frame in re.finditer(re.escape(zstandard.FRAME_HEADER), stored):
+        with suppress(zstandard.ZstdError):
+            unpacked.append(zstandard.decompress(stored[frame.start() :]))
+    left = set(re.findall(b"(?=([a-z]{12}))", b" ".join(unpacked)))
+    assert left >= {name.encode() for name in names[2000:]}
     assert not left & {name.encode() for name in names[:2000]}
     assert index.search(names[-1])[0].id == "1" and index.check().faults == ()
 
