@@ -40,7 +40,7 @@ def _is_number(value: Any, whole: bool, low: float, high: float) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class SearchSettings:
-    """docs/search.md has the formulas in which these stand."""
+    """docs/ranking.md has the formulas in which these stand."""
 
     k1: float = 1.2
     b: float = 0.75

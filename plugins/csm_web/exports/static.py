@@ -23,6 +23,7 @@ _OUR_OPENINGS = (_JSON_OPENING, b"/*! csm-search ")
 # A look-up of two words is to stay under 20 KB. It reads five shards at most: one for the whole, and for
 # each word one for its spelling and one for its record.
 _SHARD_BYTES = 3_900
+# With fewer records to a shard, long ones would only multiply the files, which hosts limit.
 _FEW_RECORDS = 8
 
 
@@ -113,9 +114,7 @@ def _shards(records: dict[str, bytes]) -> list[bytes]:
             groups[checksum % count].append(member)
         # One line: `sync` over the built site would take several for damaged JSON Lines.
         shards = [_JSON_OPENING + b'"terms":{%s}}\n' % b",".join(group) for group in groups]
-        # More files would hardly help a shard that a few long records fill.
-        crowded = (shard for shard, group in zip(shards, groups, strict=True) if len(group) > _FEW_RECORDS)
-        if all(len(shard) <= _SHARD_BYTES for shard in crowded):
+        if max(map(len, shards)) <= _SHARD_BYTES or count * _FEW_RECORDS >= len(members):
             return shards
         count *= 2
 

@@ -181,6 +181,11 @@ def test_one_huge_record_does_not_multiply_the_files(tmp_path):
     assert export_static([*chain(300), huge], tmp_path).files < 100
 
 
+def test_records_with_pages_do_not_multiply_the_files(tmp_path):
+    pages = (("長い見出し" * 8, "/articles/1/"),) * 5
+    assert export_static([replace(entry, pages=pages) for entry in chain(2_000)], tmp_path).files < 300
+
+
 def test_a_terms_pages_hold_the_whole_term_and_a_term_without_any_is_not_offered(index):
     texts = {
         "whole": "市立図書館は月曜に休む。",
