@@ -8,8 +8,7 @@ from pathlib import Path
 
 from csm_search.documents import Document, Problem
 from csm_search.errors import InputError
-from csm_search.formats.lists.judgments import Judgments, read_judgments
-from csm_search.formats.lists.topics import read_topics
+from csm_search.formats.lists.collection import Judgments, read_judgments, read_topics
 from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions, format_of
 from csm_search.formats.reading import read_file
 from csm_search.formats.records.fields import MissingField

@@ -8,7 +8,7 @@ from sys import intern
 
 from csm_search.errors import InputError
 from csm_search.evaluation.systems import System
-from csm_search.formats.lists.judgments import Judgments
+from csm_search.formats.lists.collection import Judgments
 from csm_search.index import Index
 from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.expansion import label

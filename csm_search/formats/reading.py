@@ -18,7 +18,7 @@ from csm_search.formats.publishing import moment_of, verdict, withheld
 from csm_search.formats.records.articles import article_fields, articles
 from csm_search.formats.records.streaming import read_records
 from csm_search.formats.records.trec import read_trec
-from csm_search.formats.refusals import LeftOutError, Unpublished, problem_of
+from csm_search.formats.refusals import LeftOutError, Unpublished, UnreadableError, problem_of
 from csm_search.formats.settings import Settings, key
 from csm_search.formats.sites.places import Place
 from csm_search.formats.unpacking import read_bytes
@@ -53,14 +53,18 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Docume
 
 def read_articles(file: BinaryIO, kind: str, name: str, options: ReadOptions) -> Iterator[Document | Problem]:
     """Stream a file of records. One that is not meant to be found is an `Unpublished`."""
-    if kind == "trec":
-        return read_trec(file, name)
-    if kind == "wordpress":
-        from csm_search.formats.records.wordpress import read_wordpress
+    try:
+        if kind == "trec":
+            yield from read_trec(file, name)
+        elif kind == "wordpress":
+            from csm_search.formats.records.wordpress import read_wordpress
 
-        return read_wordpress(file, name)
-    records = read_records(file, name, article_fields(options), table=kind in ("csv", "tsv"))
-    return articles(records, name, options)
+            yield from read_wordpress(file, name)
+        else:
+            records = read_records(file, name, article_fields(options), table=kind in ("csv", "tsv"))
+            yield from articles(records, name, options)
+    except UnreadableError as error:
+        yield problem_of(name, error)
 
 
 def read_page(file: BinaryIO, kind: str, name: str, options: ReadOptions, place: Place) -> Reading:

@@ -46,9 +46,9 @@ class Survey:
         """The indexed files to remove, and those that are not there but are kept."""
         removed: list[str] = []
         kept: list[str] = []
-        for name, place in self._absent.items():
-            folders = {folder or "/" for folder in lineage(place)}
-            if not place or folders & self.walk.unreadable or folders.isdisjoint(self.given):
+        for name, location in self._absent.items():
+            folders = {folder or "/" for folder in lineage(location)}
+            if not location or folders & self.walk.unreadable or folders.isdisjoint(self.given):
                 continue
             (removed if folders & self._sure or folders & self.walk.barred else kept).append(name)
         return removed, kept
@@ -67,9 +67,10 @@ class Survey:
                 self.problems.append(Problem(path, "no such file or folder"))
             else:
                 self.problems += [lost(root) for root in unfound if within(root.location, location)]
-                plain = os.path.abspath(path)
-                whole = plain if os.path.realpath(plain) == location else location
-                roots.admit(whole, for_path(options, whole, several=len(paths) > 1))
+                # Links are kept, unless a `..` after one makes the absolute path lead elsewhere.
+                absolute = os.path.abspath(path)
+                kept = absolute if os.path.realpath(absolute) == location else location
+                roots.admit(kept, for_path(options, kept, several=len(paths) > 1))
                 self.given[location] = path
         roots.arrange()
 
@@ -77,8 +78,8 @@ class Survey:
         """A failed build or export must not empty the index."""
         found = location not in self.walk.empty
         if os.path.isdir(location):
-            places = [] if found else [at for at in self._absent.values() if within(at, location)]
-            had = set(map(os.path.basename, places))
+            absent = [] if found else [at for at in self._absent.values() if within(at, location)]
+            had = set(map(os.path.basename, absent))
             empty = bool(had) and not _withdrawn(had, location)
         elif empty := found and os.path.getsize(location) == 0:
             self.walk.files = {name: it for name, it in self.walk.files.items() if it.location != location}

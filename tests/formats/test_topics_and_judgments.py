@@ -1,8 +1,7 @@
 import pytest
 
 from csm_search import InputError
-from csm_search.formats.lists.judgments import read_judgments
-from csm_search.formats.lists.topics import read_topics
+from csm_search.formats.lists.collection import read_judgments, read_topics
 
 
 def write(folder, name, text, encoding="utf-8"):

@@ -107,3 +107,10 @@ def test_a_menu_and_footer_are_never_related_terms(cli, write, indexed):
     cli("add", "docs")
     assert cli("related", "茶", "--json").json[0]["term"] == "急須"
     assert {document.text for document in indexed().values()} == set(texts)
+
+
+def test_a_page_in_a_folder_whose_name_is_not_utf8_leaves_when_it_is_excluded(cli, write, indexed):
+    write({os.fsdecode(b"docs/\x92\x83/old/a.md"): "tea", "docs/b.md": "cup"})
+    cli("add", "docs")
+    cli("add", "docs", "--exclude", "old/")
+    assert list(indexed()) == ["docs/b.md"]

@@ -1,12 +1,11 @@
-"""A user's term list: one term a line, or the first column of a table."""
+"""Lists of terms or of queries: one a line, or the first column of a table."""
 
 import re
 from pathlib import Path
 
 from csm_search.formats.decoding import read_text
-from csm_search.formats.lists.rows import filled_cells
 from csm_search.formats.options import format_of
-from csm_search.formats.records.tables import cells
+from csm_search.formats.records.tables import cells, filled_cells
 from csm_search.formats.settings import fold
 
 MAX_TERM_LIST_BYTES = 20_000_000

@@ -64,6 +64,14 @@ def cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in found]
 
 
+def filled_cells(line: str, separator: str) -> list[str]:
+    """The same without the empty cells at the end, which spreadsheets add."""
+    found = cells(line, separator)
+    while found and not found[-1]:
+        found.pop()
+    return found
+
+
 def _column(header: list[str], field: Field) -> int | None:
     names = [fold(name) for name in header]
     return next((names.index(fold(name)) for name in field.names if fold(name) in names), None)

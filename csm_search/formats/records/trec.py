@@ -8,7 +8,6 @@ from typing import BinaryIO, NamedTuple
 from csm_search.documents import Document, Problem
 from csm_search.errors import InputError
 from csm_search.formats.decoding import MAX_RECORD_CHARACTERS, Text, fault_of
-from csm_search.formats.refusals import UnreadableError, problem_of
 from csm_search.formats.wrapping import BLANK_LINES, join_lines
 
 _TAG = re.compile(r"<(/?[a-zA-Z][\w-]*+)[^<>]*>|<!--[^<>]*-->")
@@ -67,11 +66,8 @@ def tagged_texts(markup: str) -> list[tuple[str, str]]:
 
 
 def read_trec(file: BinaryIO, source: str) -> Iterator[Document | Problem]:
-    try:
-        for element in elements(Text(file).lines(), source, "DOC"):
-            yield element if isinstance(element, Problem) else _document(element, source)
-    except UnreadableError as error:
-        yield problem_of(source, error)
+    for element in elements(Text(file).lines(), source, "DOC"):
+        yield element if isinstance(element, Problem) else _document(element, source)
 
 
 def _document(element: Element, source: str) -> Document | Problem:

@@ -10,7 +10,7 @@ from csm_search.formats.decoding import MAX_RECORD_CHARACTERS, TOO_LONG
 from csm_search.formats.options import ReadOptions
 from csm_search.formats.records.articles import articles
 from csm_search.formats.records.fields import MissingField, Record
-from csm_search.formats.refusals import UnreadableError, problem_of
+from csm_search.formats.refusals import UnreadableError
 from csm_search.formats.unpacking import unpacked
 
 _CHUNK_BYTES = 1 << 16
@@ -48,8 +48,6 @@ def _records(file: BinaryIO, source: str) -> Iterator[Record | Problem]:
             yield MissingField(source, "the XML is not a WordPress export")
     except ParseError as error:
         yield Problem(source, f"not valid XML: {error}", error.position[0])
-    except UnreadableError as error:
-        yield problem_of(source, error)
 
 
 def _record(item: Element) -> Record:

@@ -22,8 +22,8 @@ WHOLE = "whole file"
 class BrokenSettingsError(Exception):
     """What the settings would leave out cannot be known."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
+        self.problem = Problem(str(path), cause, line)
 
 
 class Files:
@@ -48,7 +48,7 @@ class Files:
             except (OSError, UnreadableError) as error:
                 self.read[path] = problem_of(str(path), error)
         if isinstance(found := self.read[path], Problem):
-            raise BrokenSettingsError(found)
+            raise BrokenSettingsError(path, found.cause, found.line)
         return found
 
 

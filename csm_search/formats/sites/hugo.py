@@ -8,19 +8,11 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from csm_search.documents import Problem
 from csm_search.formats.options import format_of
 from csm_search.formats.publishing import moment_of, verdict, withheld
 from csm_search.formats.settings import Settings, key
 from csm_search.formats.sites.files import WHOLE, BrokenSettingsError, Files
-from csm_search.formats.sites.site import (
-    DATED_NAME,
-    EXCLUDED,
-    Site,
-    as_folder,
-    filled,
-    matches,
-)
+from csm_search.formats.sites.site import DATED_NAME, EXCLUDED, Site, as_folder, filled, matches
 
 _SYNTAXES = ("toml", "yaml", "yml", "json")
 _CONFIGS = [f"{stem}.{syntax}" for stem in ("hugo", "config") for syntax in _SYNTAXES]
@@ -143,9 +135,7 @@ class Hugo(Site):
         try:
             return any(re.search(rule, str(self.content / path)) for rule in self.config.texts("ignorefiles"))
         except re.error as error:
-            raise BrokenSettingsError(
-                Problem(str(self.content), f"ignoreFiles cannot be read: {error}")
-            ) from error
+            raise BrokenSettingsError(self.content, f"ignoreFiles cannot be read: {error}") from error
 
     def inherited(self, path: PurePosixPath, files: Files) -> Settings:
         found = Settings()

@@ -13,6 +13,7 @@ from csm_search.formats.sites.site import (
     EXCLUDED,
     MACHINERY,
     Site,
+    WithoutAddresses,
     as_file,
     filled,
     matches,
@@ -126,14 +127,11 @@ class Jekyll(Site):
         return "" if ":" in (permalink := page.text("permalink")) else permalink
 
 
-class Hexo(Site):
+class Hexo(WithoutAddresses):
     def refusal(self, path: PurePosixPath, files: Files) -> str:
         if matches(path, self.config.texts("exclude")):
             return EXCLUDED
         return MACHINERY if any(part.startswith("_") and part != "_posts" for part in path.parts) else ""
-
-    def address(self, path: PurePosixPath, page: Settings | None) -> str | None:
-        return None
 
 
 def _categories(path: PurePosixPath, page: Settings) -> list[str]:

@@ -4,18 +4,11 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from csm_search.documents import Problem
 from csm_search.formats.options import format_of
 from csm_search.formats.pages.anchors import python_markdown_anchors
 from csm_search.formats.settings import Settings, key
 from csm_search.formats.sites.files import BrokenSettingsError, Files
-from csm_search.formats.sites.site import (
-    EXCLUDED,
-    Site,
-    as_file,
-    as_folder,
-    matches,
-)
+from csm_search.formats.sites.site import EXCLUDED, Site, as_file, as_folder, matches
 
 _CONFIGS = ("mkdocs.yml", "mkdocs.yaml")
 _MAX_PARENTS = 10
@@ -51,9 +44,7 @@ class MkDocs(Site):
         try:
             return [GitIgnoreSpec.from_lines("\n".join(texts).split("\n")).match_file for texts in lists]
         except ValueError as error:
-            raise BrokenSettingsError(
-                Problem(str(self.content), f"exclude_docs or draft_docs: {error}")
-            ) from error
+            raise BrokenSettingsError(self.content, f"exclude_docs or draft_docs: {error}") from error
 
     def inherited(self, path: PurePosixPath, files: Files) -> Settings:
         found = Settings()

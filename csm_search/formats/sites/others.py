@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from csm_search.formats.options import format_of
 from csm_search.formats.settings import Settings
 from csm_search.formats.sites.files import WHOLE, Files
-from csm_search.formats.sites.site import EXCLUDED, MACHINERY, Site, matches
+from csm_search.formats.sites.site import EXCLUDED, MACHINERY, Site, WithoutAddresses, matches
 
 _DOCS_ROUTE = re.compile(r"""\bdocs:\s*\{[^{}]*?routeBasePath:\s*['"](.*?)/?['"]""")
 _NUMBER_PREFIX = re.compile(r"(?<![^/])\d+\s*[-_.]+\s*(?=[^-_.\s\d])")
@@ -46,13 +46,6 @@ def _says_published(path: Path) -> bool:
     return False
 
 
-class _WithoutAddresses(Site):
-    """Its addresses come from code, or from another host."""
-
-    def address(self, path: PurePosixPath, page: Settings | None) -> str | None:
-        return None
-
-
 class Sphinx(Site):
     def owns(self, path: PurePosixPath) -> bool:
         kind = format_of(path.name)
@@ -74,7 +67,7 @@ class Sphinx(Site):
         return [make_id(explicit or text) for text, explicit in headings]
 
 
-class Pelican(_WithoutAddresses):
+class Pelican(WithoutAddresses):
     def refusal(self, path: PurePosixPath, files: Files) -> str:
         ignored = any(matches(part, self.config.texts("ignorefiles")) for part in path.parts)
         return EXCLUDED if ignored or matches(path, self.config.texts("articleexcludes")) else ""
@@ -102,7 +95,7 @@ class Docusaurus(Site):
         return self.prefix + "/".join(part for part in page_path.parts if part != "/")
 
 
-class Eleventy(_WithoutAddresses):
+class Eleventy(WithoutAddresses):
     def owns(self, path: PurePosixPath) -> bool:
         return "_site" not in path.parts
 
@@ -117,7 +110,7 @@ class Eleventy(_WithoutAddresses):
         return found
 
 
-class ZennBook(_WithoutAddresses):
+class ZennBook(WithoutAddresses):
     def refusal(self, path: PurePosixPath, files: Files) -> str:
         if not self.config.flag("published"):
             return "draft"

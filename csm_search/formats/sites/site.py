@@ -80,6 +80,13 @@ class Site:
         return bool(self.config.flag("future") or self.config.flag("buildfuture"))
 
 
+class WithoutAddresses(Site):
+    """A site whose addresses come from code, or from another host."""
+
+    def address(self, path: PurePosixPath, page: Settings | None) -> str | None:
+        return None
+
+
 def as_file(path: PurePosixPath) -> str:
     return re.sub(r"(?i)(?<![^/])(_?index|readme)\.html?$", "", str(path))
 
