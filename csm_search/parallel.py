@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -38,7 +39,26 @@ def ordered_map(
     # Forked workers start at once, and do not run the caller's main module again.
     context = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(cores, context, _follow_parent, (os.getpid(),)) as pool:
+        with _interrupt_deferred():
+            pool.submit(int)  # the first job forks every worker
         yield from _pipeline(pool, function, chain(first, rest), _AHEAD_PER_CORE * cores)
+
+
+@contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    """A pool that Ctrl-C stops while it starts never tells its workers to end, and Python waits for them."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    caught: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: caught.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if caught:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _pipeline(

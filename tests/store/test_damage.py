@@ -1,8 +1,10 @@
 import json
 import mmap
+import os
 import random
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -23,6 +25,7 @@ from csm_search import CsmError, Index
 from csm_search.ingest import loading
 from tests.corpus import bulk
 loading._MAX_COMMIT_POSTINGS, loading._JOB_DOCUMENTS = 5000, 100
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job is born ignoring it
 if limit := int(sys.argv[2]):
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
@@ -34,8 +37,8 @@ except CsmError as error:
 """
 
 
-def start_add(path, pytestconfig, limit=0):
-    command = [sys.executable, "-c", ADD, str(path), str(limit)]
+def start_add(path, pytestconfig, limit=0, first=""):
+    command = [sys.executable, "-c", first + ADD, str(path), str(limit)]
     process = subprocess.Popen(command, cwd=pytestconfig.rootpath, stdout=-1, stderr=-1, text=True)
     process.stdout.readline()
     return process
@@ -87,6 +90,15 @@ def test_a_stopped_add_leaves_a_whole_index_and_a_second_run_finishes(tmp_path, 
     time.sleep(delay)
     process.send_signal(9 if stop == "kill" else 2)
     process.communicate(timeout=60)  # returns only once the workers have closed the pipes too
+    assert_whole_and_finishes(tmp_path)
+
+
+@pytest.mark.skipif(os.cpu_count() == 1, reason="one core starts no workers")
+def test_ctrl_c_while_the_workers_start_ends_the_add(tmp_path, pytestconfig):
+    at_fork = "import os; os.register_at_fork(after_in_child=lambda: os.kill(os.getppid(), 2))"
+    process = start_add(tmp_path, pytestconfig, first=at_fork)
+    _, message = process.communicate(timeout=60)
+    assert process.returncode == -signal.SIGINT and "Exception ignored" not in message
     assert_whole_and_finishes(tmp_path)
 
 
