@@ -57,10 +57,10 @@ class Tally(NamedTuple):
     def by_frequency(self) -> Numbers:
         """For each of `terms`, the first four of its `Counts`."""
         entries = Entries(*self)
-        place = firsts(entries.term).cumsum() - 1
-        table = np.zeros((place.max(initial=-1) + 1, 4), np.intp)
-        np.add.at(table.ravel(), place * 4 + entries.frequency, self.times)
-        return table
+        place = firsts(entries.term).cumsum(dtype=np.int32) - 1
+        table = np.zeros((4, place.max(initial=-1) + 1), np.intp)
+        np.add.at(table.ravel(), entries.frequency * table.shape[1] + place, self.times)
+        return table.T
 
     def between(self, low: Numbers, width: int) -> tuple["Tally", Numbers]:
         """The values in each of some ranges in turn, and the place of each value's range."""
@@ -103,11 +103,17 @@ class Shares(NamedTuple):
 
     def plus(self, table: Numbers, sign: int = 1) -> "Shares":
         """With these rows of `Counts` counted in, or out."""
-        once, twice, more = (table[:, column].astype(np.int64) for column in (1, 2, 3))
+        once, twice, more = (np.ascontiguousarray(table[:, column], np.int64) for column in (1, 2, 3))
         documents = once + twice + more
-        sums = ((part * _ONE // np.maximum(documents, 1)).sum() for part in (once, once + twice))
-        change = np.count_nonzero(documents), *sums
-        return Shares._make(old + sign * int(more) for old, more in zip(self, change, strict=True))
+        several = (documents > 1).nonzero()[0]
+
+        def summed(part: Numbers) -> int:
+            """Of part / documents. Most terms are in one document, and need no division."""
+            shared = part.take(several)
+            return int((shared * _ONE // documents.take(several)).sum() + (part.sum() - shared.sum()) * _ONE)
+
+        change = int(np.count_nonzero(documents)), summed(once), summed(once + twice)
+        return Shares._make(old + sign * step for old, step in zip(self, change, strict=True))
 
     @property
     def weights(self) -> tuple[float, float]:

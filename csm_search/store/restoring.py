@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from csm_search.arrays import Mask, Numbers, firsts, ranges
+from csm_search.arrays import Mask, Numbers, grouped, ranges, tally
 from csm_search.store import postings, repeats, rows
 from csm_search.store.postings import Postings
 from csm_search.store.rows import Entries, Row
@@ -12,20 +12,23 @@ from csm_search.store.transaction import Transaction
 class Restored:
     """The sentences that the index has set aside and a scope takes back, as changes to rows and postings."""
 
-    def __init__(self, txn: Transaction, in_scope: Mask, repeated: Numbers) -> None:
-        """`repeated` is how many sentences each document has set aside."""
+    def __init__(self, txn: Transaction, in_scope: Mask, outside: Numbers, repeated: Numbers) -> None:
+        """`outside` are the other live documents. `repeated` is how many sentences each has set aside."""
         documents = (in_scope & (repeated > 0)).nonzero()[0]
         digests, sizes = rows.read(txn, documents, Row.DIGESTS)
-        digests = digests.take(ranges(sizes.cumsum() - repeated[documents], repeated[documents])).tolist()
-        counting = {digest: repeats.first_in_scope(txn, digest, in_scope) for digest in set(digests)}
-        holder = documents.repeat(repeated[documents])
-        is_back = np.array(
-            [n in counting[d] for d, n in zip(digests, holder.tolist(), strict=True)], np.bool_
-        )
+        digests = digests.take(ranges(sizes.cumsum() - repeated[documents], repeated[documents]))
+        holder, asked = documents.repeat(repeated[documents]), set(digests.tolist())
+        if len(outside) < len(asked):  # quicker than asking, and only a sentence of theirs can come back
+            asked.intersection_update(rows.read(txn, outside, Row.DIGESTS).values.tolist())
+        back = {(digest, n) for digest in asked for n in repeats.first_in_scope(txn, digest, in_scope)}
+        pairs = zip(digests.tolist(), holder.tolist(), strict=True)
+        is_back = np.fromiter(map(back.__contains__, pairs), np.bool_)
         self.count = int(is_back.sum())
+        self.documents = tally(holder[is_back])[0]
+        """Those that take a sentence back."""
 
-        is_changed = np.isin(holder, holder[is_back])
-        values = rows.read(txn, np.unique(holder[is_changed]), Row.ASIDE).values
+        is_changed = np.isin(holder, self.documents)
+        values = rows.read(txn, self.documents, Row.ASIDE).values
         sentence = (values == 0).cumsum() - (values == 0)
         kept = is_back[is_changed].take(sentence)
         found, holder = Entries(values[kept], sizes), holder[is_changed].take(sentence[kept])
@@ -37,10 +40,9 @@ class Restored:
         self.mentions = int(is_term.sum())
         self.sentences = len(self._sentence_values) - self.mentions
 
-        pairs = _pairs(holder, found.term)
-        order = pairs.argsort()
-        starts = firsts(pairs.take(order)).nonzero()[0]
-        self._pairs = pairs.take(order).take(starts)
+        gained = _pairs(holder, found.term)
+        order, starts = grouped(gained)
+        self._pairs = gained.take(order.take(starts))
         self._frequency = np.add.reduceat(found.frequency.take(order), starts)
         self._free = np.logical_or.reduceat(found.free.take(order), starts)
 
@@ -58,7 +60,7 @@ class Restored:
             more = self._sentence_values.take(ranges(first, end - first))
             values = np.insert(stored.values, stored.sizes.cumsum().repeat(end - first), more)
             return Entries(values, stored.sizes + end - first)
-        changed = np.isin(documents, self._pairs >> 32)
+        changed = np.isin(documents, self.documents)
         at = ranges((stored.sizes.cumsum() - stored.sizes)[changed], stored.sizes[changed])
         old = Entries(stored.values.take(at), stored.sizes[changed])
         more, free = self._gains(documents[changed].repeat(old.sizes), old.term)
