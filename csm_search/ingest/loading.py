@@ -1,9 +1,10 @@
 """Stream sources into the store: skip what is unchanged, analyse the rest in parallel, commit in batches."""
 
+import gc
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol, TypeVar
@@ -165,11 +166,24 @@ class Loader:
             writer.finish()
             return writer.tally
 
-        self._tally += self._store.write(write, 2 * batch.bytes + 100 * batch.postings)
+        with _collector_paused():
+            self._tally += self._store.write(write, 2 * batch.bytes + 100 * batch.postings)
         self._empty = False
         for new in batch.documents:
             if self._uncommitted.get(new.head.id) is new:
                 del self._uncommitted[new.head.id]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A commit makes millions of objects and no cycles. Looking for cycles would take a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _state(txn: Transaction) -> tuple[tuple[str, ...], int]:

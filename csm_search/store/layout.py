@@ -7,8 +7,8 @@ import numpy as np
 from csm_search.arrays import Mask, Numbers, firsts
 from csm_search.store import postings, rows
 from csm_search.store.batch import Analysed
+from csm_search.store.numbering import Forms
 from csm_search.store.rows import Entries, Row
-from csm_search.store.vocabulary import Forms
 
 
 class LaidOut(NamedTuple):

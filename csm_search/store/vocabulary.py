@@ -15,12 +15,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.arrays import Mask, Numbers, firsts
+from csm_search.arrays import Numbers, firsts
 from csm_search.store import readings
 from csm_search.store.cache import remembered
 from csm_search.store.codecs import Bytes, compress, decompress, number_key, number_keys
 from csm_search.store.sorted_sets import SortedSet
-from csm_search.store.strings import Strings
 from csm_search.store.tables import Table
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
@@ -111,77 +110,39 @@ def spellings_of(txn: Transaction, key: str, holders: Callable[[Numbers], Number
     return [spelling for count, spelling in sorted(counted, reverse=True) if count]
 
 
-class Forms(NamedTuple):
-    """What the vocabulary says of each of some forms. A form is a key in one of its spellings."""
-
-    term: Numbers
-    spelling: Numbers
-    """The spelling's own number, or 0 for a term's first."""
-    is_term: Mask
-
-
-def enter(txn: Transaction, totals: Totals, keys: Strings, spellings: Objects, uses: Numbers) -> Forms:
-    """A spelling is empty if it equals the key. A new term's first spelling is that of its most used form."""
-    # The forms come in sorted runs, which a stable sort merges.
-    order = keys.codes.argsort(kind="stable")
-    is_first = firsts(keys.codes.take(order))
-    starts, of_form = is_first.nonzero()[0], np.empty(len(order), np.intp)
-    of_form[order] = is_first.cumsum() - 1
-    most_used = np.maximum.reduceat(uses.take(order) << 32 | order, starts) & 0xFFFFFFFF
-    terms = _looked_up(txn, keys.take(most_used).objects(), spellings[most_used], np.bincount(of_form, uses))
-    new_keys = terms.names[terms.numbers == 0].tolist()
-    readings.enter(txn, new_keys)
-    totals.keys += len(new_keys)
-
-    other = (spellings != terms.spellings[of_form]).nonzero()[0]
-    pairs = zip(terms.names[of_form[other]].tolist(), spellings[other].tolist(), strict=True)
-    named = [key + b"\0" + (spelling or key) for key, spelling in pairs]
-    places = {name: place for place, name in enumerate(sorted(dict.fromkeys(named)))}
-    of_other = np.fromiter(map(places.__getitem__, named), np.intp, len(named))
-    names, nothing = np.fromiter(places, object, len(places)), np.full(len(places), b"", object)
-    spelt = _looked_up(txn, names, nothing, np.bincount(of_other, uses[other]))
-
-    numbers = _add_new(txn, totals, _Names._make(map(np.append, terms, spelt)))
-    spelling = np.zeros(len(order), np.uint32)
-    spelling[other] = numbers.take(len(starts) + of_other)
-    return Forms(numbers.take(of_form), spelling, ~keys.start_with(STEM))
-
-
-class _Names(NamedTuple):
-    names: Objects
-    numbers: Numbers
-    """0 for a new name."""
-    spellings: Objects
-    uses: Numbers
-
-
 def _stored(txn: Transaction, names: list[bytes]) -> dict[int, bytes]:
     """The entries of some ascending names, by their places."""
     found = _ENTRIES.find(txn, names)
     return {at: entry for at, entry in found.items() if entry.startswith(_END_OF_NAME, len(names[at]))}
 
 
-def _looked_up(txn: Transaction, names: Objects, spellings: Objects, uses: Numbers) -> _Names:
-    """A known name keeps the spelling that it has. The names ascend."""
+def look_up(txn: Transaction, names: Objects, spellings: Objects) -> NDArray[np.uint32]:
+    """The numbers of ascending names, with 0 for a new one. A known name's spelling is put in `spellings`."""
     found = _stored(txn, names.tolist())
     known = np.fromiter(found, np.intp, len(found))
     rests = [entry.partition(_END_OF_NAME)[2] for entry in found.values()]
     numbers = np.zeros(len(names), np.uint32)
     numbers[known] = np.frombuffer(b"".join([rest[:4] for rest in rests]), ">u4")
     spellings[known] = np.array([rest[4:] for rest in rests], object)
-    return _Names(names, numbers, spellings, uses)
-
-
-def _add_new(txn: Transaction, totals: Totals, given: _Names) -> Numbers:
-    """Every name's number. The most used get the lowest, so the terms that queries meet are on few pages."""
-    names, numbers, spellings, uses = given
-    new = np.flatnonzero(numbers == 0)
-    by_use = new.take(np.argsort(-np.minimum(uses.take(new), 0x7FFF).astype(np.int16), kind="stable"))
-    numbers[by_use] = _free_numbers(txn, totals, len(new))
-    _set_names(txn, numbers[by_use], names[by_use].tolist())
-    parts = names[new].tolist(), repeat(_END_OF_NAME), number_keys(numbers[new]), spellings[new].tolist()
-    _ENTRIES.add(txn, sorted(map(b"".join, zip(*parts, strict=False))))
     return numbers
+
+
+def add(txn: Transaction, totals: Totals, names: Objects, spellings: Objects, uses: Numbers) -> Numbers:
+    """Number new names. The most used get the lowest, so the terms that queries meet are on few pages."""
+    by_use = np.argsort(-np.minimum(uses, 0x7FFF).astype(np.int16), kind="stable")
+    numbers = np.empty(len(names), np.uint32)
+    numbers[by_use] = _free_numbers(txn, totals, len(names))
+    _set_names(txn, numbers.take(by_use), names.take(by_use).tolist())
+    parts = names.tolist(), repeat(_END_OF_NAME), number_keys(numbers), spellings.tolist()
+    _ENTRIES.add(txn, sorted(map(b"".join, zip(*parts, strict=False))))
+    keys = _keys_among(names.tolist())
+    readings.enter(txn, keys)
+    totals.keys += len(keys)
+    return numbers
+
+
+def _keys_among(names: list[bytes]) -> list[bytes]:
+    return [name for name in names if 0 not in name]
 
 
 def _free_numbers(txn: Transaction, totals: Totals, count: int) -> Numbers:
@@ -219,7 +180,8 @@ def drop(txn: Transaction, totals: Totals, terms: Numbers) -> None:
     """
     names = sorted(map(str.encode, keys_of(txn, terms)))
     _ENTRIES.remove(txn, _stored(txn, names).values())
-    readings.drop(txn, names)
-    totals.keys -= sum(b"\0" not in name for name in names)
+    keys = _keys_among(names)
+    readings.drop(txn, keys)
+    totals.keys -= len(keys)
     txn.put_many(Table.UNUSED_TERMS, ((number, b"") for number in number_keys(terms)))
     _set_names(txn, terms, [b""] * len(terms))

@@ -10,14 +10,13 @@ from csm_search.store import counts, descriptions, postings, records, rows, sour
 from csm_search.store.batch import Analysed, Batch, NewDocument, SourceEnd, analyse
 from csm_search.store.columns import DOCUMENT_SIZES, TERM_COUNTS
 from csm_search.store.layout import lay_out
+from csm_search.store.numbering import numbered
 from csm_search.store.repeats import Repeats
 from csm_search.store.rows import Entries, Row
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.sources import SourceRecord, source_key
-from csm_search.store.strings import Strings
 from csm_search.store.totals import Sizes, Totals
 from csm_search.store.transaction import Transaction
-from csm_search.store.vocabulary import Forms
 
 _DOCUMENTS_AT_ONCE = 2_000
 
@@ -104,7 +103,7 @@ class Writer:
             holders = np.concatenate([p.sentences.document + at for p, at in zip(parts, firsts, strict=True)])
             counted = self._repeats.add(digests, holders, [new.head.id for new in documents], numbers)
         by_part = np.split(counted, np.cumsum([len(part.sentences.digest) for part in parts[:-1]], dtype=int))
-        laid = list(map(lay_out, parts, self._enter(parts), by_part))
+        laid = list(map(lay_out, parts, numbered(txn, totals, parts), by_part))
 
         term, document, entry = zip(*(part.postings for part in laid), strict=True)
         document = tuple(
@@ -116,7 +115,7 @@ class Writer:
             postings.append(txn, totals, *map(np.concatenate, (term, document, entry)))
         stored = {
             row: Entries._make(map(np.concatenate, zip(*(part.rows[row] for part in laid), strict=True)))
-            for row in Row
+            for row in (Row.TERMS, Row.SENTENCES, Row.OTHERS)
         }
         rows.append(txn, numbers, [row for part in laid for row in rows.encoded(part.rows)])
         self._count(numbers, stored, np.concatenate([part.sizes for part in laid]), +1)
@@ -125,22 +124,13 @@ class Writer:
         """Store the documents themselves, and return their numbers."""
         txn, first = self._txn, self._totals.next_document
         self._totals.next_document += len(documents)
-        numbered = list(enumerate(documents, first))
-        entries = [records.Entry(number, new.digest, source_key(new.source)) for number, new in numbered]
+        given = list(enumerate(documents, first))
+        entries = [records.Entry(number, new.digest, source_key(new.source)) for number, new in given]
         records.append(txn, entries, [new.head for new in documents], [new.body for new in documents])
         for name, added in Counter(new.source for new in documents).items():
             self._source(source_key(name), name).documents += added
-        descriptions.put_documents(txn, [(n, new.descriptions) for n, new in numbered if new.descriptions])
+        descriptions.put_documents(txn, [(n, new.descriptions) for n, new in given if new.descriptions])
         return np.arange(len(documents)) + first
-
-    def _enter(self, parts: list[Analysed]) -> list[Forms]:
-        """Put the parts' forms into the vocabulary."""
-        keys = Strings.concatenate([part.keys for part in parts])
-        spellings = np.array(b"".join([part.spellings for part in parts]).splitlines(), object)
-        uses = [np.bincount(part.postings.form, minlength=len(part.keys.codes)) for part in parts]
-        forms = vocabulary.enter(self._txn, self._totals, keys, spellings, np.concatenate(uses))
-        bounds = np.cumsum(list(map(len, uses[:-1])), dtype=int)
-        return list(map(Forms, *(np.split(column, bounds) for column in forms)))
 
     def _remove(self, ids: Iterable[str]) -> list[records.Entry]:
         txn = self._txn
