@@ -17,13 +17,16 @@ from csm_search.text.words import Word
 # Brackets, and a dictionary's opening <subject> or /pronunciation/.
 _BRACKETS = re.compile(r" ?[(（\[][^()（）\[\]]*[)）\]]|^<[^<>]*>|^/[^/]{1,40}/(?: or /[^/]{1,40}/)?")
 # What a dictionary puts before a definition: a sense's number, a part of speech.
-_SENSE_LABEL = re.compile(r"^(?:(?:\w+\. )?1[.)]\s+|(?:n\.|[Nn]oun[.:])\s+)+")
+_SENSE_LABEL = re.compile(r"^(?:(?:\w+\. )?1[.)]\s+|1 (?=[a-z])|(?:n\.|pl\.|[Nn]oun[.:])\s+)+")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _NO_CONTENT = MARKS | STOP_WORDS | {Tag.DIGITS}
 _OPENING_CHARACTERS = 600
 _MAX_NESTING = 4
 # A compound's head is a little less specific than the compound.
 _SHORTER = 0.95
+
+COMMANDS = frozenset(("command", "statement", "keyword", "コマンド"))
+"""What a manual puts under these is a command's name, which is often an ordinary word too: Merge."""
 
 
 def without_brackets(text: str) -> str:
@@ -35,7 +38,7 @@ def without_brackets(text: str) -> str:
 
 
 def entry(headword: str, text: str, listed: TermList, *, harvested: bool) -> Entry:
-    """A headword that holds no word, such as `&&`, gets no names."""
+    """A headword that holds no word, such as `&&`, gets no names. Nor does a command in an article."""
     names = _by_key(spellings_in(headword), listed)
     content = None if harvested else stems(text)
     if not names:
@@ -56,6 +59,8 @@ def entry(headword: str, text: str, listed: TermList, *, harvested: bool) -> Ent
             if key and not any(key.endswith(name) and is_piece(name, label) for name in names):
                 classes.setdefault(key, (key, label, round(weight, 3), is_term))
                 weight *= _SHORTER if is_term else 0.99
+    if harvested and not COMMANDS.isdisjoint(classes):
+        return Entry(headword, text, [], [], [], [], content)
     return Entry(
         headword,
         text,

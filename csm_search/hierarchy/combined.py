@@ -8,9 +8,10 @@ import numpy as np
 from csm_search.arrays import Floats, Mask
 from csm_search.hierarchy import lexicon, logistic, taxonomy
 from csm_search.hierarchy.association import association
-from csm_search.hierarchy.features import are_listed_together, evidence, generality, is_name, is_part, peerage
+from csm_search.hierarchy.features import are_listed_together, evidence, generality, is_part, peerage
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.logistic import sigmoid
+from csm_search.hierarchy.names import is_name
 from csm_search.hierarchy.profiles import Profile, profile
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
 from csm_search.store.snapshot import Snapshot
@@ -93,7 +94,7 @@ def _is_possible(
         return bool(found["named first"] and broad.uses and not others)
     if any(min(classes[shared], others[shared]) > _FIRM for shared in classes.keys() & others.keys()):
         return bool(found["named"]) and broad.uses > 2 * narrow.uses
-    return broad.uses > 0 or not is_name(broad)
+    return broad.uses > 0 or not is_name(broad.words)
 
 
 def fit(data: Measured, signs: Signs) -> Coefficients:

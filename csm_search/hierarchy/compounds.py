@@ -1,19 +1,20 @@
-"""A compound is a kind of its head, if the corpus uses the head as a class: a hash index is an index."""
+"""A compound is a kind of its head, if the corpus uses the head so: a hash index is an index."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
 import numpy as np
 
 from csm_search.arrays import Mask
 from csm_search.hierarchy import lexicon
+from csm_search.hierarchy.names import is_keyword, is_name
 from csm_search.relations.query import pattern
 from csm_search.store.cache import remembered
 from csm_search.store.counts import Counts
 from csm_search.store.descriptions import Entry, Place
+from csm_search.store.postings import Postings
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.statements import stated
-from csm_search.text.classes import heads_of, is_shouted
+from csm_search.text.classes import heads_of
 from csm_search.text.examples import MEMBER_OF
 from csm_search.text.identity import term_words
 from csm_search.text.tags import tags
@@ -21,12 +22,44 @@ from csm_search.text.words import STEM
 
 _MIN_DEFINITIONS = 2
 _MIN_DOCUMENTS = 3
-# A compound that is mostly a piece of a longer one is a fragment.
+# A compound that is mostly a piece of a longer one is a fragment, and such a head is a suffix: 向け.
 _MIN_FREE_SHARE = 0.7
-# Words that only happen to meet, as in "output table", are each far commoner than the two together.
+_MIN_FREE_SHARE_OF_HEAD = 0.4
+_MIN_DOCUMENTS_IN_COMPOUNDS = 10
 _MIN_SHARE_OF_WORD = 0.1
+_MIN_SHARE_WITH_HEAD = 0.6
 # A new index is no kind of index. A partial index is, and there a heading or a glossary says so.
 _DESCRIBING = tags("ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE VERB ADVERB ING OWNER QUALITY PREFIX NUMERAL TIME")
+
+
+def heads(snapshot: Snapshot, name: str) -> Iterator[tuple[str, str, str]]:
+    """The key and the label of each class that ends a term, with the term's own label."""
+    for entry in lexicon.entries(snapshot, Place.HEADWORD, name):
+        if entry.tails and entry.names[0][0] == name and _names_a_thing(snapshot, entry):
+            for head, label in entry.tails:
+                if _is_class(snapshot, head):
+                    known = snapshot.term(head) is not None
+                    yield head, snapshot.label(head) if known else label, entry.names[0][1]
+    if _is_common(snapshot, name):
+        for head in _heads_by_grammar(snapshot, name):
+            if _is_borne_out(snapshot, name, head):
+                yield head, snapshot.label(head), snapshot.label(name)
+
+
+def kinds(snapshot: Snapshot, name: str) -> Iterator[tuple[str, str]]:
+    """The key and the label of each compound that `heads` puts under a term."""
+    if _may_be_head(snapshot, name):
+        for key in _common_terms(snapshot):
+            if (
+                key.endswith(name)
+                and _is_borne_out(snapshot, key, name)
+                and name in _heads_by_grammar(snapshot, key)
+            ):
+                yield key, snapshot.label(key)
+    if _is_class(snapshot, name):
+        for entry in lexicon.entries(snapshot, Place.TAIL, name):
+            if _names_a_thing(snapshot, entry):
+                yield entry.names[0][0], entry.names[0][1]
 
 
 @remembered(50_000)
@@ -40,28 +73,14 @@ def has_examples(snapshot: Snapshot, name: str) -> bool:
     return False
 
 
+def is_described(label: str) -> bool:
+    """Whether a phrase opens with a word that only describes what follows."""
+    words = term_words(label)
+    return len(words) > 1 and words[0].tag in _DESCRIBING
+
+
 def _is_class(snapshot: Snapshot, name: str) -> bool:
     return lexicon.count(snapshot, Place.CLASS, name) >= _MIN_DEFINITIONS or has_examples(snapshot, name)
-
-
-@remembered()
-def _common_terms(snapshot: Snapshot) -> list[str]:
-    """The keys that are `_is_common`, each backwards, sorted. So those with one ending are together."""
-    terms, counts = snapshot.frequent(_MIN_DOCUMENTS)
-    keys = snapshot.keys(terms[_stand_free(counts)])
-    return sorted(key[::-1] for key in keys if not key.startswith(STEM))
-
-
-def _stand_free(counts: Counts) -> Mask:
-    """Titles do not count, since the name of a series is in many."""
-    return (counts.free - counts.titles >= _MIN_DOCUMENTS) & (
-        counts.free >= _MIN_FREE_SHARE * counts.documents
-    )
-
-
-def _is_common(snapshot: Snapshot, name: str) -> bool:
-    term = snapshot.term(name)
-    return term is not None and bool(_stand_free(snapshot.counts(np.array([term])))[0])
 
 
 def _names_a_thing(snapshot: Snapshot, entry: Entry) -> bool:
@@ -69,41 +88,70 @@ def _names_a_thing(snapshot: Snapshot, entry: Entry) -> bool:
     return entry.stems is not None or bool(entry.classes) or _is_common(snapshot, entry.names[0][0])
 
 
-def _heads_in_text(snapshot: Snapshot, name: str) -> dict[str, str]:
+def _heads_by_grammar(snapshot: Snapshot, name: str) -> list[str]:
     label = snapshot.label(name)
-    words = term_words(label)
-    # The last word of Hong Kong is no head.
-    if len(words) < 2 or words[0].tag in _DESCRIBING or words[-1].surface[0].isupper() or is_shouted(label):
-        return {}
-    together, *apart = snapshot.holding([name, *(word.key for word in words if word.key)])
-    if together < _MIN_SHARE_OF_WORD * min(filter(None, apart), default=0):
-        return {}
-    return {head.key: head.label for head in heads_of(label, snapshot.listed())}
+    # The last word of Hong Kong is no head, and the DO statement is a command.
+    if is_described(label) or label.split()[-1].istitle() or any(map(is_keyword, label.split())):
+        return []
+    return [head.key for head in heads_of(label, snapshot.listed()) if _may_be_head(snapshot, head.key)]
 
 
-def heads(snapshot: Snapshot, name: str) -> Iterator[tuple[str, str, str]]:
-    """The key and the label of each class that ends a term, with the term's own label."""
-    found = [
-        (head, label, entry.names[0][1])
-        for entry in lexicon.entries(snapshot, Place.HEADWORD, name)
-        if entry.tails and entry.names[0][0] == name and _names_a_thing(snapshot, entry)
-        for head, label in entry.tails
-    ]
-    if _is_common(snapshot, name):
-        found += [(*head, snapshot.label(name)) for head in _heads_in_text(snapshot, name).items()]
-    for head, label, own in found:
-        if _is_class(snapshot, head):
-            yield head, label if snapshot.term(head) is None else snapshot.label(head), own
+@remembered(50_000)
+def _may_be_head(snapshot: Snapshot, name: str) -> bool:
+    """A class. In Japanese also a common noun that is often part of a compound."""
+    if (counts := _counts(snapshot, name)) is None:
+        return False
+    if name.isascii():
+        return _is_class(snapshot, name)
+    documents, free = int(counts.documents[0]), int(counts.free[0])
+    return (
+        len(name) > 1
+        and free >= _MIN_FREE_SHARE_OF_HEAD * documents
+        and not is_name(term_words(snapshot.label(name)))
+        and (documents - free >= _MIN_DOCUMENTS_IN_COMPOUNDS or _is_class(snapshot, name))
+    )
 
 
-def kinds(snapshot: Snapshot, name: str) -> Iterator[tuple[str, str]]:
-    """The key and the label of each compound that `heads` puts under a term."""
-    if not _is_class(snapshot, name):
-        return
-    common, ending = _common_terms(snapshot), name[::-1]
-    for backwards in common[bisect_left(common, ending) : bisect_left(common, ending + "\U0010ffff")]:
-        if name in _heads_in_text(snapshot, key := backwards[::-1]):
-            yield key, snapshot.label(key)
-    for entry in lexicon.entries(snapshot, Place.TAIL, name):
-        if _names_a_thing(snapshot, entry):
-            yield entry.names[0][0], entry.names[0][1]
+def _is_borne_out(snapshot: Snapshot, name: str, head: str) -> bool:
+    """Whether the text treats a compound as a kind of its head.
+
+    English words that only happen to meet, as in "output table", are each far commoner than the two
+    together. A Japanese text on a ホラー映画 goes on to call it 映画, while one on 爆笑問題 names no 問題.
+    """
+    if head.isascii():
+        words = term_words(snapshot.label(name))
+        together, *apart = snapshot.holding([name, *(word.key for word in words if word.key)])
+        return together >= _MIN_SHARE_OF_WORD * min(filter(None, apart), default=0)
+    whole, last = snapshot.postings(name), _postings(snapshot, head)
+    places = last.documents.searchsorted(whole.documents).clip(max=len(last.documents) - 1)
+    further = (last.documents[places] == whole.documents) & (last.entries[places] >> 3 > whole.frequencies)
+    return bool(further.mean() >= _MIN_SHARE_WITH_HEAD)
+
+
+@remembered()
+def _postings(snapshot: Snapshot, name: str) -> Postings:
+    return snapshot.postings(name)
+
+
+@remembered()
+def _common_terms(snapshot: Snapshot) -> list[str]:
+    """The keys that are `_is_common`."""
+    terms, counts = snapshot.frequent(_MIN_DOCUMENTS)
+    return [key for key in snapshot.keys(terms[_stand_free(counts)]) if not key.startswith(STEM)]
+
+
+def _is_common(snapshot: Snapshot, name: str) -> bool:
+    counts = _counts(snapshot, name)
+    return counts is not None and bool(_stand_free(counts)[0])
+
+
+def _counts(snapshot: Snapshot, name: str) -> Counts | None:
+    term = snapshot.term(name)
+    return None if term is None else snapshot.counts(np.array([term]))
+
+
+def _stand_free(counts: Counts) -> Mask:
+    """Titles do not count, since the name of a series is in many."""
+    return (counts.free - counts.titles >= _MIN_DOCUMENTS) & (
+        counts.free >= _MIN_FREE_SHARE * counts.documents
+    )

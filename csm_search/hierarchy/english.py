@@ -27,6 +27,8 @@ _IT = ("it", "this")
 _INDEFINITE = ("a", "an", "any", "one")
 # "A kind of X" says that the subject is an X.
 _KINDS = re.compile("one|kind|type|sort|variety|species|genus|breed|form|class|example|instance|family")
+# In an article these only gather things, or comment on one: "a set of processes", "a hard problem".
+_VAGUE = re.compile("collection|(?:sub)?set|group|series|equivalent|concept|topic|issue|problem|reason|choice")
 
 # Here AND is any word between the items of a list.
 _NOUN = "(?: (?: . <HYPHEN SLASH> )*+ <NOUN NAME ACRONYM> (?! <HYPHEN SLASH> ) )"
@@ -69,7 +71,8 @@ def class_phrases(opening: str, spellings: Sequence[str], harvested: bool) -> We
             return
         words = analysis.words[: analysis.sentences[0].stop]
         for phrase, weight in _defined(words, _tags(words, analysis.tags), spellings, harvested):
-            yield phrase, weight * (0.65 if place else 1)
+            if not (harvested and _VAGUE.fullmatch(words[phrase.end - 1].key)):
+                yield phrase, weight * (0.65 if place else 1)
         if Tag.END in analysis.tags:
             return
 
@@ -79,7 +82,7 @@ def _tags(words: Sequence[Word], tags: bytes) -> bytes:
 
     def corrected(at: int, word: Word) -> int:
         if word.surface in _LISTING:
-            return Tag.AND
+            return Tag.NOUN if tags[at - 1] == Tag.HYPHEN else Tag.AND  # quick-and-dirty
         after_noun = at > 0 and tags[at - 1] == Tag.NOUN
         if word.tag is Tag.ING and after_noun and Tag.OF in tags[at + 1 : at + 2]:
             return Tag.ING  # a foot consisting of
@@ -90,7 +93,9 @@ def _tags(words: Sequence[Word], tags: bytes) -> bytes:
         is_last = (
             at and may_be_noun and (_ENDS_PHRASE if after_noun else _ENDS_WITHOUT_NOUN).match(tags, at + 1)
         )
-        return Tag.NOUN if is_last else tags[at]
+        # A language construct that. After a singular subject a verb would end in s.
+        is_stem = after_noun and tags[at] == Tag.VERB and not any(map(_ends_in_s, words[at - 1 : at + 1]))
+        return Tag.NOUN if is_last or (is_stem and Tag.RELATIVE in tags[at + 1 : at + 2]) else tags[at]
 
     return bytes(map(corrected, range(len(words)), words))
 
@@ -159,6 +164,8 @@ def _listed_phrases(words: Sequence[Word], tags: bytes, at: int) -> Weighted:
             at += 2
             continue
         if _KINDS.fullmatch(keys[at - 1]) and keys[at] in ("of", "for"):
+            if keys[at + 1] == "this":  # an example of this method, which is named elsewhere
+                break
             at += 1
             continue
         if keys[start - 2 : start] == ["one", "of"] and not _ends_in_s(words[at - 1]):  # one of A, B or C

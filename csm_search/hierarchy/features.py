@@ -4,13 +4,13 @@ import math
 import re
 
 from csm_search.hierarchy import lexicon, links
+from csm_search.hierarchy.names import is_name
 from csm_search.hierarchy.profiles import VIEWS, Profile, cosine, shared, texts
 from csm_search.relations.csm import csm
 from csm_search.relations.query import meet
 from csm_search.store import descriptions
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.tags import Tag
 from csm_search.text.words import key_of
 
 _LETTERS_COMPARED = 4
@@ -61,7 +61,7 @@ def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
         ),
         "words": math.log(len(term.stems)),
         "characters": math.log(len(term.text)),
-        "is a name": is_name(term),
+        "is a name": is_name(term.words),
         "definition words": math.log1p(len(term.views["definition"])),
         **{f"{view} commonness": value for view, value in term.commonness.items()},
     }
@@ -76,10 +76,6 @@ def peerage(first: Profile, second: Profile, are_peers: bool) -> dict[str, float
         "neither is a class": not (first.uses or second.uses),
         "gap in frequency": abs(math.log1p(_frequency(first)) - math.log1p(_frequency(second))),
     }
-
-
-def is_name(term: Profile) -> bool:
-    return any(word.tag in (Tag.PROPER, Tag.PERSON) for word in term.words)
 
 
 def is_part(broad: Profile, narrow: Profile) -> bool:

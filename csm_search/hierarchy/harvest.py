@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from csm_search.documents import Document
 from csm_search.hierarchy.analysis import entry, without_brackets
 from csm_search.hierarchy.japanese import is_about
-from csm_search.hierarchy.names import spellings_in, without_number
+from csm_search.hierarchy.names import is_keyword, spellings_in, without_number
 from csm_search.store.descriptions import Description, Entry, encode
 from csm_search.text.analysis import Analysis
 from csm_search.text.classes import AS_NOUNS, is_shouted
@@ -14,7 +15,7 @@ from csm_search.text.grammar import PHRASE
 from csm_search.text.identity import term_key, term_words
 from csm_search.text.lexicon import lexicon
 from csm_search.text.tags import STOP_WORDS, Tag
-from csm_search.text.term_list import TermList, term_list
+from csm_search.text.term_list import NO_LIST, TermList, term_list
 
 MAX_DESCRIPTIONS = 5_000
 _MAX_HEADWORD_CHARACTERS = 80
@@ -23,10 +24,12 @@ _MAX_CHARACTERS = 400
 _MIN_CHARACTERS_WITHOUT_CLASS = 40
 _OPENING_PARAGRAPHS = 5
 
-# Marks of a sentence or headline: punctuation, a particle between words, a verb's ending.
+# Marks of a sentence or headline: punctuation, a particle between words, a verb's ending. And a
+# declaration: class TimerHandle.
 _HEADLINE = re.compile(
-    r"[。、!?！？「」『』【】“”…<>＜＞:：;―—=\n\u3000]|[^ぁ-ん](?:[をがはへ]|[でにと](?![ぁ-ん])|での)"
+    r"[。、!?！？「」『』【】“”…<>＜＞:：;―—=\n\u3000]|[^ぁ-ん](?:[をがはへ]|[でにと](?![ぁ-ん])|で[のも])"
     r"|(?:する|した|ます|ない|ついて|とは)$|, "
+    r"|^[a-z]+ .*(?:[_*.]|[a-z][A-Z])"
 )
 # Headings that name a part of a page, and not its subject.
 _PAGE_PARTS = """
@@ -36,6 +39,7 @@ _PAGE_PARTS = """
     background history parameters arguments options conclusion abstract details warning tip
 """
 _NO_SUBJECTS = frozenset(_PAGE_PARTS.split())
+_CODE = re.compile(r"^[-$]|[_=*\[]|[a-z][A-Z(\d]|[a-z]\.[a-z]")
 # A line break inside a sentence is a hard wrap.
 _PARAGRAPH_END = re.compile(r"\n(?:\s*\n|(?<=[^ -\-/-~ぁ-ん、]\n)|(?<=\.\n))")
 _FULL_STOP = re.compile(r"[。．]|\.(?!\w)")
@@ -55,18 +59,26 @@ _ENGLISH_SUBJECT = re.compile(
 def harvest(document: Document, terms: tuple[str, ...]) -> list[Description]:
     """The document's distinct descriptions. `terms` is the user's term list."""
     listed = term_list(terms)
-    given = ((without_number(word), text[:_MAX_CHARACTERS]) for word, text in document.descriptions)
+    given = [(without_number(word), text[:_MAX_CHARACTERS]) for word, text in document.descriptions]
+    if _lists_code(document.title, [word for word, _ in given]):
+        given = [pair for pair in given if pair[0] in document.title or not pair[0].isascii()]
     pairs = list(dict.fromkeys(pair for pair in given if _is_heading_of_term(pair[0], listed)))
     found = [entry(*pair, listed, harvested=True) for pair in pairs[:MAX_DESCRIPTIONS]]
     found += _opening(without_number(document.title), document.text, listed)
     described = {name[0] for each in found if each.classes for name in each.names}
-    for definitions in (_japanese_definitions, _english_definitions):
-        for word, sentence in definitions(document.text):
-            if len(found) < MAX_DESCRIPTIONS and term_key(word, listed) not in described:
-                defined = entry(word, sentence, listed, harvested=True)
-                found += [defined] if defined.classes else []
+    for word, sentence in chain(_japanese_definitions(document.text), _english_definitions(document)):
+        if len(found) < MAX_DESCRIPTIONS and term_key(word, listed) not in described:
+            defined = entry(word, sentence, listed, harvested=True)
+            found += [defined] if defined.classes else []
     encoded = [encode(each) for each in found[:MAX_DESCRIPTIONS] if each.names]
     return list({new[0]: new for new in encoded}.values())
+
+
+def _lists_code(title: str, labels: list[str]) -> bool:
+    """Whether a page's labels are parameters or the like. Their "count" and "mode" are not those words."""
+    if title.partition(" — ")[0].casefold() in _NO_SUBJECTS:
+        return True
+    return len(labels) > 2 and 4 * sum(bool(_CODE.search(label)) for label in labels) > len(labels)
 
 
 def _is_heading_of_term(heading: str, listed: TermList) -> bool:
@@ -129,21 +141,19 @@ def _japanese_definitions(text: str) -> Iterator[tuple[str, str]]:
             continue
         quote, bare, particle, comma = match.groups()
         word = quote or bare
-        # とは also means "with": 秀吉とは友人である.
+        # とは also means "with", as in 秀吉とは友人である, and opens sayings: 人生とは、旅だ.
         is_definition = "の一種" in sentence or (
             particle == "とは"
             and (
                 quote
-                or comma
                 or _NAMES_A_CLASS.search(sentence)
-                or (_is_loanword(word) and sentence.endswith(("だ。", "である。", "です。")))
+                or (_is_loanword(word) and (comma or sentence.endswith(("だ。", "である。", "です。"))))
             )
         )
-        if (
-            is_definition
-            and _is_heading_of_term(word.strip(), term_list(()))
-            and (quote or _is_one_term(word))
-        ):
+        # One character has too many senses, and a sentence that ends inside a quotation is cut short.
+        if not is_definition or len(word) == 1 or sentence.count("「") > sentence.count("」"):
+            continue
+        if _is_heading_of_term(word.strip(), NO_LIST) and (quote or _is_one_term(word)):
             yield word.strip(), sentence.strip()
 
 
@@ -151,14 +161,23 @@ def _is_loanword(text: str) -> bool:
     return all(word.tag is not Tag.PERSON and word.surface < "一" for word in term_words(text))
 
 
-def _english_definitions(text: str) -> Iterator[tuple[str, str]]:
+def _is_name(subject: str, document: Document) -> bool:
+    """With no article, "result is a pointer" speaks of a variable, and "User is a superuser" of one user."""
+    if subject[:2].islower():
+        return subject in document.title.split()
+    if subject.istitle() and subject.lower() in lexicon():
+        return subject in document.title or bool(re.search(rf"[a-z,] {re.escape(subject)}\b", document.text))
+    return not is_keyword(subject)
+
+
+def _english_definitions(document: Document) -> Iterator[tuple[str, str]]:
     """Sentences that open with "X is a". "The company is a" speaks of something named before."""
+    text = document.text
     for cue in _ENGLISH_CUE.finditer(text):
         match = _ENGLISH_SUBJECT.search(text, max(0, cue.start() - _MAX_HEADWORD_CHARACTERS), cue.start())
         if match is None or (match[1] == "The " and not match[2].istitle()):
             continue
-        # In lower case an ordinary word is the name of a variable: "result is a pointer".
-        if not match[1] and match[2] in lexicon() and match[2].islower():
+        if not match[1] and not _is_name(match[2], document):
             continue
         if _is_one_term(match[2]) and match[2].casefold() not in _NO_SUBJECTS:
             rest = Analysis(text[match.start(1) : cue.end() + _MAX_CHARACTERS])

@@ -34,6 +34,10 @@ _EXAMPLES = re.compile(
 _REMARK = re.compile(
     "^[^ぁ-ん]*$|でした$|(?:の[がは]|方が)[^、。]{1,8}$|[^ぁ-ん]と[^ぁ-ん、]+$",
 )
+# In an article these give another name, speak of the word itself, or only gather things.
+_NO_CLASS = re.compile(
+    "(?:[」”]の(?:こと|意味)|”|の意味|[造略単用]語|一覧|の(?:集合|集まり|セット))(?:のこと)?$"
+)
 _LIST_MARK = re.compile("[や、]")
 _TAIL_CHARACTERS = 18
 _WORD_LETTERS = ascii_letters + "".join(map(chr, range(ord("ァ"), ord("ヺ")))) + "ー"
@@ -61,7 +65,7 @@ def class_phrases(opening: str, spellings: Sequence[str], harvested: bool, liste
     """The phrases that a text without brackets gives as classes. An article's may be about something else."""
     weight = 0.9
     for clause in _defining_clauses(_first_sentence(opening, spellings[0]), spellings, harvested):
-        for phrase in _closing_nouns(clause, listed):
+        for phrase in () if harvested and _NO_CLASS.search(clause) else _closing_nouns(clause, listed):
             yield phrase, weight
             weight *= 0.9
 
@@ -80,7 +84,7 @@ def _defining_clauses(sentence: str, spellings: Sequence[str], harvested: bool) 
         # 「print メソッドは」 names the class beside the headword.
         beside = spellings[0].isascii() and _NAME_AND_NOUN.search(subject[1])
         return [*([beside[1]] if beside else []), *_predicates(sentence[subject.end() :])]
-    if not harvested or (subject and _resembles(subject[1], spellings[0])):
+    if not harvested or (subject and "、" not in subject[1] and _resembles(subject[1], spellings[0])):
         return _predicates(sentence)
     if subject and not _CLAUSE.search(subject[1]):
         return []
@@ -88,7 +92,7 @@ def _defining_clauses(sentence: str, spellings: Sequence[str], harvested: bool) 
     clause, copula, _ = sentence.partition("で、")
     if copula and clause.replace(" ", "").startswith(spellings[0]):
         return _predicates(sentence)
-    return _predicates(sentence)[:1] if _defines_alone(sentence, spellings[0]) else []
+    return [_ENDING.sub("", sentence[-40:])] if _defines_alone(sentence, spellings[0]) else []
 
 
 def is_about(subject: str, spellings: Sequence[str]) -> bool:
@@ -127,9 +131,11 @@ def _defines_alone(sentence: str, headword: str) -> bool:
 
 
 def _predicates(sentence: str) -> list[str]:
-    """The whole and its first clause, each without its copula."""
-    first = _CLAUSE_END.search(sentence)
-    return [_ENDING.sub("", sentence[-40:]), *([sentence[: first.start()]] if first else [])]
+    """The whole and its first clause, each without its copula. The rest may have a subject of its own."""
+    whole = _ENDING.sub("", sentence[-40:])
+    if not (first := _CLAUSE_END.search(sentence)):
+        return [whole]
+    return [*([] if _TOPIC.match(sentence, first.end()) else [whole]), sentence[: first.start()]]
 
 
 def _closing_nouns(clause: str, listed: TermList) -> Iterator[Phrase]:

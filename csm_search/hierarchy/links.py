@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from csm_search.hierarchy import compounds, lexicon
+from csm_search.hierarchy.analysis import COMMANDS
 from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Entry, Place
 from csm_search.store.snapshot import Snapshot
@@ -12,8 +13,11 @@ from csm_search.store.statements import stated
 from csm_search.text.examples import CLASS_OF, MEMBER_OF
 
 _EXAMPLE_WEIGHT = 0.55
-_HEAD_WEIGHT = 0.5
-_MIN_DOCUMENTS = 2
+HEAD_WEIGHT = 0.5
+# など also means "and so on", and needs more proof than "such as".
+_MIN_DOCUMENTS, _MIN_JAPANESE_DOCUMENTS = 2, 3
+# A common word turns up in any pattern now and then.
+_MIN_SHARE_OF_MEMBER = 1 / 150
 _UNCONFIRMED = 0.85
 
 
@@ -48,8 +52,7 @@ def _given_as_examples(snapshot: Snapshot, kind: str, name: str) -> Iterator[Lin
     """What running text says. One sentence is wrong too often, and each further document makes it surer."""
     for said in stated(snapshot, kind, name):
         narrow, broad = (name, said.second) if kind == CLASS_OF else (said.second, name)
-        is_usual = said.documents >= _MIN_DOCUMENTS and compounds.has_examples(snapshot, broad)
-        if is_usual and snapshot.term(broad) is not None:
+        if _are_examples_enough(snapshot, narrow, broad, said.documents):
             score = round(0.9 * said.documents / (said.documents + 1), 3)
             yield Link(
                 said.second,
@@ -58,6 +61,17 @@ def _given_as_examples(snapshot: Snapshot, kind: str, name: str) -> Iterator[Lin
                 snapshot.label(narrow),
                 snapshot.label(said.key),
             )
+
+
+def _are_examples_enough(snapshot: Snapshot, narrow: str, broad: str, documents: int) -> bool:
+    return (
+        documents >= (_MIN_DOCUMENTS if broad.isascii() else _MIN_JAPANESE_DOCUMENTS)
+        and documents >= _MIN_SHARE_OF_MEMBER * snapshot.holding([narrow])[0]
+        and broad not in COMMANDS
+        and snapshot.term(broad) is not None
+        and not compounds.is_described(snapshot.label(broad))
+        and compounds.has_examples(snapshot, broad)
+    )
 
 
 @remembered(30_000)
@@ -69,7 +83,7 @@ def above(snapshot: Snapshot, name: str) -> dict[str, Link]:
             found.append(_link(other, label, _class_weight(snapshot, other, weight, is_term), entry))
     found += _given_as_examples(snapshot, CLASS_OF, name)
     found += [
-        Link(head, label, _HEAD_WEIGHT, own, own) for head, label, own in compounds.heads(snapshot, name)
+        Link(head, label, HEAD_WEIGHT, own, own) for head, label, own in compounds.heads(snapshot, name)
     ]
     for entry in lexicon.entries(snapshot, Place.EXAMPLE, name):
         found += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.names]
@@ -80,16 +94,16 @@ def above(snapshot: Snapshot, name: str) -> dict[str, Link]:
 
 
 @remembered(2_000)
-def below(snapshot: Snapshot, name: str) -> dict[str, Link]:
+def below(snapshot: Snapshot, name: str, with_compounds: bool) -> dict[str, Link]:
     """The class's members, strongest first, and of equals the most often named. It mirrors `above`."""
     found = []
     for entry in lexicon.entries(snapshot, Place.CLASS, name):
         weight = max(_class_weight(snapshot, name, *given[2:]) for given in entry.classes if given[0] == name)
         found += [_link(other, label, weight, entry) for other, label in entry.names]
     found += _given_as_examples(snapshot, MEMBER_OF, name)
-    found += [
-        Link(other, label, _HEAD_WEIGHT, label, label) for other, label in compounds.kinds(snapshot, name)
-    ]
+    if with_compounds:
+        kinds = compounds.kinds(snapshot, name)
+        found += [Link(other, label, HEAD_WEIGHT, label, label) for other, label in kinds]
     for entry in lexicon.entries(snapshot, Place.HEADWORD, name):
         found += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.examples]
     merged = _merged(found, name)

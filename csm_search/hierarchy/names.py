@@ -1,8 +1,12 @@
-"""The names in a heading."""
+"""The names in a heading, and what kind of name a term is."""
 
 import re
+from collections.abc import Iterable
 
 from csm_search.text.japanese import HAS_LETTER
+from csm_search.text.lexicon import lexicon
+from csm_search.text.tags import Tag
+from csm_search.text.words import Word
 
 _ALTERNATIVES = re.compile(r"\s+/\s+|\s*／\s*")
 _WITH_BRACKETS = re.compile(r"([^(（]+?)\s*[(（]([^()（）]*)[)）]")
@@ -10,6 +14,16 @@ _SECTION_NUMBER = re.compile(
     r"^(?:(?:Chapter |[A-Z]\.)?\d{1,2}(?:\.\d{1,2})*\.|\d{1,2}(?:\.\d{1,2}){2,}|第\d+[章節])\s+(?=\S)"
 )
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s?")
+
+
+def is_name(words: Iterable[Word]) -> bool:
+    """Whether a Japanese proper name is among the words."""
+    return any(word.tag in (Tag.PROPER, Tag.PERSON) for word in words)
+
+
+def is_keyword(word: str) -> bool:
+    """Whether it is an ordinary word in capitals: END."""
+    return len(word) > 1 and word.isupper() and word.lower() in lexicon()
 
 
 def without_number(heading: str) -> str:

@@ -37,13 +37,17 @@ class Tree:
     narrower: tuple["Tree", ...] = ()
 
 
-def broader(snapshot: Snapshot, term: str, limit: int, model: str) -> tuple[HierarchyTerm, ...]:
+def broader(
+    snapshot: Snapshot, term: str, limit: int, model: str, min_score: float = 0.0
+) -> tuple[HierarchyTerm, ...]:
     """Best first. Over all terms, the answers form no cycle."""
-    return _linked(snapshot, term, limit, Model(model), upward=True)
+    return _linked(snapshot, term, limit, Model(model), min_score, upward=True)
 
 
-def narrower(snapshot: Snapshot, term: str, limit: int, model: str) -> tuple[HierarchyTerm, ...]:
-    return _linked(snapshot, term, limit, Model(model), upward=False)
+def narrower(
+    snapshot: Snapshot, term: str, limit: int, model: str, min_score: float = 0.0
+) -> tuple[HierarchyTerm, ...]:
+    return _linked(snapshot, term, limit, Model(model), min_score, upward=False)
 
 
 def tree(snapshot: Snapshot, term: str, depth: int, limit: int, model: str) -> Tree:
@@ -105,14 +109,15 @@ def unblocked(snapshot: Snapshot, root: Link) -> taxonomy.Passable:
 
 
 def _linked(
-    snapshot: Snapshot, term: str, limit: int, model: Model, upward: bool
+    snapshot: Snapshot, term: str, limit: int, model: Model, min_score: float, upward: bool
 ) -> tuple[HierarchyTerm, ...]:
     check_count("limit", limit)
     if (root := start(snapshot, term)) is None:
         return ()
     is_shown = unblocked(snapshot, root)
     if model.name == "default":
-        paths = taxonomy.walk(snapshot, root, upward, is_shown)
+        reach = taxonomy.SHOWN._replace(min_score=max(min_score, taxonomy.SHOWN.min_score))
+        paths = taxonomy.walk(snapshot, root, upward, is_shown, reach)
     else:
         direct = _neighbours(snapshot, model, root, upward)
         paths = (taxonomy.Path(link.score, (link,)) for link in direct if is_shown(root, link))

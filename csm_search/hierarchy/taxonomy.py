@@ -27,11 +27,13 @@ class Reach(NamedTuple):
     min_score: float
     further_step: float
     """What each step after the first multiplies the score by."""
+    acyclic: bool
+    """Whether it takes only the links that `holds` keeps."""
 
 
-SHOWN = Reach(3, 0.3, 0.8)
+SHOWN = Reach(3, 0.3, 0.8, acyclic=True)
 """A list must be right unread, and a wrong sense on the way leads anywhere."""
-ASKED = Reach(6, 0.2, 1.0)
+ASKED = Reach(6, 0.2, 1.0, acyclic=False)
 """A wrong turn seldom leads to the very term that was asked about."""
 
 
@@ -61,10 +63,18 @@ def holds(snapshot: Snapshot, narrow: str, broad: str, score: float) -> bool:
     return True
 
 
-def neighbours(snapshot: Snapshot, name: str, upward: bool) -> Iterator[Link]:
-    """The kept links of a term, strongest first."""
-    for other, link in (links.above if upward else links.below)(snapshot, name).items():
-        if holds(snapshot, name, other, link.score) if upward else holds(snapshot, other, name, link.score):
+def neighbours(
+    snapshot: Snapshot, name: str, upward: bool, min_score: float = 0.0, acyclic: bool = True
+) -> Iterator[Link]:
+    """The links of a term, strongest first."""
+    # Compounds take longest to find.
+    with_compounds = min_score <= links.HEAD_WEIGHT
+    stated = links.above(snapshot, name) if upward else links.below(snapshot, name, with_compounds)
+    for other, link in stated.items():
+        if link.score < min_score:
+            return
+        narrow, broad = (name, other) if upward else (other, name)
+        if not acyclic or holds(snapshot, narrow, broad, link.score):
             yield link
 
 
@@ -77,7 +87,13 @@ def walk(
     # An item is a path, the links still to try from its end, and the next of them once that is known.
     # Until then the path's own score bounds what they can give.
     queue: list[tuple[float, int, Path, Iterator[Link], Link | None]] = [
-        (-1.0, next(turns), Path(1.0, ()), neighbours(snapshot, start.name, upward), None)
+        (
+            -1.0,
+            next(turns),
+            Path(1.0, ()),
+            neighbours(snapshot, start.name, upward, reach.min_score, reach.acyclic),
+            None,
+        )
     ]
     while queue:
         bound, turn, path, rest, link = heapq.heappop(queue)
@@ -87,15 +103,15 @@ def walk(
             yield Path(-bound, taken)
             score = -bound * reach.further_step * links.certainty(snapshot, link.name)
             if len(taken) < reach.steps and score >= reach.min_score:
-                further = neighbours(snapshot, link.name, upward)
+                further = neighbours(snapshot, link.name, upward, reach.min_score / score, reach.acyclic)
                 heapq.heappush(queue, (-score, next(turns), Path(score, taken), further, None))
-        if (link := next(rest, None)) and path.score * link.score >= reach.min_score:
+        if link := next(rest, None):
             heapq.heappush(queue, (-path.score * link.score, turn, path, rest, link))
 
 
 def chain(
     snapshot: Snapshot, narrow: Link, broad: str, passable: Passable = lambda _, __: True
 ) -> Path | None:
-    """The best path of kept links from one term up to another."""
+    """The best path of stated links from one term up to another."""
     paths = walk(snapshot, narrow, True, passable, ASKED)
     return next((path for path in paths if path.links[-1].name == broad), None)

@@ -81,9 +81,12 @@ def hierarchy_terms(snapshot: Snapshot, query: Query, settings: SearchSettings) 
         ):
             found = [
                 Added(key, weight * term.score, origin, term.term, text if linked is narrower else None)
-                for term in (linked(snapshot, text, 2 * limit, "default") if limit else ())
-                if term.score >= settings.min_hierarchy_score
-                and (key := search_key(term.term)) not in typed
+                for term in (
+                    linked(snapshot, text, 2 * limit, "default", settings.min_hierarchy_score)
+                    if limit
+                    else ()
+                )
+                if (key := search_key(term.term)) not in typed
                 and snapshot.term(index_key(snapshot, key)) is not None
             ]
             yield from found[:limit]

@@ -12,7 +12,7 @@ TYPES = [
 FILMS = [
     "ホラーなどの映画を観た。ホラー映画は怖い。",
     "昨夜もホラーなどの映画が並んだ。友人はホラー映画を好む。",
-    "喜劇といった映画もある。弟がホラー映画に出る。",
+    "喜劇やホラーといった映画もある。弟がホラー映画に出る。",
 ]
 INDEXES = [
     ("11.8. Partial Indexes", "A partial index is an index over some rows. Try a hash index too."),
