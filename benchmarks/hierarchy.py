@@ -1,6 +1,6 @@
 """Measure the hierarchy.
 
-python -m benchmarks.hierarchy DATA [models] [transfer] [siblings] [broader] [speed] [harvest] [sample]
+python -m benchmarks.hierarchy DATA [models] [pairs] [broader] [speed] [harvest] [sample]
 """
 
 import argparse
@@ -18,19 +18,19 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks import hierarchy_fit
+from benchmarks import hierarchy_fit, wordnet
 from benchmarks.corpora import articles
-from benchmarks.hierarchy_fit import GLOSSARIES, glossary, gold_rows, index_of
+from benchmarks.hierarchy_fit import SETS, Sample, fit_default, glossary, gold_rows, index_of
 from benchmarks.timing import median_ms, seconds, table
 from csm_search import Index
 from csm_search.evaluation.hierarchy import HierarchyScore, evaluate_hierarchy, rates
 from csm_search.hierarchy.models import Model, shipped
-from csm_search.hierarchy.training import cross_validate, labelled, random_splits
+from csm_search.hierarchy.training import FOLDS, cross_validate, labelled, random_splits
+from csm_search.hierarchy.verdicts import Coefficients, Signs
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import term_key
 from csm_search.text.words import STEM
 
-SETS = [name for names in GLOSSARIES.values() for name in names]
 SEEDS = 10
 SAMPLE = 60
 SAMPLE_SEED = 2
@@ -57,40 +57,39 @@ def models(data: Path) -> None:
     table(f"The default model over {SEEDS} seeds", ("set", "accuracy", "found"), seeded)
 
 
-def transfer(data: Path) -> None:
-    """The default model on a glossary that it was not fitted to."""
-    model, samples = Model(), {name: hierarchy_fit.sample(data, name) for name in SETS}
+def pairs(data: Path) -> None:
+    pair_table({name: hierarchy_fit.sample(data, name, wordnet.FOLDER) for name in SETS})
+
+
+def pair_table(samples: dict[str, Sample]) -> None:
+    """The shipped default model, and its recipe fitted without the tested pairs or the tested glossary."""
+
+    def fold(found: Sample, number: int, is_tested: bool) -> Sample:
+        rows = {kind: (np.arange(len(found[kind][1])) % FOLDS == number) == is_tested for kind in found}
+        return {kind: (data.take(rows[kind]), signs[rows[kind]]) for kind, (data, signs) in found.items()}
+
+    folds = [fit_default(fold(found, n, False) for found in samples.values()) for n in range(FOLDS)]
     rows = []
-    for language, names in GLOSSARIES.items():
-        for name in names:
-            others = {other: found for other, found in samples.items() if other != name}
-            fits = {"the shipped recipe without it": hierarchy_fit.fit_default(others, language)}
-            fits |= {f"{other} alone": model.fit(found.whole, found.signs) for other, found in others.items()}
-            fits["shipped (has seen it)"] = shipped()[language]["default"]
-            whole, small, signs, _ = samples[name]
-            for source, fitted in fits.items():
-                scores = [rates(signs, model.predict(fitted, found).signs) for found in (whole, small)]
-                rows.append([name, source, *shown((*scores[0][:2], scores[1][0]))])
-    table("Transfer", ("tested on", "coefficients", "accuracy", "found", "accuracy, small samples"), rows)
+    for name, found in samples.items():
+        runs = {
+            "shipped": [(shipped()["any"]["default"], found)],
+            "unseen pairs": [(fitted, fold(found, n, True)) for n, fitted in enumerate(folds)],
+            "unseen glossary": [(fit_default(samples[other] for other in SETS if other != name), found)],
+        }
+        rows += [[name, label, *shown(pair_rates(run))] for label, run in runs.items()]
+    table("Pairs", ("set", "coefficients", "accuracy", "found", "far found", "siblings", "parts"), rows)
 
 
-def siblings(data: Path) -> None:
-    """The shipped model on terms that the gold file puts under one term, and does not link to each other."""
-    model, rows = Model(), []
-    for name in SETS:
-        gold = hierarchy_fit.shuffled_gold(data, name)
-        pairs = hierarchy_fit.siblings(gold)
-        with index_of(glossary(data, name)) as index:
-            usual, alike = (index.read(lambda s, p=p: model.measure(s, p)) for p in (gold.pairs, pairs))
-        fitted = shipped()[name[-2:]]["default"]
-        for least in (fitted["least direction"], 0.5):
-            right, wrong = (
-                model.predict(fitted | {"least direction": least}, d).signs for d in (usual, alike)
-            )
-            rows.append(
-                [name, len(pairs), *shown((least, np.mean(wrong != 0), *rates(gold.signs, right)[:2]))]
-            )
-    table("Siblings", ("set", "pairs", "least direction", "called hierarchical", "accuracy", "found"), rows)
+def pair_rates(run: list[tuple[Coefficients, Sample]]) -> tuple[float | None, ...]:
+    """Siblings and parts are the shares wrongly called hierarchical."""
+
+    def scores(kind: str) -> tuple[Signs, Signs]:
+        right = np.concatenate([found[kind][1] for _, found in run])
+        return right, np.concatenate([Model().predict(fitted, found[kind][0]).signs for fitted, found in run])
+
+    right = {kind: np.equal(*scores(kind)).mean() for kind in run[0][1]}
+    wrong = [1 - right[kind] if kind in right else None for kind in ("siblings", "parts")]
+    return *rates(*scores("gold"))[:2], right.get("far"), *wrong
 
 
 def broader(data: Path) -> None:
@@ -180,7 +179,7 @@ def direct_links(index: Index) -> list[tuple[str, str, float]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (models, transfer, siblings, broader, speed, harvest, sample)}
+    parts = {part.__name__: part for part in (models, pairs, broader, speed, harvest, sample)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", choices=[[], *parts])

@@ -1,36 +1,40 @@
 """Fit the shipped hierarchy coefficients again.
 
-python -m benchmarks.hierarchy_fit DATA [--output FILE]
+python -m benchmarks.hierarchy_fit DATA [--wordnet FOLDER] [--output FILE]
 """
 
 import argparse
 import json
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import cycle, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks import wordnet
 from csm_search import Index, hierarchy
 from csm_search.formats.lists.glossary import read_glossary
-from csm_search.hierarchy.combined import Measured
-from csm_search.hierarchy.matrix import Expanded
+from csm_search.hierarchy.default.combined import Measured
 from csm_search.hierarchy.models import MODELS, SHIPPED_FILE, Data, Model
-from csm_search.hierarchy.pairs import read_pairs
-from csm_search.hierarchy.training import Labelled, labelled
+from csm_search.hierarchy.paper.matrix import Expanded
+from csm_search.hierarchy.training import Labelled, labelled, read_pairs
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs
 
 GLOSSARIES = {"en": ("foldoc-en", "gcide-en"), "ja": ("wikipedia-ja",)}
+SETS = [name for names in GLOSSARIES.values() for name in names]
 PAIRS_AT_ONCE = 125
 SMALL_SIZES = (1_000, 2_000, 5_000)
-LEAST_DIRECTION = 0.6
-"""People ask about siblings, whose direction is in doubt."""
+FROM_WORDNET = {"near": 3_000, "far": 750, "parts": 1_500, "other siblings": 1_500}
+"""The most pairs of each kind that gcide-en gets besides its gold file's."""
+GOLD_WEIGHT = 3_000
+
+Sample = dict[str, tuple[Data, Signs]]
+"""One glossary's pairs of each kind, as the default model sees them, and the right answers."""
 
 
 def glossary(data: Path, name: str) -> list[tuple[str, str]]:
@@ -72,15 +76,6 @@ def joined(parts: Sequence[Data]) -> Data:
     return replace(first, **fields)
 
 
-class Sample(NamedTuple):
-    """One glossary's pairs, as the default model sees them."""
-
-    whole: Data
-    small: Data
-    signs: Signs
-    siblings: Data
-
-
 def shuffled_gold(data: Path, name: str) -> Labelled:
     """Gold files list their hierarchical pairs first."""
     rows = gold_rows(data, name)
@@ -99,21 +94,28 @@ def siblings(gold: Labelled) -> list[Pair]:
     return [pair for terms in members.values() for pair in pairwise(terms) if frozenset(pair) not in given]
 
 
-def sample(data: Path, name: str) -> Sample:
+def sample(data: Path, name: str, folder: Path) -> Sample:
     described, gold = glossary(data, name), shuffled_gold(data, name)
-    both = measured("default", described, gold.pairs + siblings(gold))
-    is_gold = np.arange(len(both.stated)) < len(gold.pairs)
-    small = joined(list(in_small_glossaries(described, gold.pairs)))
-    return Sample(both.take(is_gold), small, gold.signs, both.take(~is_gold))
+    kinds = {"gold": gold.pairs, "siblings": siblings(gold)}
+    if name == "gcide-en":  # FOLDOC mostly means other senses than WordNet does
+        given = {frozenset(pair) for pairs in kinds.values() for pair in pairs}
+        for kind, pairs in wordnet.pairs(folder, {headword.casefold() for headword, _ in described}).items():
+            kinds[kind] = [pair for pair in pairs if frozenset(pair) not in given][: FROM_WORDNET[kind]]
+        kinds["random"] = [(one[0], other[1]) for one, other in pairwise(kinds["near"] + kinds["far"])]
+    signs = {kind: np.full(len(pairs), int(kind in ("near", "far"))) for kind, pairs in kinds.items()}
+    signs["gold"] = gold.signs
+    with index_of(described) as index:
+        found = index.read(lambda s: {kind: (Model().measure(s, kinds[kind]), signs[kind]) for kind in kinds})
+    return found | {"small": (joined(list(in_small_glossaries(described, gold.pairs))), gold.signs)}
 
 
-def fit_default(samples: Mapping[str, Sample], language: str) -> Coefficients:
-    """One glossary alone teaches its own style, so all are used. The language's own count twice."""
-    used = [*samples.values(), *(samples[name] for name in GLOSSARIES[language] if name in samples)]
-    data = joined([part for found in used for part in (found.whole, found.small, found.siblings)])
-    signs = [part for f in used for part in (f.signs, f.signs, np.zeros(len(f.siblings.stated), np.int64))]
-    fitted = Model().fit(data, np.concatenate(signs))
-    return fitted | {"least direction": LEAST_DIRECTION}
+def fit_default(samples: Iterable[Sample]) -> Coefficients:
+    """One glossary alone teaches its own style, so all are used. A small gold file counts more often."""
+    parts = []
+    for found in samples:
+        again = round(GOLD_WEIGHT / len(found["gold"][1]))
+        parts += [*found.values(), *[found["gold"], found["siblings"]] * again]
+    return Model().fit(joined([data for data, _ in parts]), np.concatenate([signs for _, signs in parts]))
 
 
 def fit_paper(data: Path, language: str) -> dict[str, Coefficients]:
@@ -128,14 +130,16 @@ def fit_paper(data: Path, language: str) -> dict[str, Coefficients]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--wordnet", type=Path, default=wordnet.FOLDER)
     parser.add_argument("--output", type=Path, default=Path(hierarchy.__file__).with_name(SHIPPED_FILE))
     arguments = parser.parse_args()
-    samples = {name: sample(arguments.data, name) for names in GLOSSARIES.values() for name in names}
-    fitted = {
-        language: {"default": fit_default(samples, language), **fit_paper(arguments.data, language)}
-        for language in GLOSSARIES
-    }
-    # Four significant digits come out the same on any machine.
+    samples = [sample(arguments.data, name, arguments.wordnet) for name in SETS]
+    fitted = {language: fit_paper(arguments.data, language) for language in GLOSSARIES}
+    write(fitted | {"any": {"default": fit_default(samples)}}, arguments.output)
+
+
+def write(fitted: dict[str, dict[str, Coefficients]], output: Path) -> None:
+    """A line for each model, to four significant digits."""
     rounded = json.loads(json.dumps(fitted), parse_float=lambda text: float(f"{float(text):.4g}"))
     blocks = [
         f'"{language}": {{\n'
@@ -143,7 +147,7 @@ def main() -> None:
         + "\n}"
         for language, models in rounded.items()
     ]
-    arguments.output.write_text("{" + ",\n".join(blocks) + "}\n", encoding="utf-8")
+    output.write_text("{" + ",\n".join(blocks) + "}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

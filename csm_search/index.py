@@ -362,7 +362,7 @@ class Index:
 
     def describe(self, descriptions: Iterable[tuple[str, str] | Problem], *, source: str = "") -> Changes:
         """Add (headword, description) pairs. With a `source`, they replace all that it gave before."""
-        from csm_search.hierarchy.glossary import describe
+        from csm_search.hierarchy.reading.glossary import describe
 
         with self.writing():
             return describe(self._directory, descriptions, source)

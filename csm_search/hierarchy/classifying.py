@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from csm_search.hierarchy import lexicon, mentions, taxonomy
+from csm_search.hierarchy import lexicon, taxonomy
 from csm_search.hierarchy.association import association
 from csm_search.hierarchy.links import Link
-from csm_search.hierarchy.matrix import last_stem, may_name
 from csm_search.hierarchy.models import Model
+from csm_search.hierarchy.paper import mentions
+from csm_search.hierarchy.paper.matrix import last_stem, may_name
 from csm_search.hierarchy.queries import start, unblocked
 from csm_search.relations.curation import Curation
 from csm_search.relations.query import pattern, read

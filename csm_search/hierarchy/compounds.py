@@ -6,12 +6,11 @@ import numpy as np
 
 from csm_search.arrays import Mask
 from csm_search.hierarchy import lexicon
-from csm_search.hierarchy.names import is_keyword, is_name
-from csm_search.relations.query import pattern
+from csm_search.hierarchy.reading.names import is_keyword, is_name
+from csm_search.relations.query import Pattern, meet, pattern
 from csm_search.store.cache import remembered
 from csm_search.store.counts import Counts
 from csm_search.store.descriptions import Entry, Place
-from csm_search.store.postings import Postings
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.statements import stated
 from csm_search.text.classes import heads_of
@@ -122,15 +121,16 @@ def _is_borne_out(snapshot: Snapshot, name: str, head: str) -> bool:
         words = term_words(snapshot.label(name))
         together, *apart = snapshot.holding([name, *(word.key for word in words if word.key)])
         return together >= _MIN_SHARE_OF_WORD * min(filter(None, apart), default=0)
-    whole, last = snapshot.postings(name), _postings(snapshot, head)
-    places = last.documents.searchsorted(whole.documents).clip(max=len(last.documents) - 1)
-    further = (last.documents[places] == whole.documents) & (last.entries[places] >> 3 > whole.frequencies)
-    return bool(further.mean() >= _MIN_SHARE_WITH_HEAD)
+    whole = _occurrences(snapshot, name)
+    _, in_all, in_whole = meet(_occurrences(snapshot, head), whole)
+    return bool((in_all > in_whole).sum() >= _MIN_SHARE_WITH_HEAD * len(whole.documents))
 
 
-@remembered()
-def _postings(snapshot: Snapshot, name: str) -> Postings:
-    return snapshot.postings(name)
+@remembered(100)
+def _occurrences(snapshot: Snapshot, name: str) -> Pattern:
+    """With frequencies that do not stop at 3."""
+    postings = snapshot.postings(name)
+    return Pattern(postings.documents, postings.frequencies)
 
 
 @remembered()

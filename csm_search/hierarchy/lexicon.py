@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from csm_search.hierarchy import analysis
+from csm_search.hierarchy.reading import analysis
 from csm_search.store import descriptions
 from csm_search.store.cache import remembered
 from csm_search.store.codecs import Bytes

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from csm_search.hierarchy import compounds, lexicon
-from csm_search.hierarchy.analysis import COMMANDS
+from csm_search.hierarchy.reading.analysis import COMMANDS
 from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Entry, Place
 from csm_search.store.snapshot import Snapshot

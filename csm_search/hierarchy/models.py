@@ -7,9 +7,11 @@ from functools import cache
 from importlib.resources import files
 
 from csm_search.errors import InputError
-from csm_search.hierarchy import combined, frequency, lexicon, matrix, syntax
-from csm_search.hierarchy.combined import Measured
-from csm_search.hierarchy.matrix import Expanded
+from csm_search.hierarchy import lexicon
+from csm_search.hierarchy.default import combined
+from csm_search.hierarchy.default.combined import Measured
+from csm_search.hierarchy.paper import frequency, matrix, syntax
+from csm_search.hierarchy.paper.matrix import Expanded
 from csm_search.hierarchy.verdicts import Coefficients, Pair, Signs, Verdicts
 from csm_search.relations.query import term_key
 from csm_search.store.descriptions import Place
@@ -63,9 +65,10 @@ class Model:
         return f"hierarchy model {self.name}"
 
     def coefficients(self, snapshot: Snapshot, pairs: Sequence[Pair]) -> Coefficients:
-        """The index's trained ones, or else the shipped ones for the first pair's language."""
+        """The index's trained ones, or else the shipped ones. The paper's depend on the language."""
         trained: Coefficients | None = snapshot.txn.value(self.stored_as)
-        return trained or shipped()[language(snapshot, pairs[0])][self.name]
+        group = "any" if self.name == "default" else language(snapshot, pairs[0])
+        return trained or shipped()[group][self.name]
 
     def judge(self, snapshot: Snapshot, pairs: Sequence[Pair]) -> Verdicts:
         return self.predict(self.coefficients(snapshot, pairs), self.measure(snapshot, pairs))

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from csm_search.hierarchy import lexicon, mentions, taxonomy
+from csm_search.hierarchy import lexicon, taxonomy
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.models import Model
-from csm_search.hierarchy.names import spellings_in
+from csm_search.hierarchy.paper import mentions
+from csm_search.hierarchy.reading.names import spellings_in
 from csm_search.limits import check_count
 from csm_search.relations.curation import Curation
 from csm_search.relations.query import term_key

@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 
 from csm_search.documents import Changes, Document, Problem, Source, Takeover
 from csm_search.errors import InputError
-from csm_search.hierarchy.harvest import harvest
+from csm_search.hierarchy.reading.harvest import harvest
 from csm_search.parallel import ordered_map
 from csm_search.store import records, sources
 from csm_search.store.batch import Analysed, Batch, NewDocument, SourceEnd, analyse

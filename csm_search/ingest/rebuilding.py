@@ -11,7 +11,7 @@ from itertools import count
 
 from csm_search.documents import Document, Source
 from csm_search.errors import IndexFormatError, InputError
-from csm_search.hierarchy.glossary import analysed
+from csm_search.hierarchy.reading.glossary import analysed
 from csm_search.ingest.loading import Loader
 from csm_search.relations import curation
 from csm_search.store import FORMAT_VERSION, descriptions, format_1, records, rules, sources

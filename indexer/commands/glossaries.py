@@ -66,7 +66,7 @@ def describe(
 def _rows(file: Path, headword_field: str, text_field: str) -> "list[tuple[str, str] | Problem]":
     from csm_search import Problem
     from csm_search.formats.lists.glossary import read_glossary
-    from csm_search.hierarchy.glossary import excess
+    from csm_search.hierarchy.reading.glossary import excess
 
     rows = [
         Problem(str(file), cause) if isinstance(row, tuple) and (cause := excess(*row)) else row

@@ -120,7 +120,7 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Fit a model to your own labelled pairs, and keep it in the index."""
-    from csm_search.hierarchy.pairs import read_pairs
+    from csm_search.hierarchy.training import read_pairs
 
     if reset == (pairs is not None):
         raise typer.BadParameter("give either PAIRS or --reset")
@@ -162,7 +162,7 @@ def eval_hierarchy(
     from dataclasses import astuple, fields
 
     from csm_search.evaluation.hierarchy import HierarchyScore, HierarchySettings, evaluate_hierarchy
-    from csm_search.hierarchy.pairs import read_pairs
+    from csm_search.hierarchy.training import read_pairs
 
     usual = HierarchySettings()
     models = [_known_model(name) for name in model or usual.models]

@@ -6,9 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from csm_search import Index, InputError
-from csm_search.hierarchy import combined, frequency, logistic, syntax
-from csm_search.hierarchy.matrix import Expanded, expand
-from csm_search.hierarchy.models import MODELS, shipped
+from csm_search.hierarchy import network
+from csm_search.hierarchy.default import combined
+from csm_search.hierarchy.models import MODELS
+from csm_search.hierarchy.paper import frequency, syntax
+from csm_search.hierarchy.paper.matrix import Expanded, expand
 from tests.glossaries import THINGS, labelled_pairs
 
 WORDS = ["ネコ", "動物", "植物", "野菜", "家畜"]
@@ -99,12 +101,17 @@ def test_the_following_morpheme_overrules_the_sign_of_h():
     assert syntax.predict(fitted, data).signs.tolist() == signs.tolist()
 
 
-def test_logistic_regression_recovers_known_odds_and_keeps_to_its_bounds():
+def test_logistic_regression_recovers_known_odds():
     x = np.repeat([[0.0], [1.0]], 4, axis=0)
     y = np.array([1, 0, 0, 0, 1, 1, 1, 0], bool)
-    weights, intercept = logistic.fit(x, y, 0.0)
-    assert (weights[0], intercept) == pytest.approx((np.log(9), -np.log(3)), abs=1e-4)
-    assert logistic.fit(x, ~y, 0.0, np.array([True]))[0][0] == 0
+    fitted = network.fit(x, y, 0.0)
+    assert (fitted.weights[0, 0], fitted.biases[0]) == pytest.approx((np.log(9), -np.log(3)), abs=1e-4)
+
+
+def test_hidden_units_learn_what_no_regression_can():
+    x = np.repeat([[0.0, 0], [0, 1], [1, 0], [1, 1]], 10, axis=0)
+    y = x[:, 0] != x[:, 1]
+    assert ((network.fit(x, y, 0.1, hidden=6).probability(x) > 0.5) == y).all()
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -129,12 +136,11 @@ def test_a_model_trained_before_some_features_existed_goes_on_working(index):
     assert [index.classify("tool", term).relation for term in ("saw", "lion")] == ["broader", "unrelated"]
 
 
-def test_a_guess_from_likeness_needs_a_clear_direction():
-    # The first term is the broader with probability 0.55, then 0.9.
-    values = np.array([[[np.log(11 / 9)], [0]], [[np.log(9)], [0]]])
-    data = combined.Measured(["size"], 0, values, np.zeros((2, 2)), np.ones((2, 2), bool))
-    fitted = shipped()["en"]["default"] | {"intercept": 5, "weights": {"size": [1, 0, 0]}}
-    assert combined.predict(fitted, data).signs.tolist() == [0, 1]
+def test_a_model_of_the_first_release_links_a_pair_in_the_direction_that_it_learnt():
+    values = np.array([[[2.0], [1]], [[1], [2]], [[0], [-1]]])
+    data = combined.Measured(["size"], values, np.zeros((3, 2)), np.ones((3, 2), bool))
+    old = {"intercept": -2, "threshold": 0.5, "weights": {"size": [1, 1, 2]}}
+    assert combined.predict(old, data).signs.tolist() == [1, -1, 0]
 
 
 @pytest.mark.parametrize(

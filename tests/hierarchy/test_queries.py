@@ -115,6 +115,22 @@ def test_a_part_is_no_kind_of_its_whole(index):
     assert {index.classify("vehicle", part).relation for part in ("wheel", "axle")} == {"unrelated"}
 
 
+def test_classify_follows_a_chain_through_a_class_with_many_classes_above_it(index):
+    index.describe([("sparrow", "A bird."), ("robin", "A bird."), ("bird", "A vertebrate.")])
+    index.describe(("vertebrate", f"A beast{number}.") for number in range(200))
+    index.describe((f"pet{number}", f"A beast{number // 2}.") for number in range(400))
+    assert [step.leads_to for step in index.classify("vertebrate", "sparrow").chain] == ["bird", "vertebrate"]
+
+
+def test_in_a_large_glossary_a_whole_that_a_description_names_is_no_class(index):
+    index.describe((f"item{number}", f"A part{number} of unit{number % 50}.") for number in range(1_000))
+    index.describe((name, "A bird with light plumes.") for name in ("egret", "heron", "swan"))
+    index.describe([("bird", "Has light plumes."), ("feather", "Light plumes belonging to birds.")])
+    assert index.classify("bird", "feather").relation == "unrelated"
+    index.describe([("owl", "Flies at night: that bird has light plumes.")])
+    assert index.classify("bird", "owl").relation == "broader"
+
+
 def test_the_members_that_articles_name_most_come_first(index):
     index.describe(THINGS)
     index.add([Document(str(number), "We saw an otter.") for number in range(3)])

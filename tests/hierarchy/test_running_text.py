@@ -59,6 +59,40 @@ def test_a_class_has_its_examples_and_compounds_but_no_headlines(index):
     assert terms(index.broader("ホラー映画")) == {"映画"}
 
 
+def test_a_japanese_compound_is_a_kind_of_the_noun_that_its_articles_go_on_to_use(index):
+    people = [first + last for first in "山川森林" for last in "田本口野"]
+    add(index, [f"{who}はアクション映画を観た。この映画は{who}の宝だ。" for who in people])
+    add(index, [f"{who}は企業映画に勤めた。" for who in people[:10]])
+    assert terms(index.narrower("映画")) == {"アクション映画"}
+    assert (terms(index.broader("アクション映画")), index.broader("企業映画")) == ({"映画"}, ())
+
+
+def test_two_examples_say_nothing_of_a_word_that_is_everywhere(index):
+    add(index, TYPES)
+    add(index, [f"Item{number} holds an integer." for number in range(400)])
+    assert index.broader("integer") == ()
+
+
+@pytest.mark.parametrize(
+    ("title", "labels", "taken"),
+    [
+        ("Glossary", ["cursor", "heap", "page"], True),
+        ("Parameters — Fetching", ["cursor"], False),
+        ("Fetching", ["cursor", "row_count", "--all"], False),
+    ],
+)
+def test_the_labels_of_a_list_of_parameters_are_no_terms(index, title, labels, taken):
+    index.add(
+        [Document("a", "", title, descriptions=tuple((label, "A pointer to a row.") for label in labels))]
+    )
+    assert terms(index.broader("cursor")) == ({"pointer"} if taken else set())
+
+
+def test_a_program_that_the_title_names_is_no_variable(index):
+    index.add([Document("a", "Read on. pgtool is a utility for backups.", "Usage — pgtool")])
+    assert terms(index.broader("pgtool")) == {"utility"}
+
+
 def test_commands_tasks_and_chance_phrases_are_no_kinds_of_index(index):
     index.add([Document(title, text, title) for title, text in INDEXES])
     assert terms(index.narrower("index")) == {"partial indexes", "covering indexes", "hash index"}
@@ -72,6 +106,14 @@ def test_commands_tasks_and_chance_phrases_are_no_kinds_of_index(index):
         ("「ひかり」とは、新しい番組で、四月に放送を開始。", "開始"),
         ("「彼氏とは大学でも同じクラス。", "彼氏"),
         ("It returns twice. result is a pointer to the value.", "result"),
+        ("It returns twice. out_buf is a pointer to the value.", "out_buf"),
+        ("Flags follow. User is a superuser here.", "user"),
+        ("Read on. Merge is an SQL command that adds rows. We like Merge.", "merge"),
+        ("Read on. END is an extension that commits.", "extension"),
+        ("Read on. A database is a collection of tables.", "database"),
+        ("人生とは、終わりのない旅だ。", "人生"),
+        ("「コスモス」とは、日本語で「宇宙」の意味。", "コスモス"),
+        ("「ひかり」とは、古い番組で、「こだま」は新しい列車。", "列車"),
     ],
 )
 def test_a_sentence_that_only_looks_like_a_definition_gives_no_link(index, sentence, term):

@@ -28,7 +28,7 @@ _INDEFINITE = ("a", "an", "any", "one")
 # "A kind of X" says that the subject is an X.
 _KINDS = re.compile("one|kind|type|sort|variety|species|genus|breed|form|class|example|instance|family")
 # In an article these only gather things, or comment on one: "a set of processes", "a hard problem".
-_VAGUE = re.compile("collection|(?:sub)?set|group|series|equivalent|concept|topic|issue|problem|reason|choice")
+_VAGUE = re.compile("collection|(?:sub)?set|group|series|equivalent|concept|topic|issue|problem|reason")
 
 # Here AND is any word between the items of a list.
 _NOUN = "(?: (?: . <HYPHEN SLASH> )*+ <NOUN NAME ACRONYM> (?! <HYPHEN SLASH> ) )"

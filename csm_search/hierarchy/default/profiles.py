@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from csm_search.hierarchy import lexicon, links
-from csm_search.hierarchy.analysis import content_stems
+from csm_search.hierarchy.reading.analysis import content_stems, without_brackets
 from csm_search.relations.query import Pattern, pattern, read, term_key
 from csm_search.store import descriptions
 from csm_search.store.cache import remembered
@@ -28,6 +28,8 @@ VIEWS = ("name", "definition", "expanded", "context", "members", "company")
 CHAIN_DEPTH = 3
 
 _OTHER_NAME = re.compile(r"\(([A-Z]{2,8})[),]|(?:See |Same as |An? |The )?((?:[\w-]+ ){0,3}[\w-]+)\.$")
+_SENTENCE_END = re.compile(r"\. (?![a-z])|。")
+_OPENING_CHARACTERS = 400
 _OTHER_NAMES = 3
 _SENSES = 20
 _SAMPLE = 100
@@ -60,6 +62,12 @@ class Profile:
     """The articles that hold it."""
     commonness: dict[str, float]
     """For each view, how much it shares with any text at all."""
+
+    @property
+    def openings(self) -> list[str]:
+        """The first sentence of each description, in lower case and without brackets."""
+        said = (without_brackets(entry.text[:_OPENING_CHARACTERS]).strip() for entry in self.own)
+        return [_SENTENCE_END.split(text, 1)[0].casefold() for text in said]
 
     @property
     def is_known(self) -> bool:

@@ -16,7 +16,7 @@ import numpy as np
 
 from csm_search.arrays import Floats, Mask
 from csm_search.hierarchy import lexicon
-from csm_search.hierarchy.analysis import body, content_stems
+from csm_search.hierarchy.reading.analysis import body, content_stems
 from csm_search.hierarchy.verdicts import Pair
 from csm_search.relations.query import term_key
 from csm_search.store.cache import remembered

@@ -5,7 +5,7 @@ from functools import partial
 
 from csm_search.documents import Changes, Problem
 from csm_search.errors import InputError
-from csm_search.hierarchy.analysis import entry
+from csm_search.hierarchy.reading.analysis import entry
 from csm_search.parallel import ordered_map
 from csm_search.store import descriptions
 from csm_search.store.descriptions import Description

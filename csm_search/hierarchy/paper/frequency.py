@@ -3,7 +3,7 @@
 import numpy as np
 
 from csm_search.arrays import Floats
-from csm_search.hierarchy.matrix import Expanded
+from csm_search.hierarchy.paper.matrix import Expanded
 from csm_search.hierarchy.verdicts import Coefficients, Signs, Verdicts
 
 _RIDGE = 1e-12

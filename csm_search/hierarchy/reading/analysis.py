@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from csm_search.hierarchy import english, japanese
-from csm_search.hierarchy.names import spellings_in
+from csm_search.hierarchy.reading import english, japanese
+from csm_search.hierarchy.reading.names import spellings_in
 from csm_search.store.descriptions import Entry
 from csm_search.text.analysis import Analysis
 from csm_search.text.classes import classes_in, heads_of

@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 
 from csm_search.arrays import Floats
-from csm_search.hierarchy import frequency, logistic
-from csm_search.hierarchy.matrix import Expanded
+from csm_search.hierarchy import network
+from csm_search.hierarchy.paper import frequency
+from csm_search.hierarchy.paper.matrix import Expanded
 from csm_search.hierarchy.verdicts import Coefficients, Signs, Verdicts
 
 # Only enough to keep the weights finite where a morpheme separates the training pairs.
@@ -40,11 +41,11 @@ def fit(data: Expanded, signs: Signs, depth: int, dimensions: int, as_printed: b
     morphemes = sorted(seen, key=lambda morpheme: (-seen[morpheme], morpheme))[:dimensions]
     x = vectors(linked, morphemes, depth, as_printed)
     is_broader = signs[signs != 0, None] * np.array([1, -1]) > 0
-    weights, intercept = logistic.fit(x.reshape(-1, x.shape[2]), is_broader.ravel(), _PENALTY)
+    fitted = network.fit(x.reshape(-1, x.shape[2]), is_broader.ravel(), _PENALTY)
     return frequency.fit_discriminant(data, signs, depth) | {
         "morphemes": morphemes,
-        "weights": weights.tolist(),
-        "intercept": intercept,
+        "weights": fitted.weights[:, 0].tolist(),
+        "intercept": float(fitted.biases[0]),
         "as_printed": as_printed,
     }
 
@@ -53,7 +54,7 @@ def predict(coefficients: Coefficients, data: Expanded) -> Verdicts:
     """Of P(i is broader), P(j is broader) and their complements the largest decides. A tie is left to H."""
     signs, confidence = frequency.predict(coefficients, data)
     x = vectors(data, coefficients["morphemes"], len(coefficients["alpha"]), coefficients["as_printed"])
-    first, second = logistic.sigmoid(x @ np.array(coefficients["weights"]) + coefficients["intercept"]).T
+    first, second = network.sigmoid(x @ np.array(coefficients["weights"]) + coefficients["intercept"]).T
     upward, downward = np.maximum(first, 1 - second), np.maximum(second, 1 - first)
     decides = (signs != 0) & (upward != downward)
     return Verdicts(

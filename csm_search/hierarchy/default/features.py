@@ -2,10 +2,12 @@
 
 import math
 import re
+import statistics
 
 from csm_search.hierarchy import lexicon, links
-from csm_search.hierarchy.names import is_name
-from csm_search.hierarchy.profiles import VIEWS, Profile, cosine, shared, texts
+from csm_search.hierarchy.association import association
+from csm_search.hierarchy.default.profiles import VIEWS, Profile, cosine, shared, texts
+from csm_search.hierarchy.reading.names import is_name
 from csm_search.relations.csm import csm
 from csm_search.relations.query import meet
 from csm_search.store import descriptions
@@ -17,10 +19,44 @@ _LETTERS_COMPARED = 4
 _CONJUNCTION = r"(?:e?s)?(?:,? (?:and|or) |, |[/、やと・]|および|及び)(?:an? |the )?"
 _TEXTS_READ = 100
 _LEAST_SHARE_LISTED = 0.15
+# With fewer, any two terms look alike, and a link needs a description that names a known class.
+_MIN_DESCRIPTIONS_FOR_LIKENESS = 1_000
+_PREPOSITIONS = "of|in|on|to|for|from|by|with|within|at"
+_PART = re.compile(r"^(?:[\w,-]+ ){0,4}(?:part|portion|piece|division|segment|section)s?\b|一部|部[分品位]")
 
 
-def evidence(snapshot: Snapshot, broad: Profile, narrow: Profile) -> dict[str, float]:
-    """Features that can only speak for a link, so that their weights are kept from going negative."""
+def features(snapshot: Snapshot, broad: Profile, narrow: Profile) -> dict[str, float]:
+    """The names are stored with trained models, and must not change."""
+    return {
+        **_likeness(broad, narrow),
+        **_meetings(snapshot, broad, narrow),
+        **_generality(snapshot, broad),
+        **_signs_of_siblings(broad, narrow),
+    }
+
+
+def is_possible(snapshot: Snapshot, broad: Profile, narrow: Profile, found: dict[str, float]) -> bool:
+    """Whether a link may be guessed. The network knows only large glossaries, and no articles."""
+    is_small = lexicon.size(snapshot) < _MIN_DESCRIPTIONS_FOR_LIKENESS
+    # A carpet ends with "pet" only by its letters.
+    ends_with = found["ends with"] and (found["same head"] or not is_small)
+    if found["any chain"] or (ends_with and broad.is_known):
+        return True
+    # Articles name a craft beside its master, and descriptions name a whole, a place or a sibling.
+    if (
+        association(snapshot, broad.pattern, narrow.pattern)
+        or _is_named_in_passing(broad, narrow)
+        or _are_listed_together(snapshot, broad, narrow)
+        or (is_name(broad.words) and not broad.uses)
+    ):
+        return False
+    if is_small:
+        return bool(found["named first"] and broad.uses and not narrow.ancestors[0])
+    # Of a term with no description, likeness says too little: the two must at least have met.
+    return bool(narrow.own or (broad.own and found["shared texts"]))
+
+
+def _likeness(broad: Profile, narrow: Profile) -> dict[str, float]:
     phrase = f" {' '.join(broad.stems)} "
     said = [lexicon.stems(entry) for entry in narrow.own]
     head = key_of(broad.words[-1:])
@@ -41,12 +77,11 @@ def evidence(snapshot: Snapshot, broad: Profile, narrow: Profile) -> dict[str, f
         "same head": broad.stems[-1] == narrow.stems[-1],
         "same last character": broad.text[-1] == narrow.text[-1] and not broad.text.isascii(),
         "shared characters": len(pieces & _pieces(narrow.text)) / max(len(pieces), 1),
-        **_association(snapshot, broad, narrow),
         **similarities,
     }
 
 
-def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
+def _generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
     """Features of one term: how general it is, and how much is known of it."""
     return {
         "uses as a class": math.log1p(term.uses),
@@ -61,34 +96,31 @@ def generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
         ),
         "words": math.log(len(term.stems)),
         "characters": math.log(len(term.text)),
+        "is a part": statistics.fmean([bool(_PART.search(text)) for text in term.openings] or [0]),
         "is a name": is_name(term.words),
         "definition words": math.log1p(len(term.views["definition"])),
         **{f"{view} commonness": value for view, value in term.commonness.items()},
     }
 
 
-def peerage(first: Profile, second: Profile, are_peers: bool) -> dict[str, float]:
-    """What speaks for two terms being siblings, whichever comes first."""
+def _signs_of_siblings(first: Profile, second: Profile) -> dict[str, float]:
     ours, theirs = first.ancestors[0], second.ancestors[0]
     return {
         "same class": max((min(ours[up], theirs[up]) for up in ours.keys() & theirs.keys()), default=0),
-        "are peers": are_peers,
         "neither is a class": not (first.uses or second.uses),
         "gap in frequency": abs(math.log1p(_frequency(first)) - math.log1p(_frequency(second))),
     }
 
 
-def is_part(broad: Profile, narrow: Profile) -> bool:
-    """Whether the second term's description opens with "a part of" the first, or 「…の一部」."""
-    whole = " ".join(broad.stems)
-    phrases = [f" {part} {whole} " for part in ("part", "piece", "portion")]
-    phrases += [f" {whole} {part} " for part in ("一部", "部分", "部品")]
-    return any(
-        phrase in lexicon.stems(entry).partition("\n")[0] for entry in narrow.own for phrase in phrases
-    )
+def _is_named_in_passing(broad: Profile, narrow: Profile) -> bool:
+    """Whether the second term is defined as of, in or for the first: "the sill of a door", 車の部品."""
+    whole = re.escape(broad.text.casefold())
+    after_preposition = rf"\b(?:{_PREPOSITIONS}) (?:[\w-]+ ){{0,3}}{whole}(?:e?s)?\b"
+    passing = re.compile(rf"{after_preposition}|{whole}(?:[にをがへ]|の(?:一部|(?![一こひ])))")
+    return any(map(passing.search, narrow.openings))
 
 
-def are_listed_together(snapshot: Snapshot, first: Profile, second: Profile) -> bool:
+def _are_listed_together(snapshot: Snapshot, first: Profile, second: Profile) -> bool:
     """Whether the descriptions that name both terms often do so as equals: "lions and tigers"."""
     ids = shared(first.named_in, second.named_in)[:_TEXTS_READ]
     if not len(ids):
@@ -103,7 +135,7 @@ def _frequency(term: Profile) -> int:
     return len(term.named_in) + len(term.pattern.documents)
 
 
-def _association(snapshot: Snapshot, first: Profile, second: Profile) -> dict[str, float]:
+def _meetings(snapshot: Snapshot, first: Profile, second: Profile) -> dict[str, float]:
     """How often the two meet, over articles and glossary descriptions together."""
     n, f, t = max(texts(snapshot), 1), _frequency(first), _frequency(second)
     both = len(shared(first.named_in, second.named_in)) + len(meet(first.pattern, second.pattern)[0])

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from csm_search.documents import Document
-from csm_search.hierarchy.analysis import entry, without_brackets
-from csm_search.hierarchy.japanese import is_about
-from csm_search.hierarchy.names import is_keyword, spellings_in, without_number
+from csm_search.hierarchy.reading.analysis import entry, without_brackets
+from csm_search.hierarchy.reading.japanese import is_about
+from csm_search.hierarchy.reading.names import is_keyword, spellings_in, without_number
 from csm_search.store.descriptions import Description, Entry, encode
 from csm_search.text.analysis import Analysis
 from csm_search.text.classes import AS_NOUNS, is_shouted

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from csm_search.hierarchy import lexicon, links
-from csm_search.hierarchy.analysis import content_stems
 from csm_search.hierarchy.links import Link
-from csm_search.hierarchy.matrix import is_headword, occurrences
 from csm_search.hierarchy.models import Model
+from csm_search.hierarchy.paper.matrix import is_headword, occurrences
+from csm_search.hierarchy.reading.analysis import content_stems
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import term_words

@@ -1,0 +1,1 @@
+"""The models of Ohishi, Itou, Takeda and Fujii."""

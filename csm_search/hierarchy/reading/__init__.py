@@ -1,0 +1,1 @@
+"""From text to descriptions: what a headword is said to be."""
