@@ -14,6 +14,13 @@ def terms(found):
     return [item.term for item in found]
 
 
+def make_large_and_eager(index):
+    """Enough descriptions for guesses, and a model that takes any class for the broader term."""
+    index.describe((f"item{number}", f"A part{number} of unit{number % 50}.") for number in range(1_000))
+    eager = {"weights": {"is a class": [[9], [0]]}, "biases": [-4], "outputs": [], "threshold": 0.5}
+    index._write(lambda txn: txn.set_value("hierarchy model default", eager))
+
+
 def nodes(tree):
     return [tree.term, *(term for node in tree.broader + tree.narrower for term in nodes(node))]
 
@@ -123,7 +130,7 @@ def test_classify_follows_a_chain_through_a_class_with_many_classes_above_it(ind
 
 
 def test_in_a_large_glossary_a_whole_that_a_description_names_is_no_class(index):
-    index.describe((f"item{number}", f"A part{number} of unit{number % 50}.") for number in range(1_000))
+    make_large_and_eager(index)
     index.describe((name, "A bird with light plumes.") for name in ("egret", "heron", "swan"))
     index.describe([("bird", "Has light plumes."), ("feather", "Light plumes belonging to birds.")])
     assert index.classify("bird", "feather").relation == "unrelated"
@@ -188,7 +195,7 @@ def test_in_a_small_glossary_naming_or_ending_like_a_term_makes_no_link(index, d
 
 
 def test_in_a_large_glossary_terms_that_texts_list_together_are_not_hierarchical(index):
-    index.describe((f"item{number}", f"A part{number} of unit{number % 50}.") for number in range(1_000))
+    make_large_and_eager(index)
     index.describe([("frog", "An amphibian that leaps."), ("toad", "Leaps like a frog, and lives by ponds.")])
     index.describe([("bullfrog", "A frog that leaps by ponds."), ("peeper", "A frog that lives by ponds.")])
     assert index.classify("frog", "toad").relation == "broader"
