@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from csm_search.arrays import Numbers
 from csm_search.limits import check_count
 from csm_search.relations.csm import Weighting, weights_for
 from csm_search.relations.curation import curation_for
@@ -75,12 +76,23 @@ def why(snapshot: Snapshot, first: str, second: str, passages: int, weighted: We
     )
     quoted = (_passage(snapshot, number, {*query.keys, *term.keys}) for *_, number in ranking[:passages])
 
-    own = [sentences_of(snapshot, q.keys, p.documents) for q, p in ((query, one), (term, other))]
-    together = len(np.intersect1d(own[0].names, own[1].names, assume_unique=True))
-    near = sentence_correlation(snapshot, np.array(together), own[0].size, np.array(own[1].size))
-    in_sentences = _four_counts(snapshot.sizes.sentences, together, own[0].size, own[1].size)
+    first_shared, first_size = _sentences(snapshot, query.keys, one.documents, documents)
+    second_shared, second_size = _sentences(snapshot, term.keys, other.documents, documents)
+    together = len(np.intersect1d(first_shared, second_shared, assume_unique=True))
+    near = sentence_correlation(snapshot, np.array(together), first_size, np.array(second_size))
+    in_sentences = _four_counts(snapshot.sizes.sentences, together, first_size, second_size)
     sentences = Sentences(float(near) + 0.0, *in_sentences)
     return Why(first, second, forward, backward, *in_documents, rule, tuple(quoted), sentences)
+
+
+def _sentences(snapshot: Snapshot, keys: list[str], own: Numbers, shared: Numbers) -> tuple[Numbers, int]:
+    """A term's sentences, at least those in the shared documents, and how many it has in all its own."""
+    if len(keys) == 1 and (number := snapshot.term(keys[0])) is not None:  # the index has counted them
+        return sentences_of(snapshot, keys, shared).names, int(
+            snapshot.counts(np.array([number])).sentences[0]
+        )
+    found = sentences_of(snapshot, keys, own)
+    return found.names, found.size
 
 
 def _four_counts(size: int, both: int, first: int, second: int) -> tuple[int, int, int, int]:

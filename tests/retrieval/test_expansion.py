@@ -1,4 +1,5 @@
 import math
+import random
 
 import numpy as np
 import pytest
@@ -250,3 +251,14 @@ def test_a_pinned_word_comes_before_others_with_its_stem(build):
 def test_stop_words_alone_are_found_and_not_expanded(build):
     index = build("the tea, the cup", "the tea, the pot", *OTHERS)
     assert (len(index.search("the")), index.expand("the")) == (2, ())
+
+
+def test_long_documents_rank_alike_after_any_history(build):
+    chance = random.Random(0)
+    words = ["".join(chance.choices("bdgkmnprt", k=5)) + "o" for _ in range(30_000)]
+    texts = [", ".join(["tea"] * chance.randint(1, 9) + chance.choices(words, k=1_500)) for _ in range(40)]
+    fresh, changed = build(*texts, "bus"), build(*reversed(texts), "bus")
+    changed.add(Document(f"d{number:02}", text) for number, text in enumerate(texts))
+    assert len(hits := fresh.search("tea", 40, expand=True)) == 40
+    assert changed.search("tea", 40, expand=True) == hits
+    assert hits != fresh.search("tea", 40, expand=True, settings=SearchSettings(smoothing=0))
