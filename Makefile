@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	$(BIN)/python -m indexer add docs/
-	$(BIN)/python -m indexer related "pin"
+	$(BIN)/python -m indexer related "keywords"
 
 test: .venv/installed-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pytest -q -n 2
