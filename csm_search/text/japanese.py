@@ -61,23 +61,44 @@ _RETAGGED = {
 _FORMAL_NOUNS = frozenset("事物者所為時訳筈方他内侭際") | {"積もり", "通り"}
 
 
+# MeCab's output formats, for words in the dictionary and for others.
+_FEATURES, _UNKNOWN = r"%F,[0,1,2]\\t%f[7]\\n", r"%M\\t%F,[0,1,2]\\t\\n"
+_ENTRY = r"#%phl,%phr,%c"  # context ids and cost, by which MeCab chooses among a surface's entries
+
+
 @cache
-def _tagger() -> Any:
-    """One per process. `parse` holds the GIL and returns a string, so threads can share it."""
+def mecab(known: str, unknown: str = _UNKNOWN, end: str = "EOS", options: str = "") -> Any:
+    """One per process and format. `parse` holds the GIL and returns a string, so threads can share it."""
     import fugashi
     import unidic_lite
 
-    folder = unidic_lite.DICDIR
-    tags = r"%M\\t%F,[0,1,2]\\t"
-    return fugashi.GenericTagger(
-        f'-r "{folder}/mecabrc" -d "{folder}" -O "" -F "{tags}%f[7]\\\\n" -U "{tags}\\\\n" -E "EOS"'
-    )
+    files = f'-r "{unidic_lite.DICDIR}/mecabrc" -d "{unidic_lite.DICDIR}"'
+    return fugashi.GenericTagger(f'{files} -O "" -F "{known}" -U "{unknown}" -E "{end}" {options}')
+
+
+def _parsed(text: str, known: str) -> str:
+    parse = mecab(rf"%M\\t{known}").parse
+    return "".join([parse(chunk)[:-3] for chunk in _CHUNK.findall(text)])
 
 
 def tag(text: str) -> str:
     """One line for each token: its surface after any spaces, its part of speech and its lemma."""
-    parse = _tagger().parse
-    return "".join([parse(chunk)[:-3] for chunk in _CHUNK.findall(text)])
+    return _parsed(text, _FEATURES)
+
+
+def tag_briefly(text: str) -> str:
+    """`tag` in three fifths of the time. A known word has only a name of its entry, for `features`."""
+    return _parsed(text, rf"{_ENTRY}\\n")
+
+
+def features(surface: str, tags: str) -> tuple[str, str]:
+    """The part of speech and the lemma, from what follows a surface in a line of `tag` or `tag_briefly`."""
+    if tags.startswith("#"):
+        every = mecab(rf"\\t%m{_ENTRY}\\t{_FEATURES}", "-", options="--all-morphs").parse(surface)
+        # Of entries that tie, MeCab takes the last.
+        tags = every.rpartition(f"\t{surface}{tags}\t")[2].partition("\n")[0]
+    part_of_speech, _, lemma = tags.partition("\t")
+    return part_of_speech, lemma
 
 
 def _as_noun(text: str) -> list[list[str]]:

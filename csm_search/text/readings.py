@@ -1,8 +1,8 @@
 """How Japanese is read aloud, and which foreign word a loanword comes from. Both are UniDic's."""
 
 import re
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 from csm_search.text import japanese
 
@@ -18,18 +18,10 @@ class Entry(NamedTuple):
     """camera for カメラ. Empty for a native word, and for most names."""
 
 
-@cache
-def _reader() -> Any:
-    import fugashi
-    import unidic_lite
-
-    folder = unidic_lite.DICDIR
-    return fugashi.GenericTagger(f'-r "{folder}/mecabrc" -d "{folder}" -O "" -F "%f[17]" -U "%m" -E "|"')
-
-
 def readings(text: str) -> list[str]:
     """The two likeliest, in katakana: 日本 is ニッポン and ニホン."""
-    return list(dict.fromkeys(filter(_READING.fullmatch, _reader().nbest(text, 2).split("|"))))
+    likeliest = japanese.mecab("%f[17]", "%m", "|").nbest(text, 2).split("|")
+    return list(dict.fromkeys(filter(_READING.fullmatch, likeliest)))
 
 
 @lru_cache(maxsize=50_000)

@@ -43,7 +43,7 @@ def _tagged(text: str) -> str:
     if len(text) <= _SHORT_TEXT and _ENDS_IN_HIRAGANA.fullmatch(text):
         return japanese.tag_alone(text)
     pieces = _FOREIGN.split(text)
-    first, *rest = japanese.tag(_PLACEHOLDER.join(pieces[::2])).split(_PLACEHOLDER)
+    first, *rest = japanese.tag_briefly(_PLACEHOLDER.join(pieces[::2])).split(_PLACEHOLDER)
     # What MeCab says of a placeholder is dropped: the rest of its line.
     pieces[::2] = first, *[lines[lines.find("\n") + 1 :] if lines[:1] == "\t" else lines for lines in rest]
     pieces[1::2] = [
@@ -67,6 +67,5 @@ def word_of(token: str) -> Word:
     elif surface in _MARKS and not (spaced and surface in "-/") and not (tags and surface == "・"):
         word = mark(surface, _MARKS[surface])
     else:
-        part_of_speech, _, lemma = tags.partition("\t")
-        word = japanese.word(surface, part_of_speech, lemma)
+        word = japanese.word(surface, *japanese.features(surface, tags))
     return word._replace(spaced=True) if spaced else word
