@@ -16,8 +16,9 @@ from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
 from csm_search.text import english, japanese, sounds
 from csm_search.text.identity import term_key
+from csm_search.text.japanese import KANJI, KATAKANA_WORD
 from csm_search.text.lexicon import lexicon
-from csm_search.text.readings import KANJI, KATAKANA_WORD, entry, readings
+from csm_search.text.readings import entry, readings
 from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS
 from csm_search.text.words import STEM, Word, key_of, label_of
 

@@ -17,8 +17,8 @@ from csm_search.text import sounds
 from csm_search.text.brackets import NAMES
 from csm_search.text.clipping import clippings
 from csm_search.text.identity import abbreviates, term_key, term_words
-from csm_search.text.japanese import HAS_LETTER, HIRAGANA
-from csm_search.text.readings import KATAKANA_WORD, entry, readings
+from csm_search.text.japanese import HAS_LETTER, HIRAGANA, KATAKANA_WORD
+from csm_search.text.readings import entry, readings
 from csm_search.text.tags import STOP_WORDS
 
 Kind = Literal["owner", "abbreviation", "bracket", "loanword", "spelling"]

@@ -67,7 +67,7 @@ def analyse(documents: Sequence[Document], listed: tuple[str, ...]) -> Analysed:
         )
         keys, spellings = [*keys, *value_keys], [*spellings, *value_spellings]
     strings = Strings.of(keys)
-    order = strings.order()
+    order = strings.codes.argsort(kind="stable")
     places = np.empty(len(order), np.uint32)
     places[order] = np.arange(len(order))
     lines = np.array(["" if a == b else a for a, b in zip(spellings, keys, strict=True)], object).take(order)

@@ -19,7 +19,7 @@ View = TypeVar("View", bound=_HasMemo)
 def remembered(
     size: int = 1,
 ) -> Callable[[Callable[Concatenate[View, Arguments], Value]], Callable[Concatenate[View, Arguments], Value]]:
-    """Keep up to `size` results of a function of a snapshot, by its arguments. Nobody may change them."""
+    """Keep up to `size` results of a function of a snapshot or a transaction. Nobody may change them."""
 
     def decorate(function: Any) -> Any:
         @wraps(function)

@@ -39,7 +39,7 @@ def _unpacked(page: Bytes | None, size: int) -> Bytes:
 class Column:
     """Rows of `width` counts. A page of small counts takes a byte for each, and zeros are not stored.
 
-    A page of terms that one document holds is compressed: most are such, and queries seldom read them.
+    A page whose mean count is under 1 is compressed. Most terms are so rare, and queries seldom meet them.
     """
 
     table: Table

@@ -4,10 +4,8 @@ A commit writes its postings as one new segment, so it never rewrites a long lis
 merged as they gather. A removed document's postings stay until their segment is rewritten, and readers skip
 them. No count is taken from here, so they never show in a score.
 
-A segment is cut into small blocks of whole lists. A block holds words of 32 bits: the number of its terms,
-the terms, the end of each term's list, then the postings. A posting is the document's offset in the segment
-and what `packed` gives, 16 bits each. So that a block compresses well, terms, ends and offsets are stored as
-steps from the one before, and the words' first bytes go together, then their second, and so on.
+A segment is cut into small blocks of whole lists. A posting is the document's offset in the segment, and what
+`packed` gives, 16 bits each.
 """
 
 from bisect import bisect_left, bisect_right
@@ -18,16 +16,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from csm_search.arrays import Mask, Numbers, firsts, run_sizes
-from csm_search.store.codecs import Bytes, compress, decompress, number_key
+from csm_search.arrays import Mask, Numbers, firsts
+from csm_search.store.codecs import number_key
 from csm_search.store.columns import DOCUMENT_SIZES
+from csm_search.store.posting_blocks import Block, decode, encode
 from csm_search.store.tables import Table
 from csm_search.store.totals import Segment, Totals
 from csm_search.store.transaction import Transaction
 
 MAX_SEGMENT_DOCUMENTS = 1 << 16
 _MAX_MERGED_POSTINGS = 8_000_000  # bounds a merge's memory and time
-_BLOCK_WORDS = 400
+_BLOCK_WORDS = 400  # a reader decodes a whole block for one list
 _MERGE_FACTOR = 3
 _MAX_FREQUENCY = (1 << 13) - 1
 
@@ -71,8 +70,8 @@ def read(txn: Transaction, totals: Totals, term: int) -> Postings:
         if found is None or found[0][:4] != key[:4]:
             continue
         terms, ends, words = _recent_block(found[1].tobytes())
-        if terms[place := bisect_left(terms, term)] == term:
-            lists.append(words[ends[place - 1] if place else 0 : ends[place]])
+        if terms.item(place := bisect_left(terms.data, term)) == term:
+            lists.append(words.data[ends.item(place - 1) if place else 0 : ends.item(place)])
             bases.append(segment.first)
             stale |= segment.removed > 0
     halves = np.frombuffer(b"".join(lists), np.uint16)
@@ -89,20 +88,7 @@ def _key(segment: Segment, last_term: int) -> bytes:
     return (segment.id << 32 | last_term).to_bytes(8)
 
 
-def _block(stored: Bytes) -> tuple[memoryview, memoryview, memoryview]:
-    """Its terms, the ends of their lists, and the postings."""
-    planes = np.frombuffer(decompress(stored), np.uint8).reshape(4, -1)
-    joined = np.empty(planes.size, np.uint8)
-    joined[::4], joined[1::4], joined[2::4], joined[3::4] = planes[0], planes[1], planes[2], planes[3]
-    words = joined.view(np.uint32)
-    start = 1 + 2 * words.item(0)
-    terms, ends = np.add.accumulate(words[1:start].reshape(2, -1), axis=1)
-    offsets = words[start:].view(np.uint16)[1::2]
-    np.add.accumulate(offsets, out=offsets, dtype=np.uint16)  # it wraps around where a list begins
-    return terms.data, ends.data, words[start:].data
-
-
-_recent_block = lru_cache(maxsize=1024)(_block)
+_recent_block = lru_cache(maxsize=1024)(decode)
 
 
 def append(txn: Transaction, totals: Totals, term: Numbers, document: Numbers, entry: Numbers) -> None:
@@ -113,10 +99,10 @@ def append(txn: Transaction, totals: Totals, term: Numbers, document: Numbers, e
 
 def forget(totals: Totals, documents: Numbers, postings: Numbers) -> None:
     """Note that removed documents had this many postings each."""
-    firsts = [segment.first for segment in totals.segments]
+    starts = [segment.first for segment in totals.segments]
     for document, count in zip(documents.tolist(), postings.tolist(), strict=True):
         if count:
-            place = bisect_right(firsts, document) - 1
+            place = bisect_right(starts, document) - 1
             segment = totals.segments[place]
             totals.segments[place] = segment._replace(removed=segment.removed + count)
 
@@ -154,12 +140,10 @@ def _merge(txn: Transaction, totals: Totals, segments: list[Segment]) -> list[Se
 
 def live_postings(txn: Transaction, segment: Segment) -> tuple[Numbers, Numbers, Numbers]:
     """The term, document and entry of each of a segment's postings, but for removed documents'."""
-    blocks = [_block(stored) for _, stored in _blocks(txn, segment)]
-    terms, ends, words = map(np.concatenate, zip(*blocks, strict=True))
-    sizes: Numbers = np.diff(ends.astype(np.intp), prepend=0)
-    opening = np.cumsum([0, *(len(block[0]) for block in blocks[:-1])])
-    sizes[opening] = ends.take(opening)
-    term, offset, entry = terms.astype(np.uint32).repeat(sizes), words >> 16, words.astype(np.uint16)
+    blocks = [decode(stored) for _, stored in _blocks(txn, segment)]
+    term = np.concatenate([terms.repeat(np.diff(ends, prepend=0)) for terms, ends, _ in blocks])
+    words = np.concatenate([block.postings for block in blocks])
+    offset, entry = words >> 16, words.astype(np.uint16)
     if segment.removed:
         live = (DOCUMENT_SIZES.get(txn, np.arange(segment.first, segment.end))[:, 0] > 0)[offset]
         term, offset, entry = term[live], offset[live], entry[live]
@@ -179,17 +163,13 @@ def _write(txn: Transaction, totals: Totals, term: Numbers, document: Numbers, e
     both.sort()
     words, term = halves.T
     starts = firsts(term).nonzero()[0]
-    terms, sizes, bounds = term.take(starts), run_sizes(starts, len(term)), np.append(starts, len(term))
+    terms, bounds = term.take(starts), np.append(starts, len(term))
     opening = firsts((starts + 2 * np.arange(len(terms))) // _BLOCK_WORDS).nonzero()[0]
-    steps, stepped = np.diff(terms, prepend=np.uint32(0)), words.copy()
-    stepped[1:] -= words[:-1] & 0xFFFF0000
-    steps[opening], stepped[starts[opening]] = terms[opening], words[starts[opening]]
 
     def block(low: int, high: int) -> tuple[bytes, bytes]:
-        parts = [high - low], steps[low:high], sizes[low:high], stepped[bounds[low] : bounds[high]]
-        planes = np.concatenate(parts, dtype=np.uint32, casting="unsafe").view(np.uint8).reshape(-1, 4).T
-        return _key(segment, terms.item(high - 1)), compress(planes.tobytes())
+        start, end = bounds.item(low), bounds.item(high)
+        lists = Block(terms[low:high], bounds[low + 1 : high + 1] - start, words[start:end])
+        return _key(segment, terms.item(high - 1)), encode(lists)
 
-    ranges = pairwise([*opening.tolist(), len(terms)])
-    txn.put_many(Table.BLOCK_POSTINGS, starmap(block, ranges))
+    txn.put_many(Table.BLOCK_POSTINGS, starmap(block, pairwise([*opening.tolist(), len(terms)])))
     return segment

@@ -5,11 +5,12 @@ import re
 from csm_search.store.sorted_sets import SortedSet
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
-from csm_search.text.readings import KANJI, readings
+from csm_search.text.japanese import HIRAGANA_LETTERS, KANJI
+from csm_search.text.readings import readings
 
 _ENTRIES = SortedSet(Table.READINGS)
 # Up to three kanji, with the kana of 申し込み.
-_SHORT = re.compile(f"^[ぁ-ゖ]?(?:[{KANJI}][ぁ-ゖ]{{0,2}}){{1,3}}$", re.MULTILINE)
+_SHORT = re.compile(f"^[{HIRAGANA_LETTERS}]?(?:[{KANJI}][{HIRAGANA_LETTERS}]{{0,2}}){{1,3}}$", re.MULTILINE)
 
 
 def _entries(keys: list[bytes]) -> list[bytes]:

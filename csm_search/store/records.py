@@ -19,7 +19,7 @@ class Head(NamedTuple):
     url: str
 
 
-class Entry(NamedTuple):
+class Record(NamedTuple):
     number: int
     digest: bytes
     source: bytes
@@ -54,13 +54,13 @@ def opened(head: Head, body: bytes) -> Document:
     return deserialise(head.id, zstandard.decompress(body))
 
 
-def _entry(value: Bytes) -> Entry:
-    return Entry(int.from_bytes(value[:4]), bytes(value[4:20]), bytes(value[20:]))
+def _record(value: Bytes) -> Record:
+    return Record(int.from_bytes(value[:4]), bytes(value[4:20]), bytes(value[20:]))
 
 
-def find(txn: Transaction, document_id: str) -> Entry | None:
+def find(txn: Transaction, document_id: str) -> Record | None:
     value = txn.get(Table.ID_DOCUMENT, text_key(document_id))
-    return None if value is None else _entry(value)
+    return None if value is None else _record(value)
 
 
 def head(txn: Transaction, number: int) -> Head:
@@ -84,21 +84,21 @@ def document(txn: Transaction, number: int) -> Document:
     return deserialise(head(txn, number).id, content(txn, number))
 
 
-def append(txn: Transaction, entries: list[Entry], heads: list[Head], bodies: list[bytes]) -> None:
+def append(txn: Transaction, stored: list[Record], heads: list[Head], bodies: list[bytes]) -> None:
     """Store new documents, whose numbers ascend."""
-    keys = [number_key(entry.number) for entry in entries]
-    values = (key + entry.digest + entry.source for key, entry in zip(keys, entries, strict=True))
+    keys = [number_key(record.number) for record in stored]
+    values = (key + record.digest + record.source for key, record in zip(keys, stored, strict=True))
     txn.put_many(Table.ID_DOCUMENT, sorted(zip((text_key(head.id) for head in heads), values, strict=True)))
     txn.put_many(Table.DOCUMENT_HEAD, zip(keys, map(pack, heads), strict=True))
     txn.put_many(Table.DOCUMENT_BODY, zip(keys, bodies, strict=True))
     txn.put_many(
-        Table.SOURCE_DOCUMENTS, ((entry.source + key, b"") for key, entry in zip(keys, entries, strict=True))
+        Table.SOURCE_DOCUMENTS, ((record.source + key, b"") for key, record in zip(keys, stored, strict=True))
     )
 
 
-def delete(txn: Transaction, document_id: str, entry: Entry) -> None:
-    key = number_key(entry.number)
+def delete(txn: Transaction, document_id: str, record: Record) -> None:
+    key = number_key(record.number)
     txn.delete(Table.ID_DOCUMENT, text_key(document_id))
     txn.delete(Table.DOCUMENT_HEAD, key)
     txn.delete(Table.DOCUMENT_BODY, key)
-    txn.delete(Table.SOURCE_DOCUMENTS, entry.source + key)
+    txn.delete(Table.SOURCE_DOCUMENTS, record.source + key)

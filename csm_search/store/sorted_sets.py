@@ -15,7 +15,7 @@ from csm_search.store.codecs import MAX_KEY_BYTES, compress, decompress, pack
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
 
-_BLOCK_ENTRIES = 64  # a block is cut in two at twice as many
+_BLOCK_ENTRIES = 72  # three blocks of sentences' holders fill a page. A block is cut at twice as many
 _LAST_BLOCK = b"\xff"  # its key, so that any entry has a block. No entry starts with this byte
 
 

@@ -44,11 +44,6 @@ class Strings(NamedTuple):
     def take(self, places: Numbers) -> "Strings":
         return Strings(self.codes.take(places), self.long)
 
-    def order(self) -> Numbers:
-        """An argsort. Sorting the first eight bytes as numbers leaves the slow sort of strings less to do."""
-        rough = self.codes.view(">u8")[:: WIDTH // 8].astype(np.uint64).argsort()
-        return rough.take(self.codes.take(rough).argsort(kind="stable"))
-
     def start_with(self, letter: str) -> NDArray[np.bool_]:
         """Which strings start with an ASCII character."""
         return np.equal(self.codes.view(np.uint8)[::WIDTH], ord(letter))

@@ -33,7 +33,7 @@ _NAMES_PER_PAGE = 64
 _PAGES_KEPT = 4096
 
 
-class Entry(NamedTuple):
+class Numbered(NamedTuple):
     name: str
     number: int
     spelling: str
@@ -43,10 +43,10 @@ class Entry(NamedTuple):
         return self.name.partition("\0")[0]
 
 
-def _decoded(entry: bytes) -> Entry:
+def _decoded(entry: bytes) -> Numbered:
     name, _, rest = entry.partition(_END_OF_NAME)
     text = name.decode()
-    return Entry(text, int.from_bytes(rest[:4]), rest[4:].decode() or text.rpartition("\0")[2])
+    return Numbered(text, int.from_bytes(rest[:4]), rest[4:].decode() or text.rpartition("\0")[2])
 
 
 def is_term(name: str) -> bool:
@@ -69,7 +69,7 @@ def begins_a_key(txn: Transaction, start: str) -> bool:
     return bool(start) and first_key_from(txn, start).startswith(start)
 
 
-def entries(txn: Transaction, start: str = "") -> Iterator[Entry]:
+def entries(txn: Transaction, start: str = "") -> Iterator[Numbered]:
     """The terms and spellings whose names start so, in order."""
     return map(_decoded, _ENTRIES.starting_with(txn, start.encode()))
 
@@ -90,7 +90,7 @@ def _page_of_names(txn: Transaction, page: int) -> tuple[bytes, ...]:
 
 
 def keys_of(txn: Transaction, terms: Numbers) -> list[str]:
-    """A writer may call it only once no more names will be added."""
+    """Pages are remembered for the transaction, so a writer must have added its last name."""
     size = _NAMES_PER_PAGE
     return [_page_of_names(txn, term // size)[term % size].decode() for term in terms.tolist()]
 

@@ -125,14 +125,14 @@ class Writer:
         txn, first = self._txn, self._totals.next_document
         self._totals.next_document += len(documents)
         given = list(enumerate(documents, first))
-        entries = [records.Entry(number, new.digest, source_key(new.source)) for number, new in given]
+        entries = [records.Record(number, new.digest, source_key(new.source)) for number, new in given]
         records.append(txn, entries, [new.head for new in documents], [new.body for new in documents])
         for name, added in Counter(new.source for new in documents).items():
             self._source(source_key(name), name).documents += added
         descriptions.put_documents(txn, [(n, new.descriptions) for n, new in given if new.descriptions])
         return np.arange(len(documents)) + first
 
-    def _remove(self, ids: Iterable[str]) -> list[records.Entry]:
+    def _remove(self, ids: Iterable[str]) -> list[records.Record]:
         txn = self._txn
         removed = {}
         for document_id in ids:

@@ -5,7 +5,7 @@ from itertools import product
 
 from csm_search.text import sounds
 from csm_search.text.identity import term_words
-from csm_search.text.readings import KATAKANA_WORD
+from csm_search.text.japanese import KATAKANA_WORD
 from csm_search.text.tags import MARKS, STOP_WORDS
 
 _MOST_WORDS = 4

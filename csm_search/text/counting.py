@@ -91,12 +91,12 @@ def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Count
     is_new = firsts(key) | firsts(document)
     starts = is_new.nonzero()[0]
     key, spelling = key.take(starts), found.spelling.take(first.take(starts))
-    models, form = distinct(key * len(strings) + spelling)
+    samples, form = distinct(key * len(strings) + spelling)
     names, kept = np.array(list(strings), object), (role != _FOR_SEARCH).nonzero()[0]
     role = role.take(kept)
     return Counted(
-        names.take(key.take(models)).tolist(),
-        names.take(spelling.take(models)).tolist(),
+        names.take(key.take(samples)).tolist(),
+        names.take(spelling.take(samples)).tolist(),
         KeysByDocument(
             document.take(starts).astype(np.uint32),
             form.astype(np.uint32),
@@ -141,17 +141,19 @@ def _compounds(stream: Stream, start: Numbers, end: Numbers) -> tuple[list[str],
 
     Both are empty for a compound that is too long.
     """
-    models, places = distinct(stream.numbered(start, end))
-    start, sizes = start.take(models), (end - start).take(models)
+    samples, places = distinct(stream.numbered(start, end))
+    start, sizes = start.take(samples), (end - start).take(samples)
     tokens, ends = stream.tokens.take(ranges(start, sizes)), sizes.cumsum()
 
     words, first, last = stream.columns, ends - sizes, ends - 1
 
     def joined(gaps: NDArray[np.object_], pieces: NDArray[np.object_]) -> list[str]:
+        """Each compound's pieces as one string, with the gap that stands before each piece."""
         gaps[first] = "\n"
         lines = "".join(np.column_stack((gaps, pieces)).ravel().tolist()).split("\n")[1:]
         for at in np.flatnonzero(np.fromiter(map(len, lines), np.intp) > MAX_TERM_BYTES // 4).tolist():
-            lines[at] *= len(lines[at].encode()) <= MAX_TERM_BYTES
+            if len(lines[at].encode()) > MAX_TERM_BYTES:
+                lines[at] = ""
         return lines
 
     written = np.array(words.surface, object).take(tokens)

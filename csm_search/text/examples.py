@@ -31,7 +31,7 @@ _PATTERNS = {
 
 
 def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
-    cues = stream.each(word.surface in _PATTERNS for word in stream.words).nonzero()[0]
+    cues = stream.each(map(_PATTERNS.__contains__, stream.columns.surface), np.bool_).nonzero()[0]
     term_ends = np.zeros(len(stream.tokens), np.intp)
     np.maximum.at(term_ends, terms.start[terms.free], terms.end[terms.free])
     bounds = np.append(0, stream.sentence_ends)

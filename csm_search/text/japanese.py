@@ -7,14 +7,20 @@ from typing import Any
 from csm_search.text.tags import JAPANESE_NOUNS, Tag
 from csm_search.text.words import Word, mark
 
+# Ranges of characters, to go between the brackets of a regular expression.
+HIRAGANA_LETTERS = "ぁ-ゖ"
 KATAKANA = "ァ-ヺーヽヾ"
-LETTER = f"[々〆ぁ-ゖゝゞ{KATAKANA}\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+FIRST_KATAKANA = "ァ-ヴ"  # those that can begin a word
+KANJI = "々\u3400-\u9fff\uf900-\ufaff"
+
+LETTER = f"[{HIRAGANA_LETTERS}ゝゞ{KATAKANA}{KANJI}〆\U00020000-\U0003ffff]"
 HAS_LETTER = re.compile(LETTER)
-HIRAGANA = re.compile("[ぁ-ゖー]+")
+HIRAGANA = re.compile(f"[{HIRAGANA_LETTERS}ー]+")
+KATAKANA_RUN = re.compile(f"[{KATAKANA}]+")
+KATAKANA_WORD = re.compile(f"[{FIRST_KATAKANA}][{KATAKANA}]+")
 
 # MeCab crashes on long input and takes quadratic time on runs of one script, so it gets short pieces.
 _CHUNK = re.compile(r".{1,500}\Z|.{1,500}。|.{1,500}[、,.]|.{1,500}(?= )|.{1,250}", re.DOTALL)
-_KATAKANA = re.compile(f"[{KATAKANA}]+")
 _VOWELS = re.compile("(?<=.)[ーッァィゥェォャュョアイウエオヤ]")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 # Older and variant forms of kanji, which live on in names, each before its usual form.
@@ -174,11 +180,11 @@ def key_of(surface: str) -> str:
     surface = surface.translate(_TO_USUAL)
     if len(surface) > 1 and len(tokens := _as_noun(surface)) == 1 and tokens[0][0] == surface:
         kind, lemma = tokens[0][1], tokens[0][2].partition("-")[0].replace("・", "")
-        is_kana = bool(HIRAGANA.fullmatch(surface) or _KATAKANA.fullmatch(surface))
+        is_kana = bool(HIRAGANA.fullmatch(surface) or KATAKANA_RUN.fullmatch(surface))
         # A name's lemma is its reading, which other names share. A lemma of one character would join a word
         # in kana with every reading of that kanji.
         is_common = kind.startswith(("名詞,普通名詞", "形状詞")) and len(lemma) > is_kana
-        if _KATAKANA.fullmatch(surface) and _KATAKANA.fullmatch(lemma):
+        if KATAKANA_RUN.fullmatch(surface) and KATAKANA_RUN.fullmatch(lemma):
             # The dictionary also joins words of one origin, such as グラス and ガラス.
             is_common = _sounds(surface, lemma) == _sounds(lemma, surface)
         if is_common:

@@ -1,18 +1,12 @@
 """How Japanese is read aloud, and which foreign word a loanword comes from. Both are UniDic's."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from csm_search.text import japanese
 
-KANJI = "々\u3400-\u9fff\uf900-\ufaff"
-KATAKANA_WORD = re.compile(f"[ァ-ヴ][{japanese.KATAKANA}]+")
 
-_READING = re.compile(f"[{japanese.KATAKANA}]+")
-
-
-class Entry(NamedTuple):
+class DictionaryWord(NamedTuple):
     lemma: str
     source: str
     """camera for カメラ. Empty for a native word, and for most names."""
@@ -21,12 +15,12 @@ class Entry(NamedTuple):
 def readings(text: str) -> list[str]:
     """The two likeliest, in katakana: 日本 is ニッポン and ニホン."""
     likeliest = japanese.mecab("%f[17]", "%m", "|").nbest(text, 2).split("|")
-    return list(dict.fromkeys(filter(_READING.fullmatch, likeliest)))
+    return list(dict.fromkeys(filter(japanese.KATAKANA_RUN.fullmatch, likeliest)))
 
 
 @lru_cache(maxsize=50_000)
-def entry(word: str) -> Entry | None:
+def entry(word: str) -> DictionaryWord | None:
     """What the dictionary says of a word. None unless it has that as one word."""
     surface, _, lemma = japanese.tag(word + "を").partition("\n")[0].split("\t")
     lemma, _, source = lemma.partition("-")
-    return Entry(lemma, source if source.isascii() else "") if surface == word and lemma else None
+    return DictionaryWord(lemma, source if source.isascii() else "") if surface == word and lemma else None

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from csm_search.text import sounds
 from csm_search.text.identity import term_words
-from csm_search.text.japanese import in_katakana
+from csm_search.text.japanese import KATAKANA_WORD, in_katakana
 from csm_search.text.lexicon import singular
-from csm_search.text.readings import KATAKANA_WORD, readings
+from csm_search.text.readings import readings
 from csm_search.text.words import Word
 
 

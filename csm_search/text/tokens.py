@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from csm_search.text import english, japanese
+from csm_search.text.japanese import FIRST_KATAKANA, HIRAGANA_LETTERS, KANJI, KATAKANA
 from csm_search.text.normalize import Normalized
 from csm_search.text.tags import Tag
 from csm_search.text.words import MAX_WORD_CHARACTERS, Word, mark
 
 # MeCab would split C++ and Node.js, and cuts katakana by what follows. These are cut alike everywhere.
 # Only katakana that may be part of a native word, as in 消しゴム and サボる, are left to MeCab.
-_KATAKANA = f"[ァ-ヴ](?<![{japanese.KATAKANA}しきりみ].)[{japanese.KATAKANA}]++(?![るらりれろっいくた])"
-_DOT = f"・(?<=[{japanese.KATAKANA}]・)(?=[{japanese.KATAKANA}])"
+_KATAKANA = f"[{FIRST_KATAKANA}](?<![{KATAKANA}しきりみ].)[{KATAKANA}]++(?![るらりれろっいくた])"
+_DOT = f"・(?<=[{KATAKANA}]・)(?=[{KATAKANA}])"
 _FOREIGN = re.compile(f"({english.WORD}|{_KATAKANA}|{_DOT})")
-_ENDS_IN_HIRAGANA = re.compile("[ぁ-ゖー々一-鿿]*[ぁ-ゖ]ー?")
+_ENDS_IN_HIRAGANA = re.compile(f"[{HIRAGANA_LETTERS}ー{KANJI}]*[{HIRAGANA_LETTERS}]ー?")
 _SHORT_TEXT = 12
 # Stands for one of those while MeCab reads. MeCab takes it for a letter, and NFKC leaves none in a text.
 _PLACEHOLDER = "\u0149"
@@ -33,7 +34,7 @@ def words(text: str) -> list[Word]:
 
 def segment(texts: Iterable[Normalized]) -> Iterator[list[str]]:
     """The tokens of each text, as strings for `word_of`. Equal strings are equal words."""
-    # MeCab reads all texts before any is cut up, so that the two do not evict each other from the cache.
+    # MeCab is quicker if it reads all the texts in one go, while its dictionary is in the processor's cache.
     for text, lines in [(each.text, each.has_japanese and _tagged(each.text)) for each in texts]:
         yield lines.split("\n")[:-1] if lines else english.TOKEN.findall(text)
 
