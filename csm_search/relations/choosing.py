@@ -1,6 +1,6 @@
 """From ranked candidates to a list: no piece of the query, nothing blocked, no two for one thing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from csm_search.relations.query import Query
@@ -28,6 +28,7 @@ class Candidate(NamedTuple):
     """If not, it shows only as the full form of another: 応仁の乱 for 応仁."""
     is_subject: bool
     """Whether some title names it, or documents repeat it."""
+    confidence: float
 
 
 class Chosen(NamedTuple):
@@ -50,17 +51,17 @@ def choose(
     query: Query,
     stretches: Iterable[Sequence[Candidate]],
     wanted: Callable[[str], bool],
-    limit: int,
+    min_confidence: float,
     same_share: float = SAME_THING_SHARE,
-) -> list[Chosen]:
+) -> Iterator[Chosen]:
     """`stretches` is the ranking in parts. A fuller form is looked for within a term's own part."""
     chosen: list[Chosen] = []
     withheld: list[Chosen] = []
     for stretch in stretches:
         for candidate in stretch:
-            if len(chosen) == limit:
-                return chosen
-            if not candidate.is_whole or is_piece(candidate.key, query.text):
+            if candidate.confidence < min_confidence or not candidate.is_whole:
+                continue
+            if is_piece(candidate.key, query.text):
                 continue
             full = _fullest(snapshot, candidate, stretch, same_share)
             term = Chosen(snapshot.label(full.key), full, candidate)
@@ -74,7 +75,7 @@ def choose(
                 and not any(_is_same_thing(snapshot, term, other) for other in chosen[:_COMPARED])
             ):
                 chosen.append(term)
-    return chosen
+                yield term
 
 
 def _fullest(snapshot: Snapshot, short: Candidate, others: Sequence[Candidate], share: float) -> Candidate:
@@ -98,6 +99,8 @@ def _is_chance_phrase(term: Chosen) -> bool:
 
 def _adds_to_query(snapshot: Snapshot, term: Chosen, query: Query, chosen: list[Chosen]) -> bool:
     """A phrase around the query always occurs with it. A few are welcome, but not FETCH command for FETCH."""
+    if term.candidate.key[0] == query.key[:1] and _are_inflections(term.label, query.text):
+        return False
     if query.key not in term.candidate.key or not is_piece(query.key, term.label):
         return True
     added = [word for word in term_words(term.label) if word.key and not is_piece(word.key, query.text)]
@@ -105,6 +108,11 @@ def _adds_to_query(snapshot: Snapshot, term: Chosen, query: Query, chosen: list[
     if min(held, default=0) >= max(_COMMON_SHARE * snapshot.sizes.documents, _COMMON_DOCUMENTS):
         return False
     return sum(query.key in other.candidate.key for other in chosen) < max(_AROUND_QUERY, len(chosen) // 3)
+
+
+def _are_inflections(one: str, other: str) -> bool:
+    """Scan and scanning."""
+    return one.isascii() and stems_of(one) == stems_of(other)
 
 
 def _is_piece(short: Chosen, long: Chosen) -> bool:
@@ -117,7 +125,7 @@ def _is_same_thing(snapshot: Snapshot, new: Chosen, old: Chosen) -> bool:
     if _is_piece(new, old) or (len(other) > 1 and _is_piece(old, new)):
         return True
     if key[0] == other[0] and (
-        (key.isascii() and stems_of(new.label) == stems_of(old.label))  # scan, scanning
+        _are_inflections(new.label, old.label)
         or abbreviates(new.label, old.label)
         or abbreviates(old.label, new.label)
     ):

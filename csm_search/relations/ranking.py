@@ -1,19 +1,22 @@
 """Walk scored terms from the best down, without sorting or naming more of them than is needed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from csm_search.arrays import Floats, Numbers
 from csm_search.store.snapshot import Snapshot
 
+Stretch = list[tuple[float, str, int]]
+"""Some terms in order. An item is a term's score negated, its key, and its tag."""
+
 
 def ranked(
     snapshot: Snapshot, terms: Numbers, scores: Floats, step: int, tags: Numbers | None = None
-) -> Iterator[list[tuple[float, str, int]]]:
+) -> Iterator[Stretch]:
     """Yield ever longer stretches of the ranking. A stretch never ends inside a tie, and ties break by key.
 
-    An item is a term's score negated, its key, and its tag: by default its place in the arrays.
+    A term's tag is by default its place in the arrays.
     """
     ceiling = np.inf
     done = 0
@@ -25,3 +28,20 @@ def ranked(
         tagged = places if tags is None else tags.take(places)
         yield sorted(zip((-scores.take(places)).tolist(), keys, tagged.tolist(), strict=True))
         ceiling, done = floor, done + len(places)
+
+
+def discounted(
+    stretches: Iterable[Stretch], factor: Callable[[str], float], least: float
+) -> Iterator[Stretch]:
+    """The ranking with each score, none negative, times a factor of at most 1. It may end below `least`."""
+    waiting: Stretch = []
+    for stretch in stretches:
+        # No later term can come before this score.
+        floor = -stretch[-1][0]
+        waiting = sorted(waiting + [(negated * factor(key), key, tag) for negated, key, tag in stretch])
+        ready = sum(-negated >= floor for negated, _, _ in waiting)
+        yield waiting[:ready]
+        if floor < least:
+            return
+        del waiting[:ready]
+    yield waiting

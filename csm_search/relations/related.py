@@ -6,17 +6,20 @@ from itertools import chain, islice
 from math import isqrt
 from typing import Literal
 
+import numpy as np
+
 from csm_search.arrays import Floats
 from csm_search.errors import InputError
 from csm_search.limits import check_count, check_share
-from csm_search.relations.choosing import SAME_THING_SHARE, Candidate, choose
-from csm_search.relations.confidence import FREE_SHARE, MIN_CONFIDENCE, confidence, stands_free
+from csm_search.relations.choosing import SAME_THING_SHARE, Candidate, Chosen, choose
+from csm_search.relations.confidence import MIN_CONFIDENCE, confidence, length_factor, odds
 from csm_search.relations.csm import Weighting, weights_for
 from csm_search.relations.curation import curation_for
-from csm_search.relations.evidence import InDocuments, focus, in_documents, sentences_of
+from csm_search.relations.focus import focus
+from csm_search.relations.meetings import Meetings, closest_terms, every_term
 from csm_search.relations.query import default_minimum, pattern, read, term_key
-from csm_search.relations.ranking import ranked
-from csm_search.relations.similarity import compare
+from csm_search.relations.ranking import Stretch, discounted, ranked
+from csm_search.relations.similarity import compare, compare_terms
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import is_piece
 from csm_search.text.japanese import HAS_LETTER
@@ -27,8 +30,7 @@ Direction = Literal["specific", "general"]
 
 HANDFUL = 40
 """With fewer documents in the whole index nothing can be certain, and a list shows its best guesses."""
-_FIRST_STRETCH = 50
-_REPEATED_SHARE = 0.1
+_FIRST_STRETCH = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,9 @@ class _Request:
         self.pinned = {} if settings.raw else self.curation.pinned
         self.translating = settings.language not in (None, language_of("".join(self.query.keys)))
         self.general = settings.direction == "general" or (settings.direction is None and self.translating)
+        self.stems = self.translating and settings.language == "en"  # a translation may be a verb
+        cut = 0 if self.translating or snapshot.totals.sizes.documents < HANDFUL else MIN_CONFIDENCE
+        self.least = cut if settings.min_confidence is None else settings.min_confidence
 
     def answer(self, candidates: Iterable[str] | None) -> tuple[RelatedTerm, ...]:
         named = None if candidates is None else {term_key(self.snapshot, text): text for text in candidates}
@@ -98,7 +103,12 @@ class _Request:
         pins.sort(key=lambda pin: -pin.score)
         rest: Iterable[RelatedTerm] = ()
         if 0 < len(self.pattern.documents) < self.snapshot.sizes.documents:
-            rest = self._best() if named is None else self._among(named)
+            if named is not None:
+                rest = self._among(named)
+            elif self.settings.raw or self.general or self.translating:
+                rest = self._by_score()
+            else:
+                rest = self._by_confidence()
         return tuple(islice(chain(pins, rest), self.settings.limit))
 
     def _wanted(self, key: str) -> bool:
@@ -134,51 +144,74 @@ class _Request:
         kept = [term for term in scored if term.documents >= self.minimum and (raw or term.score > 0)]
         return sorted(kept, key=lambda term: -term.score)
 
-    def _best(self) -> Iterator[RelatedTerm]:
-        snapshot, settings, keys = self.snapshot, self.settings, self.query.keys
-        by_score = settings.raw or self.general or self.translating
-        used = self.pattern if by_score or settings.min_documents else focus(snapshot, keys, self.pattern)
-        # A common query meets many terms by accident.
-        ample = self.minimum if settings.raw else max(self.minimum, isqrt(len(used.documents)) // 2)
-        # A translation may be a verb or an adjective.
-        stems = self.translating and settings.language == "en"
-        met = in_documents(snapshot, keys, used, self.weights, settings.min_documents or ample, stems)
-        scores = met.backward if self.general else met.forward
-        sure = confidence(snapshot, met, sentences_of(snapshot, keys, used.documents))
-        if settings.raw:
-            places = (met.counts.documents < snapshot.sizes.documents).nonzero()[0]
-            parts = ranked(snapshot, met.terms.take(places), scores.take(places), _FIRST_STRETCH, places)
-            found = ((key, at, at) for _, key, at in chain.from_iterable(parts) if self._wanted(key))
-        else:
-            stretches = self._stretches(met, len(used.documents), scores if by_score else sure, scores, sure)
-            share = 1.0 if self.translating else SAME_THING_SHARE
-            chosen = choose(snapshot, self.query, stretches, self._wanted, settings.limit, share)
-            found = ((term.candidate.key, term.candidate.place, term.ranked_as.place) for term in chosen)
-        for key, place, rank in found:
-            score, shared = scores.item(place), met.shared.item(place)
-            if used is not self.pattern:
-                score, _, shared = compare(snapshot, self.pattern, pattern(snapshot, [key]), self.weights)
-            yield RelatedTerm(snapshot.label(key), score, shared, False, sure.item(rank))
+    def _enough(self, documents: int) -> int:
+        """How many of so many documents a term must be in. A common query meets many terms by accident."""
+        if self.settings.min_documents:
+            return self.minimum if documents == len(self.pattern.documents) else 1
+        return self.minimum if self.settings.raw else max(self.minimum, isqrt(documents) // 2)
 
-    def _stretches(
-        self, met: InDocuments, documents: int, order: Floats, scores: Floats, sure: Floats
+    def _judged(self) -> tuple[Meetings, Floats]:
+        about = focus(self.snapshot, self.query.keys, self.pattern)
+        met = closest_terms(self.snapshot, about.documents, self._enough(len(about.documents)), self.stems)
+        return met, odds(self.snapshot, self.query.keys, about, met, self.weights)
+
+    def _by_confidence(self) -> Iterator[RelatedTerm]:
+        snapshot, (met, sure) = self.snapshot, self._judged()
+        places = (sure > 0).nonzero()[0]
+        ranking = ranked(snapshot, met.terms.take(places), sure.take(places), _FIRST_STRETCH, places)
+        stretches = discounted(ranking, length_factor, self.least / (1 - self.least + 1e-12))
+        chosen = self._chosen(met, sure, stretches)
+        while some := list(islice(chosen, self.settings.limit)):
+            if met.covers(self.pattern):
+                scores = met.scores(self.pattern, self.weights)[0]
+                scored = [(scores.item(term.place), term.shared) for _, term, _ in some]
+            else:
+                scored = compare_terms(
+                    snapshot, self.pattern, [term.key for _, term, _ in some], self.weights
+                )
+            for term, (score, shared) in zip(some, scored, strict=True):
+                if score > 0 and shared >= self.minimum:
+                    yield RelatedTerm(term.label, score, shared, False, term.ranked_as.confidence)
+
+    def _by_score(self) -> Iterator[RelatedTerm]:
+        snapshot, documents, raw = self.snapshot, self.pattern.documents, self.settings.raw
+        met = every_term(snapshot, documents, self._enough(len(documents)), self.stems)
+        scores = met.scores(self.pattern, self.weights)[self.general]
+        judged, their_odds = self._judged()
+        sure = np.zeros(len(scores))
+        _, here, there = np.intersect1d(met.terms, judged.terms, assume_unique=True, return_indices=True)
+        sure[here] = their_odds.take(there)
+        usable = met.counts.documents < snapshot.sizes.documents
+        if not raw:
+            usable &= (scores > 1e-9) & (sure / (sure + 1) >= self.least)
+        places = usable.nonzero()[0]
+        stretches = ranked(snapshot, met.terms.take(places), scores.take(places), _FIRST_STRETCH, places)
+        if raw:
+            terms = chain.from_iterable(self._candidates(met, sure, stretches))
+            found = (Chosen(snapshot.label(t.key), t, t) for t in terms if self._wanted(t.key))
+        for label, term, ranked_as in found if raw else self._chosen(met, sure, stretches):
+            yield RelatedTerm(label, scores.item(term.place), term.shared, False, ranked_as.confidence)
+
+    def _chosen(self, met: Meetings, sure: Floats, stretches: Iterable[Stretch]) -> Iterator[Chosen]:
+        share = 1.0 if self.translating else SAME_THING_SHARE
+        candidates = self._candidates(met, sure, stretches)
+        return choose(self.snapshot, self.query, candidates, self._wanted, self.least, share)
+
+    def _candidates(
+        self, met: Meetings, sure: Floats, stretches: Iterable[Stretch]
     ) -> Iterator[list[Candidate]]:
-        least = self.settings.min_confidence
-        if least is None:
-            least = (
-                0 if self.snapshot.totals.sizes.documents < HANDFUL or self.translating else MIN_CONFIDENCE
-            )
-        whole = (stands_free(met.counts) & (met.free >= FREE_SHARE * met.shared)) | (
-            self.translating & ((met.counts.free > 0) | (self.settings.language == "ja"))
-        )
-        related = (scores > 1e-9) & (met.counts.documents < self.snapshot.sizes.documents)
-        places = (related & (sure >= least) & (whole | (met.counts.free == 0))).nonzero()[0]
-        repeats = met.counts.twice + met.counts.more >= _REPEATED_SHARE * met.counts.documents
-        subject = (met.counts.titles > 0) | repeats | (met.shared == documents)
-        for stretch in ranked(
-            self.snapshot, met.terms.take(places), order.take(places), _FIRST_STRETCH, places
-        ):
+        whole, subject = met.are_whole(), met.are_subjects()
+        if self.translating:
+            whole |= (met.counts.free > 0) | (self.settings.language == "ja")
+        for stretch in stretches:
             yield [
-                Candidate(key, at, met.shared.item(at), whole.item(at), subject.item(at))
+                Candidate(
+                    key,
+                    at,
+                    met.shared.item(at),
+                    whole.item(at),
+                    subject.item(at),
+                    confidence(sure.item(at), key),
+                )
                 for _, key, at in stretch
             ]

@@ -1,11 +1,13 @@
 """CSM between two given terms."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from csm_search.relations.csm import Weighting, Weights, csm, weights_for
 from csm_search.relations.query import Pattern, meet, pattern, read
+from csm_search.store.postings import Postings
 from csm_search.store.snapshot import Snapshot
 
 
@@ -28,6 +30,24 @@ def compare(
         csm(documents, product, t_sum, f_sum, f_squares),
     )
     return float(forward) + 0.0, float(backward) + 0.0, len(shared)
+
+
+def compare_terms(
+    snapshot: Snapshot, query: Pattern, keys: Sequence[str], weights: Weights
+) -> list[tuple[float, int]]:
+    """S(query, term) and the shared documents, for some terms that the corpus holds."""
+    lists = list(map(snapshot.postings, keys))
+    documents, entries = map(np.concatenate, zip(*lists, strict=True))
+    in_query = np.zeros(max(documents.max(), query.documents[-1]) + 1, np.uint8)
+    in_query[query.documents] = query.frequencies
+    # For each term, its documents by the query's frequency there and by its own, both from 0 to 3.
+    term = np.arange(0, 16 * len(keys), 16).repeat([len(each.documents) for each in lists])
+    cells = term + 4 * in_query.take(documents) + Postings(documents, entries).own
+    table = np.bincount(cells, minlength=16 * len(keys)).reshape(-1, 4, 4)
+    entry = weights.of(np.arange(4))
+    product, own = (table * np.outer(entry, entry)).sum(axis=(1, 2)), table.sum(axis=1).T
+    scores = csm(snapshot.sizes.documents, product, moments(query, weights)[0], *weights.sums(*own[1:]))
+    return list(zip(scores.tolist(), table[:, 1:, 1:].sum(axis=(1, 2)).tolist(), strict=True))
 
 
 def moments(vector: Pattern, weights: Weights) -> tuple[float, float]:

@@ -8,9 +8,9 @@ from csm_search.arrays import Numbers
 from csm_search.limits import check_count
 from csm_search.relations.csm import Weighting, weights_for
 from csm_search.relations.curation import curation_for
-from csm_search.relations.evidence import sentence_correlation, sentences_of
 from csm_search.relations.passages import SEARCHED_CHARACTERS, Marks, Place, marks_in, merged, places, quote
 from csm_search.relations.query import meet, pattern, read
+from csm_search.relations.sentences import sentence_correlation, sentences_of
 from csm_search.relations.similarity import compare
 from csm_search.store.rules import Action
 from csm_search.store.snapshot import Snapshot

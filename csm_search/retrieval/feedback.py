@@ -9,8 +9,8 @@ import numpy as np
 
 from csm_search.arrays import Floats, Numbers
 from csm_search.errors import InputError
-from csm_search.relations.confidence import stands_free
 from csm_search.relations.csm import csm, weights_for
+from csm_search.relations.meetings import stands_free
 from csm_search.relations.overlap import overlap
 from csm_search.relations.query import pattern
 from csm_search.relations.ranking import ranked

@@ -23,7 +23,7 @@ _HEAD = "<COMMON CHARACTER PROPER PERSON MEASURE>"
 _LEAD = "(?: <PREFIX QUALITY> | <NUMERAL>{1,12}+ <COUNTER>? | <TIME> (?= <SUFFIX CHARACTER> ) )"
 _LATIN = f"(?: {_NAME} | {_NOUN} | <LETTER ABBREVIATION> )"
 _FULL_NAME = (
-    "(?: <PERSON>{2,4}+ (?! <SUFFIX CHARACTER PERSON> )"  # or the dictionary has cut the name short: 長友|佑|都
+    "(?: <PERSON>{2,4}+ (?! <SUFFIX CHARACTER PERSON> )"  # or MeCab has cut the name short: 長友|佑|都
     "| <DOTTED>++ (?: <DOT> <DOTTED>++ )*+ <SUFFIX CHARACTER>{0,2}+ )"  # ゴールデン・グローブ賞
 )
 _GOES_ON = (

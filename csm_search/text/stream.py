@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, repeat
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -18,6 +18,10 @@ from csm_search.text.tags import JAPANESE_NOUNS, NOUNS, Tag
 from csm_search.text.term_list import TermList
 from csm_search.text.tokens import segment, word_of
 from csm_search.text.words import Word
+
+_OPENING, _CLOSING, _END_OF_TEXT = 1, 2, 3
+_QUOTES = dict.fromkeys("「『【", _OPENING) | dict.fromkeys("」』】", _CLOSING)
+_LONGEST_TITLE = 10  # words
 
 
 class Spans(NamedTuple):
@@ -101,8 +105,9 @@ class Stream:
         """Every noun, every compound, and every term of the user's list."""
         tags = self.tags.tobytes()
         start, end, free = _in_phrases(self._with_dotted_names())
+        free &= ~self._in_titles(start, end)
         is_free_word = np.zeros(len(tags), np.bool_)
-        is_free_word[start[end - start == 1]] = True
+        is_free_word[start[free & (end - start == 1)]] = True
         nouns, longer = self.has(NOUNS).nonzero()[0], end - start > 1
         linked = np.array([name.span() for name in grammar.LINKED_NAME.finditer(tags)], np.intp).reshape(
             -1, 2
@@ -123,6 +128,17 @@ class Stream:
             run = np.cumsum(~(is_katakana | is_dot))
             tags[is_katakana & np.isin(run, run[is_dot])] = Tag.DOTTED
         return tags.tobytes()
+
+    def _in_titles(self, start: Numbers, end: Numbers) -> Mask:
+        """Which ranges are only part of a quoted title or label: 『家政婦のミタ』."""
+        sides = self.each(map(_QUOTES.get, self.columns.surface, repeat(0)), np.int8)
+        sides[self.sizes.cumsum() - 1] = _END_OF_TEXT
+        marks = sides.nonzero()[0]
+        sizes, kinds = np.diff(marks) - 1, sides.take(marks)
+        is_title = (kinds[:-1] == _OPENING) & (kinds[1:] == _CLOSING) & (sizes <= _LONGEST_TITLE)
+        sizes, around = sizes[is_title], np.zeros(len(sides), np.int8)
+        around[ranges(marks[:-1][is_title] + 1, sizes)] = sizes.repeat(sizes)
+        return np.asarray(end - start < around.take(start))
 
     def _with_listed(self, found: Spans, listed: TermList) -> Spans:
         """What overlaps a listed term without containing it no longer stands free."""

@@ -84,7 +84,7 @@ def test_confidence_orders_the_list_and_the_cut_only_shortens_it(site):
 def test_phrases_around_the_query_do_not_fill_the_list(site):
     kinds = ["oak", "elm", "pine", "apple", "cherry"]
     index = site([[f"{kind} tree", "tree, forest"] for kind in kinds for _ in range(5)])
-    found = names(index.related("tree"))
+    found = names(index.related("tree", min_confidence=0))
     assert "forest" in found and sum(term.endswith(" tree") for term in found) == 3
 
 
@@ -113,7 +113,40 @@ def test_an_adjective_and_a_noun_are_a_term_only_if_something_is_about_them(site
 def test_a_common_term_counts_where_it_keeps_to_the_querys_sentences(site):
     index = site([["friend, trust", "film"]] * 12 + [["film", "trust"]] * 25)
     sure = {term.term: term.confidence for term in index.related("friend", 99, min_confidence=0)}
-    assert sure["trust"] > 0.7 and sure["film"] < 0.1
+    assert sure["trust"] > 0.7 and sure["film"] < 0.3
+
+
+def sureness(index, query):
+    return {term.term: term.confidence for term in index.related(query, 99, min_confidence=0)}
+
+
+def test_a_term_of_one_story_gives_way_to_one_of_the_query_at_large(site):
+    story = [", ".join(f"cast{n}x" for n in range(start, start + 5)) for start in range(0, 30, 5)]
+    sure = sureness(site([["malaria, heroine", *story]] * 6 + [["malaria, quinine"]] * 6), "malaria")
+    assert sure["quinine"] > 0.5 > 2 * sure["heroine"]
+
+
+def test_a_term_that_mostly_stands_in_a_template_gives_way(tmp_path):
+    draw, index = random.Random(0), Index(tmp_path, create=True)
+    texts = [[f"malaria, columns, quinine, only{n}x"] for n in range(8)]
+    texts += [["Read all our columns in the members' weekly paper"]] * 112
+    index.add(Document(str(n), ". ".join(filler(draw) + text)) for n, text in enumerate(texts))
+    sure = sureness(index, "malaria")
+    assert sure["quinine"] > 0.9 and sure["quinine"] > sure["columns"] + 0.2
+
+
+def test_a_term_that_the_querys_documents_repeat_comes_first(site):
+    sure = sureness(site([["malaria, passing, quinine, quinine"]] * 8), "malaria")
+    assert sure["quinine"] > sure["passing"] + 0.03
+
+
+def test_a_single_character_needs_more_evidence(site):
+    sure = sureness(site([["茶道、作、千家"]] * 4), "茶道")
+    assert sure["千家"] > 0.5 > sure["作"]
+
+
+def test_an_inflection_of_the_query_is_no_new_term(site):
+    assert names(site([["scan, scanning, planner"]] * 8).related("scan")) == ["planner"]
 
 
 def test_a_small_section_of_a_large_site_shows_no_guesses(site):
@@ -126,5 +159,7 @@ def test_a_common_query_learns_from_the_documents_most_about_it_and_scores_over_
     about = ["malaria, mosquito, malaria, malaria"]
     index = site([about] * 300 + [["malaria, liberia"]] * 200 + [["malaria", "mosquito"]] * 9, size=900)
     first, *rest = index.related("malaria", min_confidence=0)
+    assert index.related("malaria", min_documents=309) == (first,)
+    assert index.related("malaria", min_documents=310) == ()
     assert (first.term, first.documents) == ("mosquito", 309) and "liberia" not in names(rest)
     assert first.score == pytest.approx(index.similarity("malaria", "mosquito"))

@@ -177,7 +177,7 @@ def test_pins_and_blocks_show_everywhere_survive_a_rebuild_and_can_be_undone(bui
         True,
     ]
     assert index.unpin("matcha", "tea")
-    assert (names(index.related("tea")), index.rules()) == (["cup", "kettle", "saucer"], ())
+    assert (names(index.related("tea")), index.rules()) == (["kettle", "cup", "saucer"], ())
 
 
 def test_a_blocked_name_does_not_come_back_in_pieces(build):

@@ -111,6 +111,11 @@ def test_a_name_with_dots_stands_apart_from_its_neighbours(terms):
     assert terms("俳優ジェイソン・ステイサム主演だ。").keys() == {"俳優", "ジェイソン・ステイサム", "主演"}
 
 
+def test_a_piece_of_a_quoted_title_is_no_term(terms):
+    found = terms("ドラマ『家政婦のミタ』と「源氏物語」。「昨夜は駅で友人に会って、それから家に帰りました」")
+    assert found.keys() == {"ドラマ", "源氏物語", "駅", "友人", "家"}
+
+
 def test_the_end_of_a_quantity_or_a_request_is_no_term(terms):
     assert terms("1600万画素のカメラを1年半ぶりに。ご期待ください。").keys() == {"カメラ"}
 

@@ -1,0 +1,94 @@
+"""The terms that a query meets in its documents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from csm_search.arrays import Floats, Mask, Numbers
+from csm_search.relations.csm import Weights, csm
+from csm_search.relations.overlap import Overlap, overlap
+from csm_search.relations.query import Pattern
+from csm_search.relations.similarity import moments
+from csm_search.store.counts import Counts
+from csm_search.store.snapshot import Snapshot
+
+_FREE_SHARE = 0.3
+_REPEATED_SHARE = 0.1
+_MOST_CANDIDATES = 200
+
+
+def stands_free(counts: Counts) -> Mask:
+    """Which are whole terms: not fragments, dates, counters or function words."""
+    return (counts.free > 0) & (counts.free >= _FREE_SHARE * counts.documents)
+
+
+@dataclass(frozen=True, slots=True)
+class Meetings:
+    """The arrays have an item for each term."""
+
+    corpus: int
+    documents: int
+    """How many of the query's documents were read."""
+    overlap: Overlap
+    counts: Counts
+
+    @property
+    def terms(self) -> Numbers:
+        return self.overlap.terms
+
+    @property
+    def shared(self) -> Numbers:
+        return self.overlap.shared
+
+    def covers(self, query: Pattern) -> bool:
+        return self.documents == len(query.documents)
+
+    def scores(self, query: Pattern, weights: Weights) -> tuple[Floats, Floats]:
+        """S(query, term) and S(term, query), for a query that is covered."""
+        met = self.overlap
+        product = met.sums(weights.of(query.frequencies).take(met.places) * weights.of(met.entries.frequency))
+        (f_sum, f_squares), (t_sum, t_squares) = moments(query, weights), weights.moments(self.counts)
+        return csm(self.corpus, product, f_sum, t_sum, t_squares), csm(
+            self.corpus, product, t_sum, f_sum, f_squares
+        )
+
+    def are_whole(self) -> Mask:
+        """Whether it stands free, in the corpus and where it meets the query."""
+        return stands_free(self.counts) & (
+            self.overlap.totals(self.overlap.entries.free) >= _FREE_SHARE * self.shared
+        )
+
+    def are_distinctly_close(self) -> Mask:
+        """Which are among the closest without a tie. So their number is bounded."""
+        closeness = self.shared**2 / self.counts.documents
+        return np.asarray(closeness > (closeness.min() if len(closeness) > _MOST_CANDIDATES else 0))
+
+    def are_subjects(self) -> Mask:
+        """Whether some title names it, documents repeat it, or the query never comes without it."""
+        counts = self.counts
+        is_repeated = counts.twice + counts.more >= _REPEATED_SHARE * counts.documents
+        return np.asarray((counts.titles > 0) | is_repeated | (self.shared == self.documents))
+
+
+def every_term(snapshot: Snapshot, documents: Numbers, minimum: int, stems: bool) -> Meetings:
+    """The terms, or the stems, that `minimum` of the documents hold."""
+    met = overlap((snapshot.stems_in if stems else snapshot.terms_in)(documents), minimum)
+    return Meetings(snapshot.sizes.documents, len(documents), met, snapshot.counts(met.terms))
+
+
+def closest_terms(snapshot: Snapshot, documents: Numbers, minimum: int, stems: bool) -> Meetings:
+    """Of those, the ones worth judging: their documents are most nearly these, by the cosine."""
+
+    def are_closest(terms: Numbers, shared: Numbers) -> Mask:
+        counts = snapshot.counts(terms)
+        # What never stands free may be the full form of another term: 応仁の乱.
+        usable: Mask = (stands_free(counts) | (counts.free == 0)) & (
+            counts.documents < snapshot.sizes.documents
+        )
+        closeness = usable * shared**2 / counts.documents
+        if len(terms) > _MOST_CANDIDATES:
+            usable &= closeness >= np.partition(closeness, -_MOST_CANDIDATES)[-_MOST_CANDIDATES]
+        return usable
+
+    met = overlap((snapshot.stems_in if stems else snapshot.terms_in)(documents), minimum, are_closest)
+    return Meetings(snapshot.sizes.documents, len(documents), met, snapshot.counts(met.terms))
