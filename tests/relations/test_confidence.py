@@ -123,7 +123,7 @@ def sureness(index, query):
 def test_a_term_of_one_story_gives_way_to_one_of_the_query_at_large(site):
     story = [", ".join(f"cast{n}x" for n in range(start, start + 5)) for start in range(0, 30, 5)]
     sure = sureness(site([["malaria, heroine", *story]] * 6 + [["malaria, quinine"]] * 6), "malaria")
-    assert sure["quinine"] > 0.5 > 2 * sure["heroine"]
+    assert sure["quinine"] > 0.8 and sure["heroine"] < 0.5
 
 
 def test_a_term_that_mostly_stands_in_a_template_gives_way(tmp_path):
@@ -142,7 +142,7 @@ def test_a_term_that_the_querys_documents_repeat_comes_first(site):
 
 def test_a_single_character_needs_more_evidence(site):
     sure = sureness(site([["茶道、作、千家"]] * 4), "茶道")
-    assert sure["千家"] > 0.5 > sure["作"]
+    assert sure["千家"] > sure["作"] + 0.25
 
 
 def test_an_inflection_of_the_query_is_no_new_term(site):
