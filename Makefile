@@ -4,8 +4,9 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/python -m indexer add docs/
-	$(BIN)/python -m indexer related "keywords"
+	$(BIN)/python docs/demo.py .demo
+	$(BIN)/python -m indexer related spline --index .demo
+	$(BIN)/python -m indexer related filter --index .demo
 
 test: .venv/installed-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pytest -q -n 2

@@ -1,8 +1,11 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import typer
 
+from csm_search import Index
 from indexer.cli import application
 
 ROOT = Path(__file__).parent.parent
@@ -48,7 +51,7 @@ def test_the_python_pages_example_runs(tmp_path, monkeypatch, capsys):
     assert "投票" in capsys.readouterr().out
 
 
-def test_the_demo_finds_related_terms_in_the_manual(cli):
-    query = re.search(r'related "(.*)"', (ROOT / "Makefile").read_text())[1]
-    assert cli("add", ROOT / "docs").code == 0
-    assert len(cli("related", query, "--json").json) >= 5
+def test_the_demo_shows_full_lists(tmp_path):
+    subprocess.run([sys.executable, ROOT / "docs/demo.py", tmp_path], check=True)
+    queries = re.findall(r"related (\w+)", (ROOT / "Makefile").read_text())
+    assert queries and all(len(Index(tmp_path).related(query)) >= 8 for query in queries)
