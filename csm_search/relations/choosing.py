@@ -1,13 +1,14 @@
 """From ranked candidates to a list: no piece of the query, nothing blocked, no two for one thing."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from csm_search.relations.query import Query
-from csm_search.relations.synonyms import are_synonyms
+from csm_search.relations.synonyms import has_synonym
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import abbreviates, is_piece, stems_of, term_words
-from csm_search.text.japanese import HIRAGANA, is_common_noun
+from csm_search.text.japanese import HIRAGANA, LETTER, is_common_noun
 from csm_search.text.tags import tags
 from csm_search.text.words import STEM
 
@@ -16,6 +17,7 @@ SAME_THING_SHARE = 0.6
 _AROUND_QUERY = 3
 _COMPARED = 200  # in a longer list, a term is compared with the first so many
 _COMMON_SHARE, _COMMON_DOCUMENTS = 0.05, 30
+_JAPANESE = re.compile(f"{LETTER}+")
 _MODIFIERS = tags("ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE ING")
 
 
@@ -61,7 +63,7 @@ def choose(
         for candidate in stretch:
             if candidate.confidence < min_confidence or not candidate.is_whole:
                 continue
-            if is_piece(candidate.key, query.text):
+            if _is_inside(candidate.key, query.key, query.text):
                 continue
             full = _fullest(snapshot, candidate, stretch, same_share)
             term = Chosen(snapshot.label(full.key), full, candidate)
@@ -72,7 +74,8 @@ def choose(
                 and not _is_chance_phrase(term)
                 and _adds_to_query(snapshot, term, query, chosen)
                 and not any(_is_piece(term, other) for other in withheld)
-                and not any(_is_same_thing(snapshot, term, other) for other in chosen[:_COMPARED])
+                and not any(_is_same_thing(term, other) for other in chosen[:_COMPARED])
+                and not has_synonym(snapshot, full.key, [other.candidate.key for other in chosen[:_COMPARED]])
             ):
                 chosen.append(term)
                 yield term
@@ -85,7 +88,7 @@ def _fullest(snapshot: Snapshot, short: Candidate, others: Sequence[Candidate], 
         if key in other.key and other.shared >= least and other is not short:
             # A name with の needs two documents, and the noun after の is mostly too common to decide.
             may_stand = other.is_whole or (other.shared > 1 and (other.key.startswith(key) or len(key) == 1))
-            if may_stand and is_piece(key, snapshot.label(other.key)):
+            if may_stand and _is_inside(key, other.key, snapshot.label(other.key)):
                 return _fullest(snapshot, other, others, share) if other.is_whole else other
     return short
 
@@ -101,7 +104,7 @@ def _adds_to_query(snapshot: Snapshot, term: Chosen, query: Query, chosen: list[
     """A phrase around the query always occurs with it. A few are welcome, but not FETCH command for FETCH."""
     if term.candidate.key[0] == query.key[:1] and _are_inflections(term.label, query.text):
         return False
-    if query.key not in term.candidate.key or not is_piece(query.key, term.label):
+    if not _is_inside(query.key, term.candidate.key, term.label):
         return True
     added = [word for word in term_words(term.label) if word.key and not is_piece(word.key, query.text)]
     held = snapshot.holding([STEM + word.stem if word.latin else word.key for word in added])
@@ -116,18 +119,21 @@ def _are_inflections(one: str, other: str) -> bool:
 
 
 def _is_piece(short: Chosen, long: Chosen) -> bool:
-    return short.candidate.key in long.candidate.key and is_piece(short.candidate.key, long.label)
+    return _is_inside(short.candidate.key, long.candidate.key, long.label)
 
 
-def _is_same_thing(snapshot: Snapshot, new: Chosen, old: Chosen) -> bool:
+def _is_inside(key: str, other: str, spelling: str) -> bool:
+    """`is_piece`, given the other's key as well. Japanese may be cut anywhere, which spares reading it."""
+    return key in other and (bool(_JAPANESE.fullmatch(key)) or is_piece(key, spelling))
+
+
+def _is_same_thing(new: Chosen, old: Chosen) -> bool:
     key, other = new.candidate.key, old.candidate.key
     # One character is part of many different things: 茶, 茶道具.
-    if _is_piece(new, old) or (len(other) > 1 and _is_piece(old, new)):
+    if (key in other or (len(other) > 1 and other in key)) and (_is_piece(new, old) or _is_piece(old, new)):
         return True
-    if key[0] == other[0] and (
+    return key[0] == other[0] and (
         _are_inflections(new.label, old.label)
         or abbreviates(new.label, old.label)
         or abbreviates(old.label, new.label)
-    ):
-        return True
-    return are_synonyms(snapshot, key, other)
+    )

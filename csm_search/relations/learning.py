@@ -4,6 +4,7 @@ No test looks only at how related two terms are: so are antonyms, siblings, and 
 """
 
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -70,6 +71,14 @@ def one_way_candidates(snapshot: Snapshot, key: str) -> set[str]:
                 found |= {known.lemma, *(key[:end] for end in range(2, len(key)))}
     held = {other for other in found - {key} if vocabulary.number_of(snapshot.txn, other) is not None}
     return held.union(_beside(snapshot, key))
+
+
+def likely(snapshot: Snapshot, key: str, others: Sequence[str]) -> list[str]:
+    """Those that `link` may join to a key: they share a bracket or a first letter, or one is katakana."""
+    beside, is_katakana = _beside(snapshot, key) if others else {}, KATAKANA_WORD.fullmatch
+    if is_katakana(key):
+        return list(others)
+    return [other for other in others if other[0] == key[0] or other in beside or is_katakana(other)]
 
 
 def link(snapshot: Snapshot, key: str, other: str) -> Link | None:

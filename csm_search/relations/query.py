@@ -111,7 +111,9 @@ def read(snapshot: Snapshot, text: str, *, as_term: bool = False, literal: bool 
         if 0 < held <= default_minimum(snapshot.sizes.documents):
             apart = _topic(found, _joined(snapshot, found, list(_parts(snapshot, found, 1))))
             parts = apart if len(pattern(snapshot, [part.key for part in apart]).documents) > held else parts
-    return Query(text, term_key(snapshot, text), found, parts, typed, tuple(changes.values()))
+    return Query(
+        text, identity.key_as_term(found, snapshot.listed()), found, parts, typed, tuple(changes.values())
+    )
 
 
 def _changes(snapshot: Snapshot, found: Sequence[Word], parts: list[Part]) -> dict[tuple[int, int], Change]:

@@ -1,5 +1,6 @@
 """Other names for the same thing: the owner's, and those that the documents show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
@@ -44,8 +45,10 @@ def _link(snapshot: Snapshot, key: str, other: str) -> Link | None:
     )
 
 
-def are_synonyms(snapshot: Snapshot, key: str, other: str) -> bool:
-    return _link(snapshot, key, other) is not None
+def has_synonym(snapshot: Snapshot, key: str, others: Sequence[str]) -> bool:
+    owners = rulebook(snapshot).paired("synonym", key)
+    likely = [other for other in others if other in owners] + learning.likely(snapshot, key, others)
+    return any(_link(snapshot, key, other) for other in likely)
 
 
 @remembered(10_000)

@@ -1,5 +1,6 @@
 """Whether two texts are one term, or one is a piece or an abbreviation of the other."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -20,9 +21,12 @@ def term_key(text: str, listed: TermList = NO_LIST) -> str:
 
     Punctuation at its ends counts only if the term list has it so: Yahoo!
     """
-    if listed.keys and (whole := key_of(words(text))) in listed.keys:
-        return whole
-    return key_of(term_words(text))
+    return key_as_term(words(text), listed) if listed.keys else key_of(term_words(text))
+
+
+def key_as_term(found: Sequence[Word], listed: TermList) -> str:
+    """`term_key`, given the text's words."""
+    return whole if (whole := key_of(found)) in listed.keys else key_of(trimmed(found))
 
 
 def stems_of(text: str) -> str:
