@@ -23,10 +23,9 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import term_words
 from csm_search.text.tags import JAPANESE_NOUNS, MARKS
 
-# Looking a term up is slow, and a longer query gains little by it.
+# Looking a term up is slow. A longer query gains little by it, and a whole passage nothing.
 _MAX_LOOKED_UP = 8
-# In a query of more distinct words, a linked term would weigh next to nothing.
-_MAX_LINKED_WORDS = 30
+_PASSAGE_WORDS = 100
 
 
 def spans(query: Query) -> list[Part]:
@@ -73,7 +72,7 @@ def hierarchy_terms(snapshot: Snapshot, query: Query, settings: SearchSettings) 
     typed = {word.stem for word in content_words(query.words).values()}
     # A long query says what it means by itself, and each word's other senses add noise.
     weight = settings.hierarchy_weight / max(len(typed), 1)
-    for part in _wholes(query) if len(typed) <= _MAX_LINKED_WORDS else ():
+    for part in _wholes(query):
         text = query.as_typed(part)
         for origin, linked, limit in (
             ("narrower", narrower, settings.narrower),
@@ -94,11 +93,12 @@ def hierarchy_terms(snapshot: Snapshot, query: Query, settings: SearchSettings) 
 
 def _wholes(query: Query) -> list[Part]:
     """The terms of the query that cut no Japanese compound: 東京大学 is not any 大学."""
-    words = query.words
+    words, content = query.words, content_words(query.words)
+    if len(content) > _PASSAGE_WORDS:
+        return []
 
     def joined(right: int) -> bool:
         return 0 < right < len(words) and {words[right - 1].tag, words[right].tag} <= JAPANESE_NOUNS
 
     parts = [part for part in query.parts if not (joined(part.start) or joined(part.end))]
-    content = content_words(words)
     return [part for part in parts if part.start in content][:_MAX_LOOKED_UP]
