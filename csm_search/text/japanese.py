@@ -93,16 +93,17 @@ def tag(text: str) -> str:
 
 
 def tag_briefly(text: str) -> str:
-    """`tag` in three fifths of the time. A known word has only a name of its entry, for `features`."""
+    """`tag` with only a name for a known word's entry. Its `features` would slow MeCab by a third."""
     return _parsed(text, rf"{_ENTRY}\\n")
 
 
 def features(surface: str, tags: str) -> tuple[str, str]:
     """The part of speech and the lemma, from what follows a surface in a line of `tag` or `tag_briefly`."""
     if tags.startswith("#"):
-        every = mecab(rf"\\t%m{_ENTRY}\\t{_FEATURES}", "-", options="--all-morphs").parse(surface)
+        lister = mecab(rf"\\t{_ENTRY}\\t{_FEATURES}", "-", options="--all-morphs --partial")
+        entries = lister.parse(f"{surface}\t*\nEOS\n")  # those of the whole surface
         # Of entries that tie, MeCab takes the last.
-        tags = every.rpartition(f"\t{surface}{tags}\t")[2].partition("\n")[0]
+        tags = entries.rpartition(f"\t{tags}\t")[2].partition("\n")[0]
     part_of_speech, _, lemma = tags.partition("\t")
     return part_of_speech, lemma
 

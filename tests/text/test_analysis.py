@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from csm_search import Document, Index, InputError, analyze
+from csm_search.text import japanese
 from tests.corpus import documents, random_text
 
 PIECES = [
@@ -321,3 +322,16 @@ def test_a_listed_term_is_not_found_in_stop_words_that_spell_it(tmp_path):
     index.set_term_list(["IT", "Notable"])
     index.add(documents("It is a dog, and it is not able to run.", "We work in IT at Notable."))
     assert {term.term: term.documents for term in index.terms()} == {"dog": 1, "IT": 1, "Notable": 1}
+
+
+@given(
+    st.text(
+        st.characters(min_codepoint=0x3041, max_codepoint=0x30FC) | st.sampled_from("日本人生上下行方 、")
+    )
+)
+def test_a_word_looked_up_by_its_entry_has_the_features_that_mecab_gives_in_place(text):
+    def read(lines):
+        tokens = (line.lstrip(" ").partition("\t") for line in lines.splitlines())
+        return [(surface, japanese.features(surface, tags)) for surface, _, tags in tokens]
+
+    assert read(japanese.tag_briefly(text)) == read(japanese.tag(text))
