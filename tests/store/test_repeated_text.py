@@ -107,3 +107,15 @@ def test_a_filter_gives_what_an_index_of_its_documents_alone_would(tmp_path, see
     mine, theirs = view.stats(), alone.stats()
     assert (mine.sentences, mine.repeated, mine.fields) == (theirs.sentences, theirs.repeated, theirs.fields)
     assert mine.most_repeated == ()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_filter_that_leaves_few_documents_out_gives_the_same_too(tmp_path, seed):
+    draw = random.Random(seed)
+    given = [Document(str(n), "\n".join([random_text(draw), *draw.sample(SHARED, 2)])) for n in range(30)]
+    index, alone = Index(tmp_path / "all", create=True), Index(tmp_path / "alone", create=True)
+    index.add(given)
+    for start in range(0, len(given), 6):  # each document is left out once
+        kept = given[:start] + given[start + 6 :]
+        alone.add(kept, source="kept")
+        assert everything(index.within(ids=[document.id for document in kept]))[2:] == everything(alone)[2:]
