@@ -15,6 +15,7 @@ from csm_search.hierarchy.reading.harvest import harvest
 from csm_search.parallel import ordered_map
 from csm_search.store import records, sources
 from csm_search.store.batch import Analysed, Batch, NewDocument, SourceEnd, analyse
+from csm_search.store.codecs import compress
 from csm_search.store.descriptions import Description
 from csm_search.store.postings import MAX_SEGMENT_DOCUMENTS
 from csm_search.store.snapshot import Snapshot
@@ -47,7 +48,7 @@ def _analyse(listed: tuple[str, ...], contents: list[bytes]) -> _Analysis:
     documents = [records.deserialise("-", content) for content in contents]
     counts = analyse(documents, listed)
     descriptions = [harvest(document, listed) for document in documents]
-    return _Analysis(records.compress(contents), descriptions, counts)
+    return _Analysis(list(map(compress, contents)), descriptions, counts)
 
 
 @dataclass

@@ -21,7 +21,7 @@ class _Coders(threading.local):
 
     def __init__(self) -> None:
         self.pack = msgpack.Packer(unicode_errors="surrogatepass").pack
-        self.compress = zstandard.ZstdCompressor(level=1).compress
+        self.compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
         self.decompress = zstandard.ZstdDecompressor().decompress
 
 
@@ -35,8 +35,8 @@ def compress(block: Bytes) -> bytes:
 def decompress(block: Bytes) -> bytes:
     try:
         return _coders.decompress(block)
-    except zstandard.ZstdError as error:
-        raise IndexFormatError(f"the index is damaged ({error}). `rebuild` may repair it") from error
+    except (zstandard.ZstdError, MemoryError) as error:  # a damaged block may claim any size
+        raise IndexFormatError("the index is damaged: a block cannot be read. Run `check`") from error
 
 
 def varints(numbers: Numbers) -> tuple[Numbers, Numbers]:

@@ -4,11 +4,10 @@ import hashlib
 from typing import NamedTuple
 
 import msgpack
-import zstandard
 
 from csm_search.documents import Document
 from csm_search.errors import IndexFormatError
-from csm_search.store.codecs import Bytes, number_key, pack, text_key, unpack
+from csm_search.store.codecs import Bytes, decompress, number_key, pack, text_key, unpack
 from csm_search.store.tables import Table
 from csm_search.store.transaction import Transaction
 
@@ -46,12 +45,8 @@ def digest(content: bytes) -> bytes:
     return hashlib.sha256(content).digest()[:16]
 
 
-def compress(contents: list[bytes]) -> list[bytes]:
-    return list(map(zstandard.ZstdCompressor(level=1, write_checksum=True).compress, contents))
-
-
 def opened(head: Head, body: bytes) -> Document:
-    return deserialise(head.id, zstandard.decompress(body))
+    return deserialise(head.id, decompress(body))
 
 
 def _record(value: Bytes) -> Record:
@@ -72,9 +67,10 @@ def body(txn: Transaction, number: int) -> bytes:
 
 
 def content(txn: Transaction, number: int) -> bytes:
+    stored = body(txn, number)
     try:
-        return zstandard.decompress(body(txn, number))
-    except zstandard.ZstdError as error:
+        return decompress(stored)
+    except IndexFormatError as error:
         raise IndexFormatError(
             f"the text of {head(txn, number).id!r} is damaged. Remove it and add it again"
         ) from error

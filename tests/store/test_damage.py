@@ -217,6 +217,15 @@ def test_a_flipped_bit_in_a_spelling_is_found_even_after_other_writes(tmp_path):
         index.compact()
 
 
+@pytest.mark.parametrize("table", [Table.VOCABULARY, Table.BLOCK_POSTINGS, Table.TERM_NAMES])
+def test_a_query_that_meets_a_damaged_block_says_so(built, table):
+    tamper(
+        built, table, lambda txn, key, value: txn.put(key, value[:20] + bytes([value[20] ^ 1]) + value[21:])
+    )
+    with pytest.raises(IndexFormatError, match="damaged"):
+        Index(built).related("tea")
+
+
 def test_a_flipped_bit_in_the_head_of_any_page_is_reported_without_a_crash(built):
     Index(built).compact()
     found = 0
