@@ -18,7 +18,7 @@ _FALLING_SHARE = 0.5
 _BY_FREQUENCY = np.array([0, 1, 1.7, 2.3])
 # Whole numbers add up the same in any order of terms, and that order depends on history.
 _UNIT = 1024
-_MANY_WORDS = 40_000
+_MANY_WORDS = 10_000
 
 
 def cosines(snapshot: Snapshot, documents: Numbers) -> Floats:
