@@ -51,16 +51,19 @@ def is_showable(snapshot: Snapshot, key: str) -> bool:
 def choose(
     snapshot: Snapshot,
     query: Query,
-    stretches: Iterable[Sequence[Candidate]],
+    stretches: Iterable[tuple[Sequence[Candidate], int]],
     wanted: Callable[[str], bool],
     min_confidence: float,
     same_share: float = SAME_THING_SHARE,
 ) -> Iterator[Chosen]:
-    """`stretches` is the ranking in parts. A fuller form is looked for within a term's own part."""
+    """`stretches` is the ranking in parts, each with how many of its first terms to consider.
+
+    A fuller form is looked for within all of a term's own part.
+    """
     chosen: list[Chosen] = []
     withheld: list[Chosen] = []
-    for stretch in stretches:
-        for candidate in stretch:
+    for stretch, size in stretches:
+        for candidate in stretch[:size]:
             if candidate.confidence < min_confidence or not candidate.is_whole:
                 continue
             if _is_inside(candidate.key, query.key, query.text):
@@ -86,11 +89,16 @@ def _fullest(snapshot: Snapshot, short: Candidate, others: Sequence[Candidate], 
     key, least = short.key, share * short.shared
     for other in others:
         if key in other.key and other.shared >= least and other is not short:
-            # A name with の needs two documents, and the noun after の is mostly too common to decide.
-            may_stand = other.is_whole or (other.shared > 1 and (other.key.startswith(key) or len(key) == 1))
-            if may_stand and _is_inside(key, other.key, snapshot.label(other.key)):
+            label = snapshot.label(other.key)
+            if _is_inside(key, other.key, label) and (other.is_whole or _is_linked_name(short, other, label)):
                 return _fullest(snapshot, other, others, share) if other.is_whole else other
     return short
+
+
+def _is_linked_name(short: Candidate, long: Candidate, label: str) -> bool:
+    """応仁の乱. It needs two documents, and the noun after の is mostly too common to decide."""
+    decides = long.key.startswith(short.key) or len(short.key) == 1
+    return long.shared > 1 and decides and ("の" in label or " and " in label)
 
 
 def _is_chance_phrase(term: Chosen) -> bool:
@@ -102,7 +110,7 @@ def _is_chance_phrase(term: Chosen) -> bool:
 
 def _adds_to_query(snapshot: Snapshot, term: Chosen, query: Query, chosen: list[Chosen]) -> bool:
     """A phrase around the query always occurs with it. A few are welcome, but not FETCH command for FETCH."""
-    if term.candidate.key[0] == query.key[:1] and _are_inflections(term.label, query.text):
+    if term.candidate.key[0] == query.key[:1] and _is_form_of(term.label, query.text):
         return False
     if not _is_inside(query.key, term.candidate.key, term.label):
         return True
@@ -113,9 +121,12 @@ def _adds_to_query(snapshot: Snapshot, term: Chosen, query: Query, chosen: list[
     return sum(query.key in other.candidate.key for other in chosen) < max(_AROUND_QUERY, len(chosen) // 3)
 
 
-def _are_inflections(one: str, other: str) -> bool:
-    """Scan and scanning."""
-    return one.isascii() and stems_of(one) == stems_of(other)
+def _is_form_of(short: str, long: str) -> bool:
+    """Scan and scanning, type_comments and type comments, or dict and dictionary."""
+    if not short.isascii():
+        return False
+    is_clipped = len(short) > 2 and long.isalpha() and short.islower() and long.lower().startswith(short)
+    return is_clipped or stems_of(short.replace("_", " ")) == stems_of(long.replace("_", " "))
 
 
 def _is_piece(short: Chosen, long: Chosen) -> bool:
@@ -129,11 +140,10 @@ def _is_inside(key: str, other: str, spelling: str) -> bool:
 
 def _is_same_thing(new: Chosen, old: Chosen) -> bool:
     key, other = new.candidate.key, old.candidate.key
-    # One character is part of many different things: 茶, 茶道具.
-    if (key in other or (len(other) > 1 and other in key)) and (_is_piece(new, old) or _is_piece(old, new)):
+    if (key in other or other in key) and (_is_piece(new, old) or _is_piece(old, new)):
         return True
-    return key[0] == other[0] and (
-        _are_inflections(new.label, old.label)
-        or abbreviates(new.label, old.label)
-        or abbreviates(old.label, new.label)
-    )
+    return key[0] == other[0] and (_shortens(new.label, old.label) or _shortens(old.label, new.label))
+
+
+def _shortens(short: str, long: str) -> bool:
+    return abbreviates(short, long) or _is_form_of(short, long)

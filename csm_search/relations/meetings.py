@@ -82,9 +82,8 @@ def closest_terms(snapshot: Snapshot, documents: Numbers, minimum: int, stems: b
     def are_closest(terms: Numbers, shared: Numbers) -> Mask:
         counts = snapshot.counts(terms)
         # What never stands free may be the full form of another term: 応仁の乱.
-        usable: Mask = (stands_free(counts) | (counts.free == 0)) & (
-            counts.documents < snapshot.sizes.documents
-        )
+        is_bound = (counts.free == 0) & (stems | (counts.sentences > 0))
+        usable: Mask = (stands_free(counts) | is_bound) & (counts.documents < snapshot.sizes.documents)
         closeness = usable * shared**2 / counts.documents
         if len(terms) > _MOST_CANDIDATES:
             usable &= closeness >= np.partition(closeness, -_MOST_CANDIDATES)[-_MOST_CANDIDATES]

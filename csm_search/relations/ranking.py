@@ -32,16 +32,18 @@ def ranked(
 
 def discounted(
     stretches: Iterable[Stretch], factor: Callable[[str], float], least: float
-) -> Iterator[Stretch]:
-    """The ranking with each score, none negative, times a factor of at most 1. It may end below `least`."""
+) -> Iterator[tuple[Stretch, int]]:
+    """The ranking with each score, none negative, times a factor of at most 1. It may end below `least`.
+
+    With each stretch comes how many of its terms have their final places. The others come again.
+    """
     waiting: Stretch = []
     for stretch in stretches:
-        # No later term can come before this score.
-        floor = -stretch[-1][0]
+        floor = -stretch[-1][0]  # no later term scores more
         waiting = sorted(waiting + [(negated * factor(key), key, tag) for negated, key, tag in stretch])
-        ready = sum(-negated >= floor for negated, _, _ in waiting)
-        yield waiting[:ready]
+        placed = sum(-negated >= floor for negated, _, _ in waiting)
+        yield waiting, placed
         if floor < least:
             return
-        del waiting[:ready]
-    yield waiting
+        waiting = waiting[placed:]
+    yield waiting, len(waiting)

@@ -151,11 +151,13 @@ class _Request:
         return self.minimum if self.settings.raw else max(self.minimum, isqrt(documents) // 2)
 
     def _judged(self) -> tuple[Meetings, Floats]:
+        """The candidates, and their odds."""
         about = focus(self.snapshot, self.query.keys, self.pattern)
         met = closest_terms(self.snapshot, about.documents, self._enough(len(about.documents)), self.stems)
         return met, odds(self.snapshot, self.query.keys, about, met, self.weights)
 
     def _by_confidence(self) -> Iterator[RelatedTerm]:
+        """Scores are over all of the query's documents, so they are worked out for the chosen terms only."""
         snapshot, (met, sure) = self.snapshot, self._judged()
         places = (sure > 0).nonzero()[0]
         ranking = ranked(snapshot, met.terms.take(places), sure.take(places), _FIRST_STRETCH, places)
@@ -166,12 +168,11 @@ class _Request:
                 scores = met.scores(self.pattern, self.weights)[0]
                 scored = [(scores.item(term.place), term.shared) for _, term, _ in some]
             else:
-                scored = compare_terms(
-                    snapshot, self.pattern, [term.key for _, term, _ in some], self.weights
-                )
+                keys = [term.key for _, term, _ in some]
+                scored = compare_terms(snapshot, self.pattern, keys, self.weights)
             for term, (score, shared) in zip(some, scored, strict=True):
                 if score > 0 and shared >= self.minimum:
-                    yield RelatedTerm(term.label, score, shared, False, term.ranked_as.confidence)
+                    yield RelatedTerm(term.label, score, shared, confidence=term.ranked_as.confidence)
 
     def _by_score(self) -> Iterator[RelatedTerm]:
         snapshot, documents, raw = self.snapshot, self.pattern.documents, self.settings.raw
@@ -187,31 +188,25 @@ class _Request:
         places = usable.nonzero()[0]
         stretches = ranked(snapshot, met.terms.take(places), scores.take(places), _FIRST_STRETCH, places)
         if raw:
-            terms = chain.from_iterable(self._candidates(met, sure, stretches))
-            found = (Chosen(snapshot.label(t.key), t, t) for t in terms if self._wanted(t.key))
-        for label, term, ranked_as in found if raw else self._chosen(met, sure, stretches):
-            yield RelatedTerm(label, scores.item(term.place), term.shared, False, ranked_as.confidence)
+            for _, key, at in chain.from_iterable(stretches):
+                if self._wanted(key):
+                    term = snapshot.label(key), scores.item(at), met.shared.item(at)
+                    yield RelatedTerm(*term, confidence=confidence(sure.item(at), key))
+            return
+        for label, full, ranked_as in self._chosen(met, sure, ((each, len(each)) for each in stretches)):
+            yield RelatedTerm(label, scores.item(full.place), full.shared, confidence=ranked_as.confidence)
 
-    def _chosen(self, met: Meetings, sure: Floats, stretches: Iterable[Stretch]) -> Iterator[Chosen]:
-        share = 1.0 if self.translating else SAME_THING_SHARE
-        candidates = self._candidates(met, sure, stretches)
-        return choose(self.snapshot, self.query, candidates, self._wanted, self.least, share)
-
-    def _candidates(
-        self, met: Meetings, sure: Floats, stretches: Iterable[Stretch]
-    ) -> Iterator[list[Candidate]]:
+    def _chosen(
+        self, met: Meetings, sure: Floats, stretches: Iterable[tuple[Stretch, int]]
+    ) -> Iterator[Chosen]:
         whole, subject = met.are_whole(), met.are_subjects()
         if self.translating:
             whole |= (met.counts.free > 0) | (self.settings.language == "ja")
-        for stretch in stretches:
-            yield [
-                Candidate(
-                    key,
-                    at,
-                    met.shared.item(at),
-                    whole.item(at),
-                    subject.item(at),
-                    confidence(sure.item(at), key),
-                )
-                for _, key, at in stretch
-            ]
+
+        def candidate(key: str, at: int) -> Candidate:
+            facts = met.shared.item(at), whole.item(at), subject.item(at)
+            return Candidate(key, at, *facts, confidence(sure.item(at), key))
+
+        candidates = (([candidate(key, at) for _, key, at in stretch], size) for stretch, size in stretches)
+        share = 1.0 if self.translating else SAME_THING_SHARE
+        return choose(self.snapshot, self.query, candidates, self._wanted, self.least, share)

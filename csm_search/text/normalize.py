@@ -16,7 +16,8 @@ _UNUSUAL = re.compile(rf"[^\n -~À-ÖØ-öø-ÿ、。々「-』ぁ-ゖァ-ー一
 _MARK = re.compile(f"[{_MARKS}]")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
 # Each before what it stands for. Text from a PDF has radicals in place of the kanji that they look like.
-_PAIRS = "’'‐-‑-×*÷/⺟母⺠民⻁虎⻄西⻑長⻘青⻝食⻣骨⻤鬼⻨麦⻩黄⻫斉⻭歯⻯竜⻲亀⺒巳⻆角⼾戸⾭青⿈黄⿊黒"
+# NFKC would make ™ two letters of the word before it.
+_PAIRS = "™®℠®’'‐-‑-×*÷/⺟母⺠民⻁虎⻄西⻑長⻘青⻝食⻣骨⻤鬼⻨麦⻩黄⻫斉⻭歯⻯竜⻲亀⺒巳⻆角⼾戸⾭青⿈黄⿊黒"
 _LOOKALIKES = dict(zip(_PAIRS[::2], _PAIRS[1::2], strict=True))
 _LINE_BREAK = re.compile(rf"\n(?:(?<={LETTER}\n)(?={LETTER})|(?<=[A-Za-z0-9,]\n)(?=[a-z]))")
 # A drawn-out long vowel, and what looks just like the katakana that it stands among.

@@ -149,6 +149,17 @@ def test_an_inflection_of_the_query_is_no_new_term(site):
     assert names(site([["scan, scanning, planner"]] * 8).related("scan")) == ["planner"]
 
 
+def test_a_clipped_word_is_not_listed_beside_the_whole_one(site):
+    index = site([["server, infra, infrastructure, type_comments, type comments"]] * 8)
+    assert len(index.related("server")) == 2
+    assert "infra" not in names(index.related("infrastructure"))
+
+
+def test_a_piece_of_a_long_name_is_not_taken_for_a_fuller_form(site):
+    index = site([["映画、闇金、闇金ウシジマ"], ["映画、闇金、闇金ウシタロウ"]] * 5)
+    assert "闇金ウシ" not in names(index.related("映画", min_confidence=0))
+
+
 def test_a_small_section_of_a_large_site_shows_no_guesses(site):
     section = site([], 300).within(ids=map(str, range(30)))
     queries = names(section.terms(3))

@@ -117,6 +117,10 @@ def test_a_piece_of_a_quoted_title_is_no_term(terms):
     assert found.keys() == {"ドラマ", "源氏物語", "駅", "友人", "家"}
 
 
+def test_a_trademark_sign_is_no_part_of_a_word(terms):
+    assert terms("Ultrabook™ and Core℠").keys() == {"Ultrabook", "Core"}
+
+
 def test_the_end_of_a_quantity_or_a_request_is_no_term(terms):
     assert terms("1600万画素のカメラを1年半ぶりに。ご期待ください。").keys() == {"カメラ"}
 

@@ -9,7 +9,7 @@ from csm_search.documents import Document, Fields, Problem
 from csm_search.errors import InputError
 from csm_search.formats.dates import read_date
 from csm_search.formats.keywords import keywords
-from csm_search.formats.options import ReadOptions
+from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions
 from csm_search.formats.publishing import withheld_record
 from csm_search.formats.records.fields import Field, Record, find
 from csm_search.formats.refusals import Unpublished
@@ -20,6 +20,7 @@ _TAG = re.compile(r"</?[a-z][a-z0-9]*+(?:\s[^<>]*+)?/?>", re.IGNORECASE)
 _NEEDS_NO_END = re.compile(r"<(?:br\s*/?>|img\s[^<>]*src=)", re.IGNORECASE)
 _LINE_END = re.compile(r"\n(?![^<>]{0,300}>)")
 _CHARACTERS_A_TAG = 200
+_MARKDOWN_LINK = re.compile(r"\](?:\(|: +)(?:https?://|\.{0,2}/)[!-~]")
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -94,8 +95,23 @@ def _is_html(text: str) -> bool:
     return mostly_complete and (opens_with_tag or frequent or any("=" in tag for tag in tags))
 
 
+def _is_markdown(text: str) -> bool:
+    """Only a link shows it for certain: plain text has asterisks and number signs too."""
+    return len(text) <= MAX_PAGE_BYTES["markdown"] and _MARKDOWN_LINK.search(text) is not None
+
+
+def _from_markdown(text: str) -> str:
+    from csm_search.formats.pages.markdown import read_markdown
+
+    page = read_markdown(text, "", lambda headings: [""] * len(headings), mdx=False)
+    return "\n\n".join(filter(None, [page.title, *(block.text for block in page.blocks)]))
+
+
 def _without_markup(text: str) -> str:
-    if not _is_html(text):
+    is_html = _is_html(text)
+    if _is_markdown(text) and not (is_html and text.lstrip().startswith("<")):
+        return _from_markdown(text)
+    if not is_html:
         return text
     from csm_search.formats.pages.blocks import parse_prose
     from csm_search.formats.pages.html import fragment_blocks
