@@ -21,13 +21,16 @@ from csm_search.text.words import STEM
 
 _MIN_DEFINITIONS = 2
 _MIN_DOCUMENTS = 3
+_MIN_SHARE_OF_DOCUMENTS = 1 / 2_500
 # A compound that is mostly a piece of a longer one is a fragment, and such a head is a suffix: 向け.
-_MIN_FREE_SHARE = 0.7
+_MIN_FREE_SHARE = 0.5
 _MIN_FREE_SHARE_OF_HEAD = 0.4
+# A document that names a thing often names it again. It seldom repeats 最高 or 出身.
+_MIN_BURSTINESS_OF_HEAD = 0.3
 _MIN_DOCUMENTS_IN_COMPOUNDS = 10
 _MIN_SHARE_OF_WORD = 0.1
 _MIN_SHARE_WITH_HEAD = 0.6
-# A new index is no kind of index. A partial index is, and there a heading or a glossary says so.
+# A new index is no kind of index. A partial index is, and there a description says so.
 _DESCRIBING = tags("ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE VERB ADVERB ING OWNER QUALITY PREFIX NUMERAL TIME")
 
 
@@ -75,7 +78,7 @@ def has_examples(snapshot: Snapshot, name: str) -> bool:
 def is_described(label: str) -> bool:
     """Whether a phrase opens with a word that only describes what follows."""
     words = term_words(label)
-    return len(words) > 1 and words[0].tag in _DESCRIBING
+    return len(words) > 1 and words[0].opening_tag in _DESCRIBING
 
 
 def _is_class(snapshot: Snapshot, name: str) -> bool:
@@ -83,8 +86,13 @@ def _is_class(snapshot: Snapshot, name: str) -> bool:
 
 
 def _names_a_thing(snapshot: Snapshot, entry: Entry) -> bool:
-    """A heading that gives no class may be a task, "Creating Indexes", unless the text uses it too."""
-    return entry.stems is not None or bool(entry.classes) or _is_common(snapshot, entry.names[0][0])
+    """A heading that gives no class may name a task or a page: Creating Indexes, Possible Values."""
+    name, label = entry.names[0]
+    return (
+        entry.stems is not None
+        or bool(entry.classes)
+        or (_is_common(snapshot, name) and not is_described(label))
+    )
 
 
 def _heads_by_grammar(snapshot: Snapshot, name: str) -> list[str]:
@@ -92,7 +100,8 @@ def _heads_by_grammar(snapshot: Snapshot, name: str) -> list[str]:
     # The last word of Hong Kong is no head, and the DO statement is a command.
     if is_described(label) or label.split()[-1].istitle() or any(map(is_keyword, label.split())):
         return []
-    return [head.key for head in heads_of(label, snapshot.listed()) if _may_be_head(snapshot, head.key)]
+    found = (head.key for head in heads_of(label, snapshot.listed()))
+    return [head for head in found if name != 2 * head and _may_be_head(snapshot, head)]
 
 
 @remembered(50_000)
@@ -106,6 +115,7 @@ def _may_be_head(snapshot: Snapshot, name: str) -> bool:
     return (
         len(name) > 1
         and free >= _MIN_FREE_SHARE_OF_HEAD * documents
+        and bool(counts.burstiness[0] >= _MIN_BURSTINESS_OF_HEAD)
         and not is_name(term_words(snapshot.label(name)))
         and (documents - free >= _MIN_DOCUMENTS_IN_COMPOUNDS or _is_class(snapshot, name))
     )
@@ -136,13 +146,13 @@ def _occurrences(snapshot: Snapshot, name: str) -> Pattern:
 @remembered()
 def _common_terms(snapshot: Snapshot) -> list[str]:
     """The keys that are `_is_common`."""
-    terms, counts = snapshot.frequent(_MIN_DOCUMENTS)
-    return [key for key in snapshot.keys(terms[_stand_free(counts)]) if not key.startswith(STEM)]
+    terms, counts = snapshot.frequent(_least_documents(snapshot))
+    return [key for key in snapshot.keys(terms[_stand_free(snapshot, counts)]) if not key.startswith(STEM)]
 
 
 def _is_common(snapshot: Snapshot, name: str) -> bool:
     counts = _counts(snapshot, name)
-    return counts is not None and bool(_stand_free(counts)[0])
+    return counts is not None and bool(_stand_free(snapshot, counts)[0])
 
 
 def _counts(snapshot: Snapshot, name: str) -> Counts | None:
@@ -150,8 +160,11 @@ def _counts(snapshot: Snapshot, name: str) -> Counts | None:
     return None if term is None else snapshot.counts(np.array([term]))
 
 
-def _stand_free(counts: Counts) -> Mask:
+def _stand_free(snapshot: Snapshot, counts: Counts) -> Mask:
     """Titles do not count, since the name of a series is in many."""
-    return (counts.free - counts.titles >= _MIN_DOCUMENTS) & (
-        counts.free >= _MIN_FREE_SHARE * counts.documents
-    )
+    is_usual = counts.free - counts.titles >= _least_documents(snapshot)
+    return is_usual & (counts.free >= _MIN_FREE_SHARE * counts.documents)
+
+
+def _least_documents(snapshot: Snapshot) -> int:
+    return max(_MIN_DOCUMENTS, int(_MIN_SHARE_OF_DOCUMENTS * snapshot.sizes.documents))

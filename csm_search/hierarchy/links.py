@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from csm_search.hierarchy import compounds, lexicon
 from csm_search.hierarchy.reading.analysis import COMMANDS
 from csm_search.store.cache import remembered
@@ -107,7 +109,10 @@ def below(snapshot: Snapshot, name: str, with_compounds: bool) -> dict[str, Link
     for entry in lexicon.entries(snapshot, Place.HEADWORD, name):
         found += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.examples]
     merged = _merged(found, name)
-    held = lexicon.documents(snapshot, [link.name for link in merged])
+    # Repeated text does not count, or a promotion's words would come first.
+    held = snapshot.counts(
+        np.array([snapshot.term(link.name) or 0 for link in merged], np.intp)
+    ).documents.tolist()
     named = {
         link.name: documents + lexicon.count(snapshot, Place.WORD, link.name)
         for link, documents in zip(merged, held, strict=True)

@@ -189,6 +189,14 @@ def test_headlines_page_parts_and_sentences_that_define_nothing_give_no_descript
     assert index.stats().descriptions == 0
 
 
+@pytest.mark.parametrize(
+    "text", ["An operator name is a sequence of signs.", "A user able to add one can run any code."]
+)
+def test_a_sentence_with_another_subject_gives_the_title_no_class(index, text):
+    index.add([Document("a", text, "Operator")])
+    assert direct(index, "operator") == []
+
+
 def test_an_opening_about_something_else_gives_the_title_no_class(index):
     index.add([Document("a", "入場券は紙の切符である。", "動物園"), Document("b", "Tea is a drink.", "Menu")])
     assert (direct(index, "動物園"), direct(index, "menu")) == ([], [])

@@ -78,12 +78,20 @@ def test_two_examples_say_nothing_of_a_word_that_is_everywhere(index):
     [
         ("Glossary", ["cursor", "heap", "page"], True),
         ("Parameters — Fetching", ["cursor"], False),
-        ("Fetching", ["cursor", "row_count", "--all"], False),
+        ("Fetching", ["cursor", "row_count"], False),
+        ("Fetching", ["cursor", *(f"--{letter}" for letter in "abcdefghi")], False),
     ],
 )
 def test_the_labels_of_a_list_of_parameters_are_no_terms(index, title, labels, taken):
     index.add(
-        [Document("a", "", title, descriptions=tuple((label, "A pointer to a row.") for label in labels))]
+        [
+            Document(
+                "a",
+                " ".join(labels),
+                title,
+                descriptions=tuple((label, "A pointer to a row.") for label in labels),
+            )
+        ]
     )
     assert terms(index.broader("cursor")) == ({"pointer"} if taken else set())
 

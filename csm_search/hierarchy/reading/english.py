@@ -28,7 +28,9 @@ _INDEFINITE = ("a", "an", "any", "one")
 # "A kind of X" says that the subject is an X.
 _KINDS = re.compile("one|kind|type|sort|variety|species|genus|breed|form|class|example|instance|family")
 # In an article these only gather things, or comment on one: "a set of processes", "a hard problem".
-_VAGUE = re.compile("collection|(?:sub)?set|group|series|equivalent|concept|topic|issue|problem|reason")
+_VAGUE = re.compile(
+    "collection|combination|(?:sub)?set|group|series|equivalent|concept|topic|issue|problem|reason|choice"
+)
 
 # Here AND is any word between the items of a list.
 _NOUN = "(?: (?: . <HYPHEN SLASH> )*+ <NOUN NAME ACRONYM> (?! <HYPHEN SLASH> ) )"
@@ -52,7 +54,7 @@ _ENDS_WITHOUT_NOUN = pattern("<END OF RELATIVE PREPOSITION TO> | <ADJECTIVE PART
 # What may follow a noun phrase that is all of a definition, and not the subject of a verb.
 _NO_VERB = pattern(
     "(?! <NOUN ADVERB HYPHEN> | <PARTICIPLE> <ADVERB>? <END> )"
-    "(?: (?! <BE MODAL VERB> ) . )*? (?: <RELATIVE TO END> | $ )"
+    "(?: <TO> <VERB> | (?! <BE MODAL VERB> ) . )*? (?: <RELATIVE END> | $ )"
 )
 
 Weighted = Iterator[tuple[Phrase, float]]
@@ -105,7 +107,10 @@ def _defined(words: Sequence[Word], tags: bytes, spellings: Sequence[str], harve
     if (
         subject
         and (copula := words[subject.end(1)].key) in _COPULAS
-        and (_is_about(words[slice(*subject.span(1))], spellings) or (not harvested and words[0].key in _IT))
+        and (
+            _is_about(words[: subject.end(1)], subject.start(1), spellings)
+            or (not harvested and words[0].key in _IT)
+        )
     ):
         has_article = words[subject.end()].key in (*_INDEFINITE, "the")
         for phrase, weight in _listed_phrases(words, tags, subject.end()):
@@ -142,13 +147,17 @@ def _ends_in_s(word: Word) -> bool:
     return word.surface.endswith("s") and not word.key.endswith("s")
 
 
-def _is_about(subject: Sequence[Word], spellings: Sequence[str]) -> bool:
-    """Whether it is the headword, perhaps with another name or with its class: "the tar utility"."""
-    keys = set(map(term_key, spellings))
+def _is_about(opening: Sequence[Word], start: int, spellings: Sequence[str]) -> bool:
+    """Whether the subject is the headword, perhaps with another name or with its class: "the tar utility".
+
+    "An operator name" is no operator.
+    """
+    keys, subject = set(map(term_key, spellings)), opening[start:]
+    may_add_class = not start or opening[0].key not in _INDEFINITE
     return any(
         key_of(subject[:end]) in keys
         for end in range(1, len(subject) + 1)
-        if end >= len(subject) - (subject[end - 1].tag is not Tag.NOUN_OR_VERB)
+        if end >= len(subject) - (may_add_class and subject[end - 1].tag is not Tag.NOUN_OR_VERB)
         or subject[end].surface in (*_LISTING, "of")
     )
 

@@ -23,13 +23,14 @@ _MAX_HEADWORD_WORDS = 5
 _MAX_CHARACTERS = 400
 _MIN_CHARACTERS_WITHOUT_CLASS = 40
 _OPENING_PARAGRAPHS = 5
+_MIN_LABELS_OF_GLOSSARY = 10
 
 # Marks of a sentence or headline: punctuation, a particle between words, a verb's ending. And a
-# declaration: class TimerHandle.
+# declaration or an option: class Timer, --all.
 _HEADLINE = re.compile(
     r"[。、!?！？「」『』【】“”…<>＜＞:：;―—=\n\u3000]|[^ぁ-ん](?:[をがはへ]|[でにと](?![ぁ-ん])|で[のも])"
     r"|(?:する|した|ます|ない|ついて|とは)$|, "
-    r"|^[a-z]+ .*(?:[_*.]|[a-z][A-Z])"
+    r"|^[a-z]+ .*[*.A-Z]| \w+_|^--"
 )
 # Headings that name a part of a page, and not its subject.
 _PAGE_PARTS = """
@@ -40,6 +41,7 @@ _PAGE_PARTS = """
 """
 _NO_SUBJECTS = frozenset(_PAGE_PARTS.split())
 _CODE = re.compile(r"^[-$]|[_=*\[]|[a-z][A-Z(\d]|[a-z]\.[a-z]")
+_IDENTIFIER = re.compile(r"[A-Za-z](?:_[A-Za-z]|\(\))")
 # A line break inside a sentence is a hard wrap.
 _PARAGRAPH_END = re.compile(r"\n(?:\s*\n|(?<=[^ -\-/-~ぁ-ん、]\n)|(?<=\.\n))")
 _FULL_STOP = re.compile(r"[。．]|\.(?!\w)")
@@ -60,7 +62,7 @@ def harvest(document: Document, terms: tuple[str, ...]) -> list[Description]:
     """The document's distinct descriptions. `terms` is the user's term list."""
     listed = term_list(terms)
     given = [(without_number(word), text[:_MAX_CHARACTERS]) for word, text in document.descriptions]
-    if _lists_code(document.title, [word for word, _ in given]):
+    if given and _lists_code(document, [word for word, _ in given]):
         given = [pair for pair in given if pair[0] in document.title or not pair[0].isascii()]
     pairs = list(dict.fromkeys(pair for pair in given if _is_heading_of_term(pair[0], listed)))
     found = [entry(*pair, listed, harvested=True) for pair in pairs[:MAX_DESCRIPTIONS]]
@@ -74,11 +76,13 @@ def harvest(document: Document, terms: tuple[str, ...]) -> list[Description]:
     return list({new[0]: new for new in encoded}.values())
 
 
-def _lists_code(title: str, labels: list[str]) -> bool:
+def _lists_code(document: Document, labels: list[str]) -> bool:
     """Whether a page's labels are parameters or the like. Their "count" and "mode" are not those words."""
-    if title.partition(" — ")[0].casefold() in _NO_SUBJECTS:
+    if document.title.partition(" — ")[0].casefold() in _NO_SUBJECTS:
         return True
-    return len(labels) > 2 and 4 * sum(bool(_CODE.search(label)) for label in labels) > len(labels)
+    if len(labels) < _MIN_LABELS_OF_GLOSSARY:
+        return bool(_IDENTIFIER.search(document.text))
+    return 4 * sum(bool(_CODE.search(label)) for label in labels) > len(labels)
 
 
 def _is_heading_of_term(heading: str, listed: TermList) -> bool:
@@ -179,6 +183,6 @@ def _english_definitions(document: Document) -> Iterator[tuple[str, str]]:
             continue
         if not match[1] and not _is_name(match[2], document):
             continue
-        if _is_one_term(match[2]) and match[2].casefold() not in _NO_SUBJECTS:
+        if _is_heading_of_term(match[2], NO_LIST) and _is_one_term(match[2]):
             rest = Analysis(text[match.start(1) : cue.end() + _MAX_CHARACTERS])
             yield match[2], rest.text[: rest.offsets[rest.sentences[0].stop - 1][1]]

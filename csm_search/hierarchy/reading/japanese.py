@@ -17,7 +17,7 @@ _ENDING = re.compile(rf"(?:(?:{_COPULA})?とされ(?:る|ている|ます)|で�
 # After most kana and after a noun of place or time, で is no copula.
 _CLAUSE_END = re.compile(
     rf"(?:であり|であって|(?<![ぁ-ん中上下内間後方点])で|(?<=[つと])で|(?:{_COPULA})が"
-    r"|を(?:いい|言い|指し))[、,]|(?<=一つ|とつ|一種)で(?![あすしはも])"
+    r"|を(?:いい|言い|指し))[、,]|(?<=一つ|とつ|一種|.[」”])で(?![あすしはも])"
 )
 # "A kind of X" and "the name for X" say that the subject is an X.
 _KIND_OF = re.compile(
@@ -112,7 +112,8 @@ def is_about(subject: str, spellings: Sequence[str]) -> bool:
 def _resembles(subject: str, spelling: str) -> bool:
     """Whether a subject is the headword in a variant spelling."""
     shared, letters = set(subject) & set(spelling), set(spelling)
-    return not spelling.isascii() and 2 * len(shared) >= len(letters) and spelling + "の" not in subject
+    is_owner = spelling + "の" in subject or spelling.replace(" ", "").startswith(subject.strip() + "の")
+    return not spelling.isascii() and 2 * len(shared) >= len(letters) and not is_owner
 
 
 def _defines_alone(sentence: str, headword: str) -> bool:
