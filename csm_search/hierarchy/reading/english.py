@@ -23,6 +23,8 @@ _CHARACTERS_READ = 200
 _LISTING = (",", "or", "and")
 _GLOSSES_READ = 5
 _COPULAS = ("is", "are", "was", "were")
+# An animal having four feet. A very small bird.
+_RETAGGED = {"having": Tag.RELATIVE, "very": Tag.ADVERB}
 _IT = ("it", "this")
 _INDEFINITE = ("a", "an", "any", "one")
 # "A kind of X" says that the subject is an X.
@@ -85,6 +87,10 @@ def _tags(words: Sequence[Word], tags: bytes) -> bytes:
     def corrected(at: int, word: Word) -> int:
         if word.surface in _LISTING:
             return Tag.NOUN if tags[at - 1] == Tag.HYPHEN else Tag.AND  # quick-and-dirty
+        if word.surface in _RETAGGED:
+            return _RETAGGED[word.surface]
+        if at == 1 and words[0].key in ("a", "an") and Tag.END in tags[2:3]:
+            return Tag.NOUN  # a sawfly
         after_noun = at > 0 and tags[at - 1] == Tag.NOUN
         if word.tag is Tag.ING and after_noun and Tag.OF in tags[at + 1 : at + 2]:
             return Tag.ING  # a foot consisting of

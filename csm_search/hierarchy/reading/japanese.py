@@ -40,6 +40,7 @@ _NO_CLASS = re.compile(
 )
 _LIST_MARK = re.compile("[や、]")
 _TAIL_CHARACTERS = 18
+_MAX_SUBJECT_CHARACTERS = 30
 _WORD_LETTERS = ascii_letters + "".join(map(chr, range(ord("ァ"), ord("ヺ")))) + "ー"
 _LISTING = ("、", ",", "・", "および", "及び", "ならびに", "または", "又は", "あるいは", "もしくは", "や")
 # A noun after one of these stands for a verb: 放送を開始.
@@ -84,7 +85,7 @@ def _defining_clauses(sentence: str, spellings: Sequence[str], harvested: bool) 
         # 「print メソッドは」 names the class beside the headword.
         beside = spellings[0].isascii() and _NAME_AND_NOUN.search(subject[1])
         return [*([beside[1]] if beside else []), *_predicates(sentence[subject.end() :])]
-    if not harvested or (subject and "、" not in subject[1] and _resembles(subject[1], spellings[0])):
+    if not harvested or (subject and _resembles(subject[1], spellings[0])):
         return _predicates(sentence)
     if subject and not _CLAUSE.search(subject[1]):
         return []
@@ -110,10 +111,13 @@ def is_about(subject: str, spellings: Sequence[str]) -> bool:
 
 
 def _resembles(subject: str, spelling: str) -> bool:
-    """Whether a subject is the headword in a variant spelling."""
-    shared, letters = set(subject) & set(spelling), set(spelling)
-    is_owner = spelling + "の" in subject or spelling.replace(" ", "").startswith(subject.strip() + "の")
-    return not spelling.isascii() and 2 * len(shared) >= len(letters) and not is_owner
+    """Whether a subject is the headword in a variant spelling, or its end: 山陰本線 for JR山陰本線."""
+    subject, spelling = subject.replace(" ", ""), spelling.replace(" ", "")
+    is_owner = spelling + "の" in subject or spelling.startswith(subject + "の")
+    if spelling.isascii() or is_owner or len(subject) > _MAX_SUBJECT_CHARACTERS:
+        return False
+    is_end = len(subject) > 2 and spelling.endswith(subject)
+    return is_end or 2 * len(set(subject) & set(spelling)) >= len(set(spelling))
 
 
 def _defines_alone(sentence: str, headword: str) -> bool:
