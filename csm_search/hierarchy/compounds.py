@@ -43,21 +43,16 @@ def heads(snapshot: Snapshot, name: str) -> Iterator[tuple[str, str, str]]:
                     known = snapshot.term(head) is not None
                     yield head, snapshot.label(head) if known else label, entry.names[0][1]
     if _is_common(snapshot, name):
-        for head in _heads_by_grammar(snapshot, name):
+        for head in _heads(snapshot, name):
             if _is_borne_out(snapshot, name, head):
                 yield head, snapshot.label(head), snapshot.label(name)
 
 
 def kinds(snapshot: Snapshot, name: str) -> Iterator[tuple[str, str]]:
     """The key and the label of each compound that `heads` puts under a term."""
-    if _may_be_head(snapshot, name):
-        for key in _common_terms(snapshot):
-            if (
-                key.endswith(name)
-                and _is_borne_out(snapshot, key, name)
-                and name in _heads_by_grammar(snapshot, key)
-            ):
-                yield key, snapshot.label(key)
+    for key in _common_terms(snapshot) if _may_be_head(snapshot, name) else ():
+        if key.endswith(name) and _is_borne_out(snapshot, key, name) and name in _heads(snapshot, key):
+            yield key, snapshot.label(key)
     if _is_class(snapshot, name):
         for entry in lexicon.entries(snapshot, Place.TAIL, name):
             if _names_a_thing(snapshot, entry):
@@ -95,7 +90,7 @@ def _names_a_thing(snapshot: Snapshot, entry: Entry) -> bool:
     )
 
 
-def _heads_by_grammar(snapshot: Snapshot, name: str) -> list[str]:
+def _heads(snapshot: Snapshot, name: str) -> list[str]:
     label = snapshot.label(name)
     # The last word of Hong Kong is no head, and the DO statement is a command.
     if is_described(label) or label.split()[-1].istitle() or any(map(is_keyword, label.split())):

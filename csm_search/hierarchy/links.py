@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from csm_search.hierarchy import compounds, lexicon
 from csm_search.hierarchy.reading.analysis import COMMANDS
 from csm_search.store.cache import remembered
@@ -68,7 +66,7 @@ def _given_as_examples(snapshot: Snapshot, kind: str, name: str) -> Iterator[Lin
 def _are_examples_enough(snapshot: Snapshot, narrow: str, broad: str, documents: int) -> bool:
     return (
         documents >= (_MIN_DOCUMENTS if broad.isascii() else _MIN_JAPANESE_DOCUMENTS)
-        and documents >= _MIN_SHARE_OF_MEMBER * snapshot.holding([narrow])[0]
+        and documents >= _MIN_SHARE_OF_MEMBER * lexicon.documents(snapshot, [narrow])[0]
         and broad not in COMMANDS
         and snapshot.term(broad) is not None
         and not compounds.is_described(snapshot.label(broad))
@@ -109,10 +107,7 @@ def below(snapshot: Snapshot, name: str, with_compounds: bool) -> dict[str, Link
     for entry in lexicon.entries(snapshot, Place.HEADWORD, name):
         found += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.examples]
     merged = _merged(found, name)
-    # Repeated text does not count, or a promotion's words would come first.
-    held = snapshot.counts(
-        np.array([snapshot.term(link.name) or 0 for link in merged], np.intp)
-    ).documents.tolist()
+    held = lexicon.documents(snapshot, [link.name for link in merged])
     named = {
         link.name: documents + lexicon.count(snapshot, Place.WORD, link.name)
         for link, documents in zip(merged, held, strict=True)
