@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks import wordnet
-from csm_search import Index, hierarchy
+from csm_search import Document, Index, hierarchy
 from csm_search.formats.lists.glossary import read_glossary
 from csm_search.hierarchy.default.combined import Measured
 from csm_search.hierarchy.models import MODELS, SHIPPED_FILE, Data, Model
@@ -67,6 +67,15 @@ def in_small_glossaries(described: list[tuple[str, str]], pairs: list[Pair]) -> 
         yield measured("default", own + draw.sample(described, size), batch)
 
 
+def among_articles(described: list[tuple[str, str]], gold: Labelled) -> tuple[Data, Signs]:
+    """The pairs again, with each description as an article: most sites have no glossary at all."""
+    pairs = gold.pairs + siblings(gold)
+    with TemporaryDirectory() as folder, Index(folder, create=True) as index:
+        index.add(Document(str(number), text, title) for number, (title, text) in enumerate(described))
+        found = index.read(lambda snapshot: Model().measure(snapshot, pairs))
+    return found, np.pad(gold.signs, (0, len(pairs) - len(gold.pairs)))
+
+
 def joined(parts: Sequence[Data]) -> Data:
     first = parts[0]
     arrays = ("values", "stated", "possible") if isinstance(first, Measured) else ("powers",)
@@ -106,6 +115,8 @@ def sample(data: Path, name: str, folder: Path) -> Sample:
     signs["gold"] = gold.signs
     with index_of(described) as index:
         found = index.read(lambda s: {kind: (Model().measure(s, kinds[kind]), signs[kind]) for kind in kinds})
+    if name != "gcide-en":  # a dictionary's senses are nothing like articles
+        found["articles"] = among_articles(described, gold)
     return found | {"small": (joined(list(in_small_glossaries(described, gold.pairs))), gold.signs)}
 
 

@@ -36,7 +36,7 @@ def features(snapshot: Snapshot, broad: Profile, narrow: Profile) -> dict[str, f
 
 
 def is_possible(snapshot: Snapshot, broad: Profile, narrow: Profile, found: dict[str, float]) -> bool:
-    """Whether a link may be guessed. The network knows only large glossaries, and no articles."""
+    """Whether a link may be guessed. The network alone takes too much likeness for a link."""
     is_small = lexicon.size(snapshot) < _MIN_DESCRIPTIONS_FOR_LIKENESS
     # A carpet ends with "pet" only by its letters.
     ends_with = found["ends with"] and (found["same head"] or not is_small)
@@ -52,6 +52,8 @@ def is_possible(snapshot: Snapshot, broad: Profile, narrow: Profile, found: dict
         return False
     if is_small:
         return bool(found["named first"] and broad.uses and not narrow.ancestors[0])
+    if len(broad.pattern.documents) and not len(broad.named_in):  # articles are all that is known of it
+        return bool(found["named"] or found["shared texts"])
     # Of a term with no description, likeness says too little: the two must at least have met.
     return bool(narrow.own or (broad.own and found["shared texts"]))
 
