@@ -6,6 +6,7 @@ import numpy as np
 
 from csm_search.arrays import Mask
 from csm_search.hierarchy import lexicon
+from csm_search.hierarchy.reading.analysis import COMMANDS
 from csm_search.hierarchy.reading.names import is_keyword, is_name
 from csm_search.relations.query import Pattern, meet, pattern
 from csm_search.store.cache import remembered
@@ -94,6 +95,8 @@ def _heads(snapshot: Snapshot, name: str) -> list[str]:
     label = snapshot.label(name)
     # The last word of Hong Kong is no head, and the DO statement is a command.
     if is_described(label) or label.split()[-1].istitle() or any(map(is_keyword, label.split())):
+        return []
+    if name.endswith(tuple(COMMANDS)) and not label.islower():
         return []
     found = (head.key for head in heads_of(label, snapshot.listed()))
     return [head for head in found if name != 2 * head and _may_be_head(snapshot, head)]

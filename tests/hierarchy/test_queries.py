@@ -140,7 +140,7 @@ def test_in_a_large_glossary_a_whole_that_a_description_names_is_no_class(index)
 
 def test_a_class_that_only_articles_name_is_guessed_only_for_a_term_that_it_meets(index):
     make_large_and_eager(index)
-    index.add([Document("a", "Tin is a metal. So is lead."), Document("b", "A hawk is a bird.")])
+    index.add([Document("a", "Tin is a metal. Lead is a poison."), Document("b", "A hawk is a bird.")])
     assert [index.classify("metal", term).relation for term in ("lead", "hawk")] == ["broader", "unrelated"]
 
 

@@ -52,8 +52,9 @@ def is_possible(snapshot: Snapshot, broad: Profile, narrow: Profile, found: dict
         return False
     if is_small:
         return bool(found["named first"] and broad.uses and not narrow.ancestors[0])
-    if len(broad.pattern.documents) and not len(broad.named_in):  # articles are all that is known of it
-        return bool(found["named"] or found["shared texts"])
+    is_only_in_articles = len(broad.pattern.documents) and not len(broad.named_in)
+    if is_only_in_articles and not (found["named"] or found["shared texts"]):
+        return False
     # Of a term with no description, likeness says too little: the two must at least have met.
     return bool(narrow.own or (broad.own and found["shared texts"]))
 

@@ -75,7 +75,8 @@ def class_phrases(opening: str, spellings: Sequence[str], harvested: bool) -> We
             return
         words = analysis.words[: analysis.sentences[0].stop]
         for phrase, weight in _defined(words, _tags(words, analysis.tags), spellings, harvested):
-            if not (harvested and _VAGUE.fullmatch(words[phrase.end - 1].key)):
+            is_cut = Tag.DIGITS in phrase.tags[phrase.end : phrase.end + 1]  # an ISO 8601 date
+            if not (harvested and (is_cut or _VAGUE.fullmatch(words[phrase.end - 1].key))):
                 yield phrase, weight * (0.65 if place else 1)
         if Tag.END in analysis.tags:
             return
