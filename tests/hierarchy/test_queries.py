@@ -140,8 +140,16 @@ def test_in_a_large_glossary_a_whole_that_a_description_names_is_no_class(index)
 
 def test_a_class_that_only_articles_name_is_guessed_only_for_a_term_that_it_meets(index):
     make_large_and_eager(index)
-    index.add([Document("a", "Tin is a metal. Lead is a poison."), Document("b", "A hawk is a bird.")])
-    assert [index.classify("metal", term).relation for term in ("lead", "hawk")] == ["broader", "unrelated"]
+    index.add(
+        [
+            Document("a", "Indium is a metal. An ingot is a casting block."),
+            Document("b", "A kestrel is a bird."),
+        ]
+    )
+    assert [index.classify("metal", term).relation for term in ("ingot", "kestrel")] == [
+        "broader",
+        "unrelated",
+    ]
 
 
 def test_the_members_that_articles_name_most_come_first(index):
