@@ -140,16 +140,10 @@ def test_in_a_large_glossary_a_whole_that_a_description_names_is_no_class(index)
 
 def test_a_class_that_only_articles_name_is_guessed_only_for_a_term_that_it_meets(index):
     make_large_and_eager(index)
-    index.add(
-        [
-            Document("a", "Indium is a metal. An ingot is a casting block."),
-            Document("b", "A kestrel is a bird."),
-        ]
-    )
-    assert [index.classify("metal", term).relation for term in ("ingot", "kestrel")] == [
-        "broader",
-        "unrelated",
-    ]
+    index.add([Document("a", "Tin is a metal. An ingot is a block.", "Tin")])
+    index.add([Document("b", "A kestrel is a bird.")])
+    assert index.classify("metal", "ingot").relation == "broader"
+    assert index.classify("metal", "kestrel").relation == "unrelated"
 
 
 def test_the_members_that_articles_name_most_come_first(index):
