@@ -26,8 +26,9 @@ Result = TypeVar("Result")
 
 _JOB_BYTES = 1_000_000
 _JOB_DOCUMENTS = 2_000
-# A commit copies every vocabulary page that it touches, so commits are as large as memory allows.
-_MAX_COMMIT_POSTINGS = 5_000_000
+# A commit rewrites every block of the vocabulary that it touches, so it is as large as memory allows.
+_MAX_COMMIT_POSTINGS = 6_000_000
+_MAX_COMMIT_FORMS = 2_000_000
 _MAX_COMMIT_BYTES = 100_000_000
 
 
@@ -156,6 +157,7 @@ class Loader:
     def _is_full(self, batch: Batch) -> bool:
         return (
             batch.postings >= _MAX_COMMIT_POSTINGS
+            or batch.forms >= _MAX_COMMIT_FORMS
             or batch.bytes >= _MAX_COMMIT_BYTES
             or len(batch.documents) + _JOB_DOCUMENTS > MAX_SEGMENT_DOCUMENTS
         )

@@ -91,12 +91,14 @@ class Batch:
     parts: list[Analysed] = field(default_factory=list)
     ends: list[SourceEnd] = field(default_factory=list)
     postings: int = 0
+    forms: int = 0
     bytes: int = 0
 
     def add(self, documents: list[NewDocument], analysed: Analysed) -> None:
         self.documents += documents
         self.parts.append(analysed)
         self.postings += len(analysed.postings.form)
+        self.forms += len(analysed.keys.codes)
         self.bytes += analysed.keys.size() + len(analysed.spellings) + sum(len(new.body) for new in documents)
 
     def latest(self, listed: tuple[str, ...]) -> tuple[list[NewDocument], list[Analysed]]:

@@ -76,7 +76,7 @@ _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def word(surface: str) -> Word:
     """The word for a surface that `STARTS_WORD`."""
     if surface.isdigit():
@@ -153,7 +153,7 @@ def _tags(spelling: str, folded: str) -> tuple[Tag, Tag]:
     return tag, tag
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def _lower_case_tag(folded: str) -> Tag:
     if folded in _BY_WORD:
         return _BY_WORD[folded]
