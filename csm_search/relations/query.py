@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -50,17 +51,43 @@ class Interpretation:
     changes: tuple[Change, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Query:
+    """Valid as long as its snapshot: plain search needs no parts, so they are found on first use."""
+
+    snapshot: Snapshot
     text: str
     """As understood, like its key, words and parts."""
-    key: str
-    """Of the whole text as one term, whether or not the index holds it."""
     words: Sequence[Word]
-    parts: Sequence[Part]
-    """What it is about, from left to right: its terms, without the words that only wrap them."""
     typed: str
-    changes: tuple[Change, ...]
+    changes: tuple[Change, ...] = ()
+    as_term: bool = False
+
+    @cached_property
+    def key(self) -> str:
+        """Of the whole text as one term, whether or not the index holds it."""
+        return identity.key_as_term(self.words, self.snapshot.listed())
+
+    @cached_property
+    def longest(self) -> list[Part]:
+        """From left to right, the longest terms that the index holds."""
+        return list(_parts(self.snapshot, self.words, _MAX_TERM_WORDS))
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """What it is about, from left to right: its terms, without the words that only wrap them."""
+        snapshot, found = self.snapshot, self.words
+        if self.as_term and found and snapshot.term(self.key) is not None:
+            return [Part(self.key, 0, len(found))]
+        parts = _topic(found, _joined(snapshot, found, self.longest))
+        # A compound so rare that it says less than its words together do is read as those.
+        if not self.as_term and any(part.end - part.start > 1 for part in parts):
+            held = len(pattern(snapshot, [part.key for part in parts]).documents)
+            if 0 < held <= default_minimum(snapshot.sizes.documents):
+                apart = _topic(found, _joined(snapshot, found, list(_parts(snapshot, found, 1))))
+                if len(pattern(snapshot, [part.key for part in apart]).documents) > held:
+                    return apart
+        return parts
 
     @property
     def keys(self) -> list[str]:
@@ -95,37 +122,24 @@ def interpret(snapshot: Snapshot, text: str) -> Interpretation:
 
 def read(snapshot: Snapshot, text: str, *, as_term: bool = False, literal: bool = False) -> Query:
     """`literal` leaves aliases and unknown words as typed. `as_term` also keeps a rare compound whole."""
-    text = typed = checked(text)
-    found = words(text)
-    parts = list(_parts(snapshot, found, _MAX_TERM_WORDS))
-    if as_term and found and snapshot.term(whole := term_key(snapshot, text)) is not None:
-        return Query(text, whole, found, [Part(whole, 0, len(found))], typed, ())
-    changes = {} if as_term or literal else _changes(snapshot, found, parts)
-    if changes:
-        found = words(text := _rewritten(typed, changes))
-        parts = list(_parts(snapshot, found, _MAX_TERM_WORDS))
-    parts = _topic(found, _joined(snapshot, found, parts))
-    # A compound so rare that it says less than its words together do is read as those.
-    if not as_term and any(part.end - part.start > 1 for part in parts):
-        held = len(pattern(snapshot, [part.key for part in parts]).documents)
-        if 0 < held <= default_minimum(snapshot.sizes.documents):
-            apart = _topic(found, _joined(snapshot, found, list(_parts(snapshot, found, 1))))
-            parts = apart if len(pattern(snapshot, [part.key for part in apart]).documents) > held else parts
-    return Query(
-        text, identity.key_as_term(found, snapshot.listed()), found, parts, typed, tuple(changes.values())
-    )
+    typed = checked(text)
+    query = Query(snapshot, typed, words(typed), typed, (), as_term)
+    if as_term or literal or not (changes := _changes(query)):
+        return query
+    text = _rewritten(typed, changes)
+    return Query(snapshot, text, words(text), typed, tuple(changes.values()))
 
 
-def _changes(snapshot: Snapshot, found: Sequence[Word], parts: list[Part]) -> dict[tuple[int, int], Change]:
+def _changes(query: Query) -> dict[tuple[int, int], Change]:
     """By their ranges of words, from left to right. The owner's aliases come before any guess."""
-    changes = dict(_aliased(snapshot, found, parts))
+    snapshot, found = query.snapshot, query.words
+    changes = dict(_aliased(snapshot, found, query.longest)) if rulebook(snapshot).aliases else {}
     if sum(word.tag not in MARKS and word.tag not in STOP_WORDS for word in found) <= _MAX_WORDS_INTERPRETED:
         least = default_minimum(snapshot.sizes.documents)
         for start, end in units(found):
             is_settled = any(start < last and first < end for first, last in changes)
-            if not (is_settled or _is_inside(parts, start, end)) and (
-                change := likely_meaning(snapshot, found[start:end], least)
-            ):
+            change = None if is_settled else likely_meaning(snapshot, found[start:end], least)
+            if change and not _is_inside(query.longest, start, end):
                 changes[start, end] = change
     return dict(sorted(changes.items()))
 
@@ -139,7 +153,7 @@ def _aliased(
     snapshot: Snapshot, found: Sequence[Word], parts: list[Part]
 ) -> Iterator[tuple[tuple[int, int], Change]]:
     aliases, done = rulebook(snapshot).aliases, 0
-    bounds = [at for at, word in enumerate(found) if word.key] if aliases else []
+    bounds = [at for at, word in enumerate(found) if word.key]
     for place, start in enumerate(bounds):
         for last in reversed(bounds[place : place + _MAX_TERM_WORDS]) if start >= done else ():
             span = found[start : last + 1]
@@ -190,6 +204,8 @@ def compounds(snapshot: Snapshot, found: Sequence[Word], start: int, most_words:
     """The terms of two words or more that begin at a word, and that the index holds."""
     first, listed = found[start], snapshot.listed().keys
     key, surface, is_plain = first.key, first.surface, first.tag not in _NO_OPENERS
+    if first.latin and not (is_plain or listed):
+        return
     for end in range(start + 2, min(start + most_words, len(found)) + 1 if key else 0):
         word = found[end - 1]
         # A word that is cut up wrongly may have any key, but is short.
@@ -204,7 +220,12 @@ def compounds(snapshot: Snapshot, found: Sequence[Word], start: int, most_words:
             continue
         # By itself a word may be cut where it is not in a sentence.
         is_whole_run = end == len(found) or found[end].tag in (Tag.SPACE, Tag.END)
-        if is_whole_run and not word.latin and snapshot.term(whole := japanese.key_of(surface)) is not None:
+        if (
+            is_whole_run
+            and not word.surface.isascii()
+            and not word.latin
+            and snapshot.term(whole := japanese.key_of(surface)) is not None
+        ):
             yield Part(whole, start, end)
 
 
