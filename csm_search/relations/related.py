@@ -20,6 +20,7 @@ from csm_search.relations.meetings import Meetings, closest_terms, every_term
 from csm_search.relations.query import default_minimum, pattern, read, term_key
 from csm_search.relations.ranking import Stretch, discounted, ranked
 from csm_search.relations.similarity import compare, compare_terms
+from csm_search.relations.synonyms import is_same_word
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import is_piece
 from csm_search.text.japanese import HAS_LETTER
@@ -209,4 +210,9 @@ class _Request:
 
         candidates = (([candidate(key, at) for _, key, at in stretch], size) for stretch, size in stretches)
         share = 1.0 if self.translating else SAME_THING_SHARE
-        return choose(self.snapshot, self.query, candidates, self._wanted, self.least, share)
+        chosen = choose(self.snapshot, self.query, candidates, self._wanted, self.least, share)
+        if self.translating:
+            return chosen
+        return (
+            term for term in chosen if not is_same_word(self.snapshot, self.query.key, term.candidate.key)
+        )

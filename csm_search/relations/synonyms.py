@@ -51,6 +51,12 @@ def has_synonym(snapshot: Snapshot, key: str, others: Sequence[str]) -> bool:
     return any(_link(snapshot, key, other) for other in likely)
 
 
+def is_same_word(snapshot: Snapshot, key: str, other: str) -> bool:
+    """In another script or spelling: グーグル and Google."""
+    found = learning.link(snapshot, key, other) if learning.likely(snapshot, key, [other]) else None
+    return found is not None and found.kind in ("loanword", "spelling")
+
+
 @remembered(10_000)
 def _links(snapshot: Snapshot, key: str) -> dict[str, Link]:
     """The owner's first, and then by their evidence."""

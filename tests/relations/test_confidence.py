@@ -160,6 +160,12 @@ def test_a_piece_of_a_long_name_is_not_taken_for_a_fuller_form(site):
     assert "闇金ウシ" not in names(index.related("映画", min_confidence=0))
 
 
+def test_the_query_in_another_script_is_only_a_translation(site):
+    index = site([["カメラ、camera、レンズ"]] * 8)
+    assert names(index.related("カメラ")) == ["レンズ"]
+    assert names(index.related("カメラ", language="en"))[0] == "camera"
+
+
 def test_a_small_section_of_a_large_site_shows_no_guesses(site):
     section = site([], 300).within(ids=map(str, range(30)))
     queries = names(section.terms(3))
