@@ -44,7 +44,7 @@ def is_showable(snapshot: Snapshot, key: str) -> bool:
     """A lone letter or kana names nothing. Hiragana that the dictionary knows as no noun are a reading."""
     label = snapshot.label(key) if "ァ" <= key[0] <= "ヶ" else ""
     is_reading = bool(HIRAGANA.fullmatch(label)) and not is_common_noun(label)
-    is_bit = (len(key) == 1 and key < "\u3400") or key.endswith("_")  # the end of __proto__
+    is_bit = (len(key) == 1 and key < "\u3400") or (key[-1] == "_" != key[0])  # the end of _emphasis_
     return not (is_reading or is_bit) or key in snapshot.listed().keys
 
 

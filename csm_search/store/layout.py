@@ -53,8 +53,7 @@ def lay_out(part: Analysed, forms: Forms, counted: Mask) -> LaidOut:
     posted = np.bincount(document, minlength=size)
     text_words, title_words, stop_words = part.lengths.T
     words = text_words + title_words
-    mentions = in_sentences.sizes - sentences
-    sizes = np.ones(size, np.intp), words, title_words, stop_words, sentences, mentions, repeated, posted
+    sizes = np.ones(size, np.intp), words, title_words, stop_words, sentences, repeated, posted
     listed = term, document, postings.packed(frequency, own, in_title)
     return LaidOut(rows_of, listed, np.column_stack((*sizes, part.days)))
 

@@ -37,8 +37,7 @@ class Restored:
         is_term = (found.values > 0) & ~found.is_nested
         in_row = is_term | ((found.values == 0) & np.isin(sentence[kept], sentence[kept][is_term]))
         self._sentence_values, self._sentence_holders = found.term[in_row], holder[in_row]
-        self.mentions = int(is_term.sum())
-        self.sentences = len(self._sentence_values) - self.mentions
+        self.sentences = len(self._sentence_values) - int(is_term.sum())
 
         gained = _pairs(holder, found.term)
         order, starts = grouped(gained)

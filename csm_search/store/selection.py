@@ -48,7 +48,6 @@ class Selection:
         sizes = Sizes._make(table[self.mask, :-1].sum(axis=0).tolist())
         self.sizes = sizes._replace(
             sentences=sizes.sentences + back.sentences,
-            mentions=sizes.mentions + back.mentions,
             repeated=sizes.repeated - back.count,
         )
         self.memo: Memo = {}

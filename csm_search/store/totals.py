@@ -28,8 +28,6 @@ class Sizes(NamedTuple):
     stop_words: int = 0
     sentences: int = 0
     """Those that count."""
-    mentions: int = 0
-    """The terms of those sentences."""
     repeated: int = 0
     """The sentences that are set aside, since they count in other documents."""
     postings: int = 0

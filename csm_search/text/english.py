@@ -13,15 +13,16 @@ from csm_search.text.words import Word
 
 _LETTERS = r"A-Za-zÀ-ÖØ-öø-\u024f\u0370-\u03ff\u0400-\u0481\u1e00-\u1fff\uac00-\ud7a3"
 _INNER = rf"[{_LETTERS}0-9_]"
-# A word holds a letter, and may hold what C++, Node.js, USB3.0, U.S., AT&T and don't do. A URL is one token.
+# A word holds a letter, and may hold what C++, Node.js, USB3.0, __init__, U.S., AT&T and don't do.
+# A URL is one token.
 WORD = (
-    rf"[{_LETTERS}0-9](?:(?<![0-9])|[0-9]{{0,8}}+[{_LETTERS}]){_INNER}*+"
+    rf"{_INNER}(?:(?<![0-9_])|(?<=_)_[A-Za-z]|(?<!_)[0-9]{{0,8}}+[{_LETTERS}]){_INNER}*+"
     rf"(?:(?=[.'&+#:])(?:://[!#-'*-;=?-~]*+"
     rf"|(?:(?:[.'&][{_LETTERS}]|(?<=[0-9])\.[0-9]){_INNER}*+)*+"
     rf"(?:(?<=\.[A-Z])\.|(?:\+\+|#)(?!{_INNER}))?))?"
 )
 TOKEN = re.compile(rf" ?(?:{WORD}|[0-9]+|[^ ])")
-STARTS_WORD = re.compile(rf"[{_LETTERS}0-9]")
+STARTS_WORD = re.compile(rf"(?:__)?[{_LETTERS}0-9]")
 STEMMER_VERSION: str = Stemmer.version()
 
 _INITIALS = re.compile(r"(?:[a-z]\.)+[a-z]\.?")

@@ -141,7 +141,7 @@ def test_numbers_dates_counters_and_function_words_are_not_whole_terms(terms):
 
 
 @pytest.mark.parametrize("frame", ["{}", "この {} を使う", "これは{}です", "We like {}."])
-@pytest.mark.parametrize("name", ["C++", "C#", "Node.js", "IPv6", "café", "AT&T", "snake_case"])
+@pytest.mark.parametrize("name", ["C++", "C#", "Node.js", "IPv6", "café", "AT&T", "snake_case", "__init__"])
 def test_technical_words_stay_intact_in_any_company(frame, name):
     assert [(t.key, t.label) for t in analyze(frame.format(name)) if t.label == name] == [
         (analyze(name)[0].key, name)
