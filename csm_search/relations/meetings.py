@@ -6,7 +6,7 @@ import numpy as np
 
 from csm_search.arrays import Floats, Mask, Numbers
 from csm_search.relations.csm import Weights, csm
-from csm_search.relations.overlap import Overlap, overlap
+from csm_search.relations.overlap import Overlap, Select, overlap
 from csm_search.relations.query import Pattern
 from csm_search.relations.similarity import moments
 from csm_search.store.counts import Counts
@@ -70,9 +70,11 @@ class Meetings:
         return np.asarray((counts.titles > 0) | is_repeated | (self.shared == self.documents))
 
 
-def every_term(snapshot: Snapshot, documents: Numbers, minimum: int, stems: bool) -> Meetings:
+def meetings(
+    snapshot: Snapshot, documents: Numbers, minimum: int, stems: bool, select: Select | None = None
+) -> Meetings:
     """The terms, or the stems, that `minimum` of the documents hold."""
-    met = overlap((snapshot.stems_in if stems else snapshot.terms_in)(documents), minimum)
+    met = overlap((snapshot.stems_in if stems else snapshot.terms_in)(documents), minimum, select)
     return Meetings(snapshot.sizes.documents, len(documents), met, snapshot.counts(met.terms))
 
 
@@ -89,5 +91,4 @@ def closest_terms(snapshot: Snapshot, documents: Numbers, minimum: int, stems: b
             usable &= closeness >= np.partition(closeness, -_MOST_CANDIDATES)[-_MOST_CANDIDATES]
         return usable
 
-    met = overlap((snapshot.stems_in if stems else snapshot.terms_in)(documents), minimum, are_closest)
-    return Meetings(snapshot.sizes.documents, len(documents), met, snapshot.counts(met.terms))
+    return meetings(snapshot, documents, minimum, stems, are_closest)

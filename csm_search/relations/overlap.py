@@ -8,6 +8,9 @@ import numpy as np
 from csm_search.arrays import Floats, Mask, Numbers, tally
 from csm_search.store.rows import Entries
 
+Select = Callable[[Numbers, Numbers], Mask]
+"""Says which terms are wanted, given the terms and how many of the documents hold each."""
+
 
 class Overlap(NamedTuple):
     terms: Numbers
@@ -43,13 +46,8 @@ class Overlap(NamedTuple):
         return self.totals(amounts) / unit
 
 
-def overlap(
-    rows: Entries, minimum: int = 1, select: Callable[[Numbers, Numbers], Mask] | None = None
-) -> Overlap:
-    """The terms that the own text of at least `minimum` of some documents holds, given their rows.
-
-    `select` narrows them, given the terms and how many of the documents hold each.
-    """
+def overlap(rows: Entries, minimum: int = 1, select: Select | None = None) -> Overlap:
+    """The terms that the own text of at least `minimum` of some documents holds, given their rows."""
     # Sorting the bare numbers is quick, and leaves few entries to sort with their places.
     terms = rows.term * (rows.frequency > 0)
     found, shared = tally(terms)

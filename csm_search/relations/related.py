@@ -16,7 +16,7 @@ from csm_search.relations.confidence import MIN_CONFIDENCE, confidence, length_f
 from csm_search.relations.csm import Weighting, weights_for
 from csm_search.relations.curation import curation_for
 from csm_search.relations.focus import focus
-from csm_search.relations.meetings import Meetings, closest_terms, every_term
+from csm_search.relations.meetings import Meetings, closest_terms, meetings
 from csm_search.relations.query import default_minimum, pattern, read, term_key
 from csm_search.relations.ranking import Stretch, discounted, ranked
 from csm_search.relations.similarity import compare, compare_terms
@@ -177,9 +177,10 @@ class _Request:
 
     def _by_score(self) -> Iterator[RelatedTerm]:
         snapshot, documents, raw = self.snapshot, self.pattern.documents, self.settings.raw
-        met = every_term(snapshot, documents, self._enough(len(documents)), self.stems)
-        scores = met.scores(self.pattern, self.weights)[self.general]
         judged, their_odds = self._judged()
+        among = None if raw or self.translating else lambda terms, _: np.isin(terms, judged.terms)
+        met = meetings(snapshot, documents, self._enough(len(documents)), self.stems, among)
+        scores = met.scores(self.pattern, self.weights)[self.general]
         sure = np.zeros(len(scores))
         _, here, there = np.intersect1d(met.terms, judged.terms, assume_unique=True, return_indices=True)
         sure[here] = their_odds.take(there)
