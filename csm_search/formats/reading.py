@@ -35,8 +35,9 @@ class Reading(NamedTuple):
     """The POSIX time at which it is to appear or to expire."""
 
 
-def read_file(path: Path, options: ReadOptions | None = None) -> Iterator[Document | Problem]:
+def read_file(path: Path | str, options: ReadOptions | None = None) -> Iterator[Document | Problem]:
     """The published documents of a file, judged by itself alone. A page's ids start with the file's name."""
+    path = Path(path)
     options = options or ReadOptions()
     if not (kind := options.format or format_of(path.name)):
         raise InputError(f"{path}: the name does not show a supported format")

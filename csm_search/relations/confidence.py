@@ -15,6 +15,7 @@ from csm_search.relations.focus import Focus
 from csm_search.relations.meetings import Meetings
 from csm_search.relations.sentences import sentence_correlation, sentences_of
 from csm_search.store.snapshot import Snapshot
+from csm_search.text.repetition import SHORT_COPIES
 
 MIN_CONFIDENCE = 0.5
 
@@ -78,7 +79,9 @@ def _as_subject(met: Meetings) -> Floats:
 def _rare_or_common(met: Meetings) -> Floats:
     """A term of very few documents is often a fragment, and one of over 5% is often generic."""
     documents = met.counts.documents
-    return np.asarray(np.exp(-6 / documents) / np.maximum(documents / (0.05 * (met.corpus + 100)), 1) ** 0.25)
+    # A short repeated line counts in a few documents, yet it is one witness.
+    witnesses = np.where((documents <= SHORT_COPIES) & (met.counts.aside > documents), 1, documents)
+    return np.asarray(np.exp(-6 / witnesses) / np.maximum(documents / (0.05 * (met.corpus + 100)), 1) ** 0.25)
 
 
 def _of_templates(met: Meetings) -> Floats:

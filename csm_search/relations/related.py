@@ -91,7 +91,8 @@ class _Request:
         self.translating = settings.language not in (None, language_of("".join(self.query.keys)))
         self.general = settings.direction == "general" or (settings.direction is None and self.translating)
         self.stems = self.translating and settings.language == "en"  # a translation may be a verb
-        cut = 0 if self.translating or snapshot.totals.sizes.documents < HANDFUL else MIN_CONFIDENCE
+        is_uncut = settings.raw or self.translating or snapshot.totals.sizes.documents < HANDFUL
+        cut = 0 if is_uncut else MIN_CONFIDENCE
         self.least = cut if settings.min_confidence is None else settings.min_confidence
 
     def answer(self, candidates: Iterable[str] | None) -> tuple[RelatedTerm, ...]:
@@ -184,16 +185,15 @@ class _Request:
         sure = np.zeros(len(scores))
         _, here, there = np.intersect1d(met.terms, judged.terms, assume_unique=True, return_indices=True)
         sure[here] = their_odds.take(there)
-        usable = met.counts.documents < snapshot.sizes.documents
-        if not raw:
-            usable &= (scores > 1e-9) & (sure / (sure + 1) >= self.least)
-        places = usable.nonzero()[0]
+        usable = (met.counts.documents < snapshot.sizes.documents) & (raw | (scores > 1e-9))
+        places = (usable & (sure / (sure + 1) >= self.least)).nonzero()[0]
         stretches = ranked(snapshot, met.terms.take(places), scores.take(places), _FIRST_STRETCH, places)
         if raw:
             for _, key, at in chain.from_iterable(stretches):
-                if self._wanted(key):
-                    term = snapshot.label(key), scores.item(at), met.shared.item(at)
-                    yield RelatedTerm(*term, confidence=confidence(sure.item(at), key))
+                if (own := confidence(sure.item(at), key)) >= self.least and self._wanted(key):
+                    yield RelatedTerm(
+                        snapshot.label(key), scores.item(at), met.shared.item(at), confidence=own
+                    )
             return
         for label, full, ranked_as in self._chosen(met, sure, ((each, len(each)) for each in stretches)):
             yield RelatedTerm(label, scores.item(full.place), full.shared, confidence=ranked_as.confidence)

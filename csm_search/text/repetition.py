@@ -8,7 +8,7 @@ from csm_search.text.tags import MARKS, STOP_WORDS, Tag
 
 _VARYING = MARKS | {Tag.DIGITS, Tag.QUANTITY, Tag.CALENDAR}
 _SHORT_WORDS = 3
-_SHORT_COPIES = 5
+SHORT_COPIES = 5
 
 
 def digests(stream: Stream, is_title: Mask) -> Numbers:
@@ -29,4 +29,4 @@ def digests(stream: Stream, is_title: Mask) -> Numbers:
 
 def copies_counted(digest: int) -> int:
     """In how many documents a sentence counts. A few words may well come together again by themselves."""
-    return _SHORT_COPIES if digest & 1 else 1
+    return SHORT_COPIES if digest & 1 else 1

@@ -68,11 +68,11 @@ def test_html_from_a_cms_is_read_as_html_but_a_mention_of_tags_is_not(read):
     assert [document.text for document in documents] == ["tea & cake\n\ncup", texts[1]]
 
 
-def test_a_text_with_a_markdown_link_is_read_as_markdown(read):
-    post = "# Tea\n\nSee **the** [survey][link]. <!-- a note -->\n\n[link]: https://example.com/a"
-    texts = [post, "# 1 is *not* a[0](x), see [2]: page 3"]
+def test_a_markdown_link_is_read_as_its_text_and_nothing_else_is_lost(read):
+    post = "A [survey][link] and [a page](/p.html).\n\n    m[i][j](x)\n[link]: https://example.com/a"
+    texts = [post, "Report\n\n    It fell [1].\n\n[1]: https://example.com/study"]
     documents = read("a.json", json.dumps([{"id": text, "text": text} for text in texts]))
-    assert [document.text for document in documents] == ["Tea\n\nSee the survey.", texts[1]]
+    assert [d.text.strip() for d in documents] == ["A survey and a page.\n\n    m[i][j](x)", texts[1]]
 
 
 @pytest.mark.parametrize(

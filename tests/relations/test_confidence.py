@@ -166,6 +166,18 @@ def test_the_query_in_another_script_is_only_a_translation(site):
     assert names(index.related("カメラ", language="en"))[0] == "camera"
 
 
+def test_a_short_line_that_many_pages_repeat_relates_nothing(tmp_path):
+    draw, index = random.Random(0), Index(tmp_path, create=True)
+    index.add(Document(str(n), ". ".join(filler(draw) + ["Penguins, krill"] * (n < 50))) for n in range(300))
+    assert index.related("penguin") == ()
+
+
+def test_a_raw_ranking_is_cut_only_on_request(site):
+    index = site([["malaria, mosquito"]] * 8)
+    assert len(index.related("malaria", raw=True)) == 10
+    assert names(index.related("malaria", raw=True, min_confidence=0.5)) == ["mosquito"]
+
+
 def test_a_small_section_of_a_large_site_shows_no_guesses(site):
     section = site([], 300).within(ids=map(str, range(30)))
     queries = names(section.terms(3))

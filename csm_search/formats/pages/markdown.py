@@ -25,11 +25,13 @@ _REWRITES = [
     (re.compile(pattern, re.MULTILINE), replacement)
     for pattern, replacement in [
         # A MkDocs admonition or tab indents its content as a list item does.
+        (r'^( *)(?:!{3}|\?{3}\+?) +[\w -]+"(.+)" *$', r"\1-   \2\n"),
         (r'^( *)(?:!{3} +\S|\?{3}\+? +\S|={3}\+? +").*', r"\1-   ***"),
         # MyST's `:::{note}` is a fence.
         (r"(?s)^(:{3,})(\{[\w:-]+\}.*?)(?:^\1[ \t]*$|\Z)", r"~~~~~~\2~~~~~~"),
-        # Other containers' marks, a table of contents, and MyST's labels, breaks and comments.
-        (r"^ *(?::::.*|\[TOC\]|\(.+\)= *|\+\+\+.*|%.*)$", ""),
+        # Other containers' marks, a table of contents, and MyST's labels and breaks; then its comments.
+        (r"^ *(?::::.*|\[TOC\]|\(.+\)= *|\+\+\+.*)$", ""),
+        (r"(?:\A|(?<=\n\n))(?: *%.*\n?)+", ""),
         # The parser would take an emoji such as `:tada:` for a definition.
         (r"^( *):(?=\S)", r"\1\\:"),
         # Formulas between $$ and $$, \[ and \], \begin and \end, or \( and \).
@@ -54,9 +56,12 @@ _DIRECTIVE_OPTIONS = re.compile(r"\A(?:---\n.*?\n---\n|(?: *\\:[\w-]+:[^\n]*\n)+
 _ROLE = re.compile(r"\{([\w:+-]+)\}<code>([^<]*)</code>")
 # A dollar sign beside a digit, as in "$5-$10", belongs to a price.
 _PRICES = re.compile(r"(?<=\d)<math>([^<]*)</math>|<math>([^<]*)</math>(?=\d)")
+# Between two dollar signs, words without any TeX command are prose.
+_WORDS = re.compile(r"[A-Za-z]{3},? [A-Za-z]{3}|[ぁ-ん]")
 _MDX_STATEMENT = re.compile(
-    r"""import (?:[^'"\n.]*(?:\n[^'"\n.]*){0,50}?\sfrom )?['"]"""
-    r"""|export (?:(?:const|let) \w+ =|default |function \w+\(|\{)"""
+    r"""import (?:[^'"\n.]*(?:\n[^'"\n.]*){0,50}?\sfrom )?['"][^'"\n]+['"] *(?:;|$)"""
+    r"""|export (?:(?:const|let) \w+ =|default |function \w+\(|\{)""",
+    re.MULTILINE,
 )
 _MDX_COMPONENT = re.compile(
     r"""(?<!`)</?[A-Z][a-z][\w.]*+(?:[^<>{"']++|"[^"]*+"|'[^']*+'|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+>"""
@@ -144,6 +149,8 @@ class _Renderer:
             case {"Html": str(markup)} | {"InlineHtml": str(markup)}:
                 return markup
             case {"InlineMath": str(formula)} | {"DisplayMath": str(formula)}:
+                if "\\" not in formula and _WORDS.search(formula):
+                    return f"${escape(formula)}$"
                 return f"<math>{escape(formula)}</math>"
             case {"FootnoteReference": str(name)}:
                 self._cited.append(name.casefold())

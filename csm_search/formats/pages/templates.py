@@ -15,7 +15,7 @@ _COMMENTS = [
     re.compile(rf"\{{(?<!`\{{)(?<!<code>\{{){opening}.*?(?:{closing}|(\Z))", re.DOTALL)
     for opening, closing in _MARKS
 ]
-_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
+_TAG = re.compile(r"\{\{(?!`)[^{}]*\}\}|\{%(?!`)[^{}]*%\}")
 
 
 def without_comments(text: str) -> str:

@@ -9,7 +9,7 @@ from csm_search.documents import Document, Fields, Problem
 from csm_search.errors import InputError
 from csm_search.formats.dates import read_date
 from csm_search.formats.keywords import keywords
-from csm_search.formats.options import MAX_PAGE_BYTES, ReadOptions
+from csm_search.formats.options import ReadOptions
 from csm_search.formats.publishing import withheld_record
 from csm_search.formats.records.fields import Field, Record, find
 from csm_search.formats.refusals import Unpublished
@@ -20,7 +20,9 @@ _TAG = re.compile(r"</?[a-z][a-z0-9]*+(?:\s[^<>]*+)?/?>", re.IGNORECASE)
 _NEEDS_NO_END = re.compile(r"<(?:br\s*/?>|img\s[^<>]*src=)", re.IGNORECASE)
 _LINE_END = re.compile(r"\n(?![^<>]{0,300}>)")
 _CHARACTERS_A_TAG = 200
-_MARKDOWN_LINK = re.compile(r"\](?:\(|: +)(?:https?://|\.{0,2}/)[!-~]")
+_ADDRESS = r"(?:https?://|[.@]{0,2}/)[^\s()]++"
+_LINK = re.compile(rf"\[([^\[\]]{{1,500}}+)\](?:\({_ADDRESS}\)|\[([^\[\]]{{1,200}}+)\])")
+_LINK_DEFINITION = re.compile(rf"^\[([^\[\]\n]{{1,200}}+)\]: +{_ADDRESS}$", re.MULTILINE)
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -95,23 +97,20 @@ def _is_html(text: str) -> bool:
     return mostly_complete and (opens_with_tag or frequent or any("=" in tag for tag in tags))
 
 
-def _is_markdown(text: str) -> bool:
-    """Only a link shows it for certain: plain text has asterisks and number signs too."""
-    return len(text) <= MAX_PAGE_BYTES["markdown"] and _MARKDOWN_LINK.search(text) is not None
-
-
-def _from_markdown(text: str) -> str:
-    from csm_search.formats.pages.markdown import read_markdown
-
-    page = read_markdown(text, "", lambda headings: [""] * len(headings), mdx=False)
-    return "\n\n".join(filter(None, [page.title, *(block.text for block in page.blocks)]))
+def _without_link_targets(text: str) -> str:
+    """The rest of Markdown stays: no sign tells it from plain text, and its marks are no words."""
+    if "]" not in text:
+        return text
+    labels = {label.casefold() for label in _LINK_DEFINITION.findall(text) if not label.isdigit()}
+    text = _LINK_DEFINITION.sub(lambda line: "" if line[1].casefold() in labels else line[0], text)
+    return _LINK.sub(
+        lambda link: link[1] if link[2] is None or link[2].casefold() in labels else link[0], text
+    )
 
 
 def _without_markup(text: str) -> str:
-    is_html = _is_html(text)
-    if _is_markdown(text) and not (is_html and text.lstrip().startswith("<")):
-        return _from_markdown(text)
-    if not is_html:
+    text = _without_link_targets(text)
+    if not _is_html(text):
         return text
     from csm_search.formats.pages.blocks import parse_prose
     from csm_search.formats.pages.html import fragment_blocks
