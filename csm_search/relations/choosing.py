@@ -9,6 +9,7 @@ from csm_search.relations.synonyms import has_synonym
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import abbreviates, is_piece, stems_of, term_words
 from csm_search.text.japanese import HIRAGANA, LETTER, is_common_noun
+from csm_search.text.lexicon import lexicon
 from csm_search.text.tags import tags
 from csm_search.text.words import STEM
 
@@ -122,11 +123,13 @@ def _adds_to_query(snapshot: Snapshot, term: Chosen, query: Query, chosen: list[
 
 
 def _is_form_of(short: str, long: str) -> bool:
-    """Scan and scanning, type_comments and type comments, or dict and dictionary."""
+    """Scan and scanning, type_comments and type comments, or dict and dictionary. Not tea and teapot."""
     if not short.isascii():
         return False
     is_clipped = len(short) > 2 and long.isalpha() and short.islower() and long.lower().startswith(short)
-    return is_clipped or stems_of(short.replace("_", " ")) == stems_of(long.replace("_", " "))
+    if is_clipped and short not in lexicon():
+        return True
+    return stems_of(short.replace("_", " ")) == stems_of(long.replace("_", " "))
 
 
 def _is_piece(short: Chosen, long: Chosen) -> bool:

@@ -153,6 +153,7 @@ def test_a_clipped_word_is_not_listed_beside_the_whole_one(site):
     index = site([["server, infra, infrastructure, type_comments, type comments"]] * 8)
     assert len(index.related("server")) == 2
     assert "infra" not in names(index.related("infrastructure"))
+    assert names(site([["teapot, tea"]] * 8).related("teapot")) == ["tea"]
 
 
 def test_a_piece_of_a_long_name_is_not_taken_for_a_fuller_form(site):
