@@ -127,7 +127,7 @@ def _is_form_of(short: str, long: str) -> bool:
     if not short.isascii():
         return False
     is_clipped = len(short) > 2 and long.isalpha() and short.islower() and long.lower().startswith(short)
-    if is_clipped and short not in lexicon():
+    if is_clipped and lexicon().get(short) != "NN":
         return True
     return stems_of(short.replace("_", " ")) == stems_of(long.replace("_", " "))
 

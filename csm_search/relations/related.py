@@ -32,6 +32,7 @@ Direction = Literal["specific", "general"]
 HANDFUL = 40
 """With fewer documents in the whole index nothing can be certain, and a list shows its best guesses."""
 _FIRST_STRETCH = 40
+_RARE_QUERY = 300  # it is in at most one of so many documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,15 +167,22 @@ class _Request:
         stretches = discounted(ranking, length_factor, self.least / (1 - self.least + 1e-12))
         chosen = self._chosen(met, sure, stretches)
         while some := list(islice(chosen, self.settings.limit)):
-            if met.covers(self.pattern):
-                scores = met.scores(self.pattern, self.weights)[0]
-                scored = [(scores.item(term.place), term.shared) for _, term, _ in some]
-            else:
-                keys = [term.key for _, term, _ in some]
-                scored = compare_terms(snapshot, self.pattern, keys, self.weights)
+            scored = self._scores(met, [term.candidate for term in some])
             for term, (score, shared) in zip(some, scored, strict=True):
                 if score > 0 and shared >= self.minimum:
                     yield RelatedTerm(term.label, score, shared, confidence=term.ranked_as.confidence)
+
+    def _scores(self, met: Meetings, terms: list[Candidate]) -> list[tuple[float, int]]:
+        """With the shared documents: from the terms' posting lists, or a rare query's own documents."""
+        snapshot, documents = self.snapshot, self.pattern.documents
+        numbers = met.terms.take([term.place for term in terms])
+        if not met.covers(self.pattern):
+            if len(documents) * _RARE_QUERY > snapshot.sizes.documents:
+                return compare_terms(snapshot, self.pattern, [term.key for term in terms], self.weights)
+            met = meetings(snapshot, documents, 1, self.stems, lambda every, _: np.isin(every, numbers))
+        places = met.terms.searchsorted(numbers)
+        scores = met.scores(self.pattern, self.weights)[0].take(places)
+        return list(zip(scores.tolist(), met.shared.take(places).tolist(), strict=True))
 
     def _by_score(self) -> Iterator[RelatedTerm]:
         snapshot, documents, raw = self.snapshot, self.pattern.documents, self.settings.raw

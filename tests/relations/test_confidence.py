@@ -193,3 +193,12 @@ def test_a_common_query_learns_from_the_documents_most_about_it_and_scores_over_
     assert index.related("malaria", min_documents=310) == ()
     assert (first.term, first.documents) == ("mosquito", 309) and "liberia" not in names(rest)
     assert first.score == pytest.approx(index.similarity("malaria", "mosquito"))
+
+
+def test_a_rare_query_of_a_large_site_scores_over_all_its_documents(tmp_path):
+    index = Index(tmp_path, create=True)
+    texts = [f"malaria, mosquito, only{n}x" + ", malaria" * (n % 3) for n in range(110)] + ["mosquito"] * 5
+    index.add(Document(str(n), text) for n, text in enumerate(texts + ["filler"] * 34_000))
+    (term,) = index.related("malaria")
+    assert (term.term, term.documents) == ("mosquito", 110)
+    assert term.score == pytest.approx(index.similarity("malaria", "mosquito"))
