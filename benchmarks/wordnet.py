@@ -6,10 +6,10 @@ from collections.abc import Container
 from itertools import pairwise
 from pathlib import Path
 
+from csm_search.hierarchy.verdicts import Pair
+
 FOLDER = Path("/usr/share/wordnet")
 LONG_CHAIN = 5
-
-Pair = tuple[str, str]
 
 
 def pairs(folder: Path, known: Container[str]) -> dict[str, list[Pair]]:

@@ -9,6 +9,7 @@ Numbers = NDArray[Any]
 """Whole numbers of any width."""
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
+Objects = NDArray[np.object_]
 
 
 def firsts(ordered: NDArray[Any]) -> NDArray[np.bool_]:

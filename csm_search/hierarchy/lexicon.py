@@ -2,10 +2,8 @@
 
 from functools import lru_cache
 
-import numpy as np
-
 from csm_search.hierarchy.reading import analysis
-from csm_search.store import descriptions, vocabulary
+from csm_search.store import descriptions
 from csm_search.store.cache import remembered
 from csm_search.store.codecs import Bytes
 from csm_search.store.descriptions import ID_BYTES, Entry, Place
@@ -60,8 +58,7 @@ def documents(snapshot: Snapshot, names: list[str]) -> list[int]:
     """How many documents hold each term outside repeated text."""
     if not snapshot.sizes.documents:
         return [0] * len(names)
-    terms = [vocabulary.number_of(snapshot.txn, name) or 0 for name in names]
-    return list(snapshot.counts(np.array(terms, np.intp)).documents.tolist())
+    return list(snapshot.counts_of(names).documents.tolist())
 
 
 def label(snapshot: Snapshot, headword: str) -> str:

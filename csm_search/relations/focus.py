@@ -12,7 +12,7 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.store.totals import Sizes
 
 _MOST_DOCUMENTS = 100
-# docs/related.md has the formulas in which these stand.
+# docs/formulas.md has the formulas in which these stand.
 _LONG = 6
 _LEAST_PROSE = 0.6
 _FEW_WORDS = 10

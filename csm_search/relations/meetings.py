@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from csm_search.arrays import Floats, Mask, Numbers
-from csm_search.relations.csm import Weights, csm
+from csm_search.relations.csm import Weights, both_ways
 from csm_search.relations.overlap import Overlap, Select, overlap
 from csm_search.relations.query import Pattern
 from csm_search.relations.similarity import moments
@@ -20,6 +20,11 @@ _MOST_CANDIDATES = 200
 def stands_free(counts: Counts) -> Mask:
     """Which are whole terms: not fragments, dates, counters or function words."""
     return (counts.free > 0) & (counts.free >= _FREE_SHARE * counts.documents)
+
+
+def _closeness(shared: Numbers, counts: Counts) -> Floats:
+    """It orders terms as the cosine of their documents with the query's does."""
+    return np.asarray(shared**2 / counts.documents)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +52,7 @@ class Meetings:
         """S(query, term) and S(term, query), for a query that is covered."""
         met = self.overlap
         product = met.sums(weights.of(query.frequencies).take(met.places) * weights.of(met.entries.frequency))
-        (f_sum, f_squares), (t_sum, t_squares) = moments(query, weights), weights.moments(self.counts)
-        return csm(self.corpus, product, f_sum, t_sum, t_squares), csm(
-            self.corpus, product, t_sum, f_sum, f_squares
-        )
+        return both_ways(self.corpus, product, moments(query, weights), weights.moments(self.counts))
 
     def are_whole(self) -> Mask:
         """Whether it stands free, in the corpus and where it meets the query."""
@@ -60,7 +62,7 @@ class Meetings:
 
     def are_distinctly_close(self) -> Mask:
         """Which are among the closest without a tie. So their number is bounded."""
-        closeness = self.shared**2 / self.counts.documents
+        closeness = _closeness(self.shared, self.counts)
         return np.asarray(closeness > (closeness.min() if len(closeness) > _MOST_CANDIDATES else 0))
 
     def are_subjects(self) -> Mask:
@@ -79,14 +81,14 @@ def meetings(
 
 
 def closest_terms(snapshot: Snapshot, documents: Numbers, minimum: int, stems: bool) -> Meetings:
-    """Of those, the ones worth judging: their documents are most nearly these, by the cosine."""
+    """Of those, the ones worth judging: their documents are most nearly these."""
 
     def are_closest(terms: Numbers, shared: Numbers) -> Mask:
         counts = snapshot.counts(terms)
         # What never stands free may be the full form of another term: 応仁の乱.
         is_bound = (counts.free == 0) & (stems | (counts.sentences > 0))
         usable: Mask = (stands_free(counts) | is_bound) & (counts.documents < snapshot.sizes.documents)
-        closeness = usable * shared**2 / counts.documents
+        closeness = usable * _closeness(shared, counts)
         if len(terms) > _MOST_CANDIDATES:
             usable &= closeness >= np.partition(closeness, -_MOST_CANDIDATES)[-_MOST_CANDIDATES]
         return usable

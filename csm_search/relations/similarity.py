@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from csm_search.relations.csm import Weighting, Weights, csm, weights_for
+from csm_search.relations.csm import Weighting, Weights, both_ways, csm, weights_for
 from csm_search.relations.query import Pattern, meet, pattern, read
 from csm_search.store.postings import Postings
 from csm_search.store.snapshot import Snapshot
@@ -23,11 +23,8 @@ def compare(
     """S(first, second), S(second, first), and the documents that they share."""
     shared, mine, theirs = meet(first, second)
     product = math.fsum((weights.of(mine) * weights.of(theirs)).tolist())
-    (f_sum, f_squares), (t_sum, t_squares) = moments(first, weights), moments(second, weights)
-    documents = snapshot.sizes.documents
-    forward, backward = (
-        csm(documents, product, f_sum, t_sum, t_squares),
-        csm(documents, product, t_sum, f_sum, f_squares),
+    forward, backward = both_ways(
+        snapshot.sizes.documents, product, moments(first, weights), moments(second, weights)
     )
     return float(forward) + 0.0, float(backward) + 0.0, len(shared)
 

@@ -6,17 +6,14 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csm_search.arrays import Mask, Numbers, firsts
+from csm_search.arrays import Mask, Numbers, Objects, firsts
 from csm_search.store import vocabulary
 from csm_search.store.batch import Analysed
 from csm_search.store.strings import Strings
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
 from csm_search.text.words import STEM
-
-Objects = NDArray[np.object_]
 
 
 class Forms(NamedTuple):

@@ -92,10 +92,13 @@ class Snapshot:
             return self._selection.counts(self.txn, terms)
         return TERM_COUNTS.look_up(self.txn, terms, self.totals.next_term)
 
+    def counts_of(self, keys: Iterable[str]) -> Counts:
+        """All 0 for a key that no document holds."""
+        return self.counts(np.array([vocabulary.number_of(self.txn, key) or 0 for key in keys], np.intp))
+
     def holding(self, keys: Iterable[str]) -> list[int]:
         """How many documents hold each key, in their own text or not."""
-        terms = [vocabulary.number_of(self.txn, key) or 0 for key in keys]
-        return list(self.counts(np.array(terms, np.intp)).holders.tolist())
+        return list(self.counts_of(keys).holders.tolist())
 
     def frequent(self, min_documents: int) -> tuple[Numbers, Counts]:
         """The numbers that so many documents hold, search's keys and spellings among them."""

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from csm_search.arrays import Numbers, firsts
+from csm_search.arrays import Numbers, Objects, firsts
 from csm_search.store import readings
 from csm_search.store.cache import remembered
 from csm_search.store.codecs import Bytes, compress, decompress, number_key, number_keys
@@ -24,8 +24,6 @@ from csm_search.store.tables import Table
 from csm_search.store.totals import Totals
 from csm_search.store.transaction import Transaction
 from csm_search.text.words import STEM
-
-Objects = NDArray[np.object_]
 
 _ENTRIES = SortedSet(Table.VOCABULARY)
 _END_OF_NAME = b"\0\0"

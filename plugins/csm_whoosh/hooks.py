@@ -1,4 +1,4 @@
-"""Three of Whoosh's methods, wrapped where it offers no way in. Neither affects other fields or queries.
+"""Three of Whoosh's methods, wrapped where it offers no way in. None affects other fields or queries.
 
 An analyzer is never shown a whole query, and a query is never shown the `filter` of its search.
 A schema given to `open_dir` hides the stored one, which says how the index was analysed.

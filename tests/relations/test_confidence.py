@@ -112,7 +112,7 @@ def test_an_adjective_and_a_noun_are_a_term_only_if_something_is_about_them(site
 
 def test_a_common_term_counts_where_it_keeps_to_the_querys_sentences(site):
     index = site([["friend, trust", "film"]] * 12 + [["film", "trust"]] * 25)
-    sure = {term.term: term.confidence for term in index.related("friend", 99, min_confidence=0)}
+    sure = sureness(index, "friend")
     assert sure["trust"] > 0.7 and sure["film"] < 0.3
 
 
