@@ -56,6 +56,12 @@ def distinct(values: Numbers) -> tuple[Numbers, Numbers]:
     return order.take(starts), places
 
 
+def renumbered(values: Numbers) -> tuple[list[bool], Numbers]:
+    """Whether each number from 0 up is one of the values, and each value's place among those that are."""
+    is_used = np.bincount(values) > 0
+    return is_used.tolist(), (is_used.cumsum() - 1).take(values)
+
+
 def ranges(starts: Numbers, sizes: Numbers) -> Numbers:
     """The numbers of several ranges, end to end."""
     numbers: Numbers = (starts + sizes - sizes.cumsum()).repeat(sizes)

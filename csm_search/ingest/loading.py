@@ -24,8 +24,8 @@ from csm_search.store.writer import Writer
 
 Result = TypeVar("Result")
 
-_JOB_BYTES = 1_000_000
-_JOB_DOCUMENTS = 2_000
+_JOB_BYTES = 2_000_000
+_JOB_DOCUMENTS = 3_000
 # A commit rewrites every block of the vocabulary that it touches, so it is as large as memory allows.
 _MAX_COMMIT_POSTINGS = 6_000_000
 _MAX_COMMIT_FORMS = 2_000_000

@@ -12,8 +12,7 @@ from csm_search.documents import Document
 from csm_search.store import fields, records
 from csm_search.store.descriptions import Description
 from csm_search.store.records import Head
-from csm_search.store.strings import Strings
-from csm_search.text.counting import KeysByDocument, Mentions, SentenceDigests, count_terms
+from csm_search.text.counting import KeysByDocument, Mentions, SentenceDigests, count_terms, form_of
 from csm_search.text.term_list import term_list
 
 
@@ -37,12 +36,10 @@ class SourceEnd:
 
 
 class Analysed(NamedTuple):
-    """`Counted`, with the documents' fields and dates, in a form that is quick to send and to merge."""
+    """`Counted`, with the documents' fields and dates, in a form that is quick to send."""
 
-    keys: Strings
-    """Of each form, ascending."""
-    spellings: bytes
-    """A line for each form. It is empty if it equals the key, or is never shown."""
+    forms: bytes
+    """A line for each, in order."""
     postings: KeysByDocument
     mentions: Mentions
     sentences: SentenceDigests
@@ -52,35 +49,29 @@ class Analysed(NamedTuple):
 
 
 def analyse(documents: Sequence[Document], listed: tuple[str, ...]) -> Analysed:
-    keys, spellings, postings, mentions, sentences, lengths = count_terms(
-        [(d.text, d.title) for d in documents], term_list(listed)
-    )
+    forms, postings, *rest = count_terms([(d.text, d.title) for d in documents], term_list(listed))
     values = [
-        (at, *pair) for at, d in enumerate(documents) if d.fields for pair in fields.keys(d.fields).items()
+        (at, form_of(*pair)) for at, d in enumerate(documents) for pair in fields.keys(d.fields).items()
     ]
     if values:
-        holders, value_keys, value_spellings = zip(*values, strict=True)
-        forms = np.arange(len(values)) + len(keys)
-        more = np.array(holders), forms, np.ones(len(values)), np.zeros(len(values))
+        holders, value_forms = zip(*values, strict=True)
+        more = (
+            np.array(holders),
+            np.arange(len(values)) + len(forms),
+            np.ones(len(values)),
+            np.zeros(len(values)),
+        )
         postings = KeysByDocument._make(
             np.append(old, new).astype(old.dtype) for old, new in zip(postings, more, strict=True)
         )
-        keys, spellings = [*keys, *value_keys], [*spellings, *value_spellings]
-    strings = Strings.of(keys)
-    order = strings.codes.argsort(kind="stable")
+        forms += value_forms
+    days = np.array([document.date.toordinal() if document.date else 0 for document in documents], np.intp)
+    # Sorted here, on any core, so that a commit only has runs to merge.
+    order = sorted(range(len(forms)), key=forms.__getitem__)
     places = np.empty(len(order), np.uint32)
     places[order] = np.arange(len(order))
-    lines = np.array(["" if a == b else a for a, b in zip(spellings, keys, strict=True)], object).take(order)
-    days = np.array([document.date.toordinal() if document.date else 0 for document in documents], np.intp)
-    return Analysed(
-        strings.take(order),
-        "\n".join([*lines.tolist(), ""]).encode(),
-        postings._replace(form=places.take(postings.form)),
-        mentions,
-        sentences,
-        lengths,
-        days,
-    )
+    lines = "\n".join([*map(forms.__getitem__, order), ""]).encode()
+    return Analysed._make((lines, postings._replace(form=places.take(postings.form)), *rest, days))
 
 
 @dataclass
@@ -98,8 +89,8 @@ class Batch:
         self.documents += documents
         self.parts.append(analysed)
         self.postings += len(analysed.postings.form)
-        self.forms += len(analysed.keys.codes)
-        self.bytes += analysed.keys.size() + len(analysed.spellings) + sum(len(new.body) for new in documents)
+        self.forms += analysed.forms.count(b"\n")
+        self.bytes += len(analysed.forms) + sum(len(new.body) for new in documents)
 
     def latest(self, listed: tuple[str, ...]) -> tuple[list[NewDocument], list[Analysed]]:
         """Of documents with one id, only the last counts. That is rare enough to analyse its part again."""

@@ -70,7 +70,7 @@ class Repeats:
         ordered = digests.take(order)
         is_first = firsts(ordered)
         self._note(ordered[is_first])
-        _HOLDERS.add(self._txn, list(dict.fromkeys(sorted(entries.take(order).tolist()))))
+        _HOLDERS.add(self._txn, [entry for entry, _ in groupby(sorted(entries.take(order).tolist()))])
 
         shared = order[np.isin(ordered, [*self._first, *ordered[~is_first].tolist()])]
         counts = np.ones(len(digests), np.bool_)

@@ -47,6 +47,10 @@ def _decoded(entry: bytes) -> Numbered:
     return Numbered(text, int.from_bytes(rest[:4]), rest[4:].decode() or text.rpartition("\0")[2])
 
 
+def spelling_name(key: bytes, spelling: bytes) -> bytes:
+    return key + b"\0" + (spelling or key)
+
+
 def is_term(name: str) -> bool:
     """Whether it is a term's, and neither a key for search nor a spelling."""
     return name[0] != STEM and "\0" not in name

@@ -12,7 +12,7 @@ from csm_search.text.acronyms import long_form
 from csm_search.text.identity import abbreviates, term_key
 from csm_search.text.statements import Statement
 from csm_search.text.stream import Spans, Stream
-from csm_search.text.tags import JAPANESE_NOUNS, Tag, tags
+from csm_search.text.tags import JAPANESE_NOUNS, Tag, among, tags
 from csm_search.text.words import Word, label_of
 
 NAMES = "names"
@@ -21,6 +21,8 @@ NAMES = "names"
 _MOST_BEFORE, _MOST_INSIDE, _MOST_IN_SHORT_FORM = 24, 16, 5
 _IN_A_NAME = JAPANESE_NOUNS | tags("PREFIX NUMERAL DOT HYPHEN")
 _PLAIN_ENGLISH = [tag for tag in Tag if tag >= Tag.DETERMINER and tag is not Tag.ACRONYM]
+# After a person's name comes an age, a part or a club.
+_NEVER_BESIDE = tags("END PUNCTUATION PERSON PARTICLE PREDICATE COUNTER")
 _INTRODUCTIONS = frozenset(("以下", "略称", "通称", "愛称", "別名"))
 # Punctuation that a name in letters may hold, if no space follows it.
 _INNER_MARKS = frozenset(",'/()-+")
@@ -38,20 +40,15 @@ def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
 
 def _brackets(stream: Stream) -> Iterator[tuple[int, list[Word], list[Word]]]:
     """Each bracket that may give a name, with some of its sentence's words before it and after it."""
-    marks = (stream.tags == Tag.PUNCTUATION).nonzero()[0]
-    tokens = stream.tokens.take(marks)
-    used = np.bincount(tokens).nonzero()[0].tolist()
-    opening = marks[np.isin(tokens, [token for token in used if stream.words[token].surface in ("(", "[")])]
+    opening = stream.where([Tag.PUNCTUATION], lambda word: word.surface in ("(", "["))
     last, first, second = (stream.tags.take(opening + step, mode="clip") for step in (-1, 1, 2))
-    # After a person's name comes an age, a part or a club.
-    unlikely = np.zeros(len(Tag) + 1, np.bool_)
-    unlikely[[Tag.END, Tag.PUNCTUATION, Tag.PERSON, Tag.PARTICLE, Tag.PREDICATE, Tag.COUNTER]] = True
+    is_unlikely = among(last, _NEVER_BESIDE) | among(first, _NEVER_BESIDE)
     is_number = (first == Tag.DIGITS) & (second != Tag.HYPHEN)
     # In English, a short form has capitals, or is one word in brackets of its own.
-    is_prose = np.isin(last, _PLAIN_ENGLISH) & np.isin(first, _PLAIN_ENGLISH)
-    is_spaced = np.array([stream.words[token].spaced for token in stream.tokens.take(opening)], np.bool_)
+    is_prose = among(last, _PLAIN_ENGLISH) & among(first, _PLAIN_ENGLISH)
+    is_spaced = stream.ask(lambda word: word.spaced, opening) > 0
     is_prose &= ~is_spaced | ((second >= Tag.DETERMINER) & (last != Tag.NAME))
-    opening = opening[~(unlikely.take(last) | unlikely.take(first) | is_number | is_prose)]
+    opening = opening[~(is_unlikely | is_number | is_prose)]
     bounds = np.append(0, stream.sentence_ends)
     sentence = bounds.searchsorted(opening, "right")
     starts = np.maximum(bounds.take(sentence - 1), opening - _MOST_BEFORE)

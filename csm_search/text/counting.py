@@ -3,21 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, compress, count
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csm_search.arrays import Mask, Numbers, distinct, firsts, grouped, ranges, run_sizes
+from csm_search.arrays import Mask, Numbers, distinct, firsts, grouped, ranges, renumbered, run_sizes
 from csm_search.text import brackets, examples
 from csm_search.text.japanese import HIRAGANA
 from csm_search.text.normalize import Normalized
 from csm_search.text.repetition import digests
 from csm_search.text.statements import statement_key
 from csm_search.text.stream import Spans, Stream
-from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS, Tag, tags
+from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS, Tag, among, tags
 from csm_search.text.term_list import TermList
-from csm_search.text.words import MAX_TERM_BYTES, PART, STEM
+from csm_search.text.words import MAX_TERM_BYTES, PART, STEM, Word
 
 
 class KeysByDocument(NamedTuple):
@@ -47,9 +47,8 @@ class SentenceDigests(NamedTuple):
 
 
 class Counted(NamedTuple):
-    keys: list[str]
-    """Of each form, like `spellings`."""
-    spellings: list[str]
+    forms: list[str]
+    """Each is a key in one of its spellings, as `form_of` writes it. One may come twice."""
     postings: KeysByDocument
     mentions: Mentions
     sentences: SentenceDigests
@@ -58,50 +57,62 @@ class Counted(NamedTuple):
 
 
 class _Found(NamedTuple):
-    """Occurrences of keys."""
+    """Some forms, and their occurrences. A form with no key is passed over."""
 
+    keys: list[str]
+    spellings: list[str]
+    """Empty for a key that is never shown."""
     token: Numbers
-    key: Numbers
-    spelling: Numbers
+    form: Numbers
     role: Numbers
 
 
 # An occurrence's role. Of several in one sentence, the highest counts.
 _FOR_SEARCH, _NESTED, _FREE_STEM, _BOUND, _FREE = range(5)
 _NO_NAMES = tags("QUANTITY LETTER ABBREVIATION")
+_ONLY_FOR_SEARCH = STOP_WORDS | {Tag.DIGITS}
+
+
+def form_of(key: str, spelling: str) -> str:
+    """The key, NUL, and the spelling unless that is the key."""
+    return f"{key}\0{spelling}" if spelling != key else key + "\0"
 
 
 def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Counted:
     """Each document is a text and a title. Its counts never depend on the other documents."""
     stream = Stream(Normalized(text) for document in documents for text in document)
-    strings: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
     terms = stream.terms(listed)
-    parts = [_terms(stream, terms, strings), _statements(stream, terms, strings)]
-    parts += _search_keys(stream, strings), _other_keys(stream, strings)
-    found = _Found._make(map(np.concatenate, zip(*parts, strict=True)))
+    is_word = terms.end - terms.start == 1
+    found = _together(
+        _words(stream, terms.select(is_word)),
+        _compounds(stream, terms.select(~is_word)),
+        _statements(stream, terms),
+        _stems(stream),
+        _other_keys(stream),
+    )
     ends = stream.sentence_ends
-    text = stream.sizes.cumsum().searchsorted(ends)
+    document, is_title = np.divmod(stream.sizes.cumsum().searchsorted(ends), 2)
     sentence = np.arange(len(ends)).repeat(np.diff(ends, prepend=0)).take(found.token)
+    numbers: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+    key = np.fromiter(map(numbers.__getitem__, found.keys), np.intp, len(found.keys)).take(found.form)
 
     # In order of key and then of sentence, a run is a mention. One document's mentions are a posting.
-    order, starts = grouped(found.key * len(ends) + sentence)
+    order, starts = grouped(key * len(ends) + sentence)
+    starts = starts[starts.searchsorted(np.count_nonzero(key == 0)) :]
     first, role = order.take(starts), np.maximum.reduceat(found.role.take(order), starts)
-    key, sentence, frequency = found.key.take(first), sentence.take(first), run_sizes(starts, len(order))
-    document, is_title = np.divmod(text.take(sentence), 2)
-    is_new = firsts(key) | firsts(document)
+    sentence, frequency = sentence.take(first), run_sizes(starts, len(order))
+    is_new = firsts(key.take(first)) | firsts(document.take(sentence))
     starts = is_new.nonzero()[0]
-    key, spelling = key.take(starts), found.spelling.take(first.take(starts))
-    samples, form = distinct(key * len(strings) + spelling)
-    names, kept = np.array(list(strings), object), (role != _FOR_SEARCH).nonzero()[0]
+    used, form = renumbered(found.form.take(first.take(starts)))
+    kept = (role != _FOR_SEARCH).nonzero()[0]
     role = role.take(kept)
     return Counted(
-        names.take(key.take(samples)).tolist(),
-        names.take(spelling.take(samples)).tolist(),
+        list(map(form_of, compress(found.keys, used), compress(found.spellings, used))),
         KeysByDocument(
-            document.take(starts).astype(np.uint32),
+            document.take(sentence.take(starts)).astype(np.uint32),
             form.astype(np.uint32),
             np.add.reduceat(frequency, starts).astype(np.uint32),
-            np.maximum.reduceat(is_title, starts) > 0,
+            np.maximum.reduceat(is_title.take(sentence), starts) > 0,
         ),
         Mentions(
             (is_new.cumsum() - 1).take(kept).astype(np.uint32),
@@ -110,8 +121,20 @@ def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Count
             (role == _FREE) | (role == _FREE_STEM),
             role < _BOUND,
         ),
-        SentenceDigests((text // 2).astype(np.uint32), digests(stream, text % 2 > 0)),
+        SentenceDigests(document.astype(np.uint32), digests(stream, is_title > 0)),
         _lengths(stream),
+    )
+
+
+def _together(*parts: _Found) -> _Found:
+    keys, spellings, token, form, role = zip(*parts, strict=True)
+    before = np.cumsum([0, *map(len, keys[:-1])])
+    return _Found(
+        list(chain(*keys)),
+        list(chain(*spellings)),
+        np.concatenate(token),
+        np.concatenate(list(map(np.add, form, before))),
+        np.concatenate(role, dtype=np.uint8, casting="unsafe"),
     )
 
 
@@ -121,87 +144,86 @@ def _lengths(stream: Stream) -> Numbers:
     return np.column_stack((content, np.add.reduceat(stream.has(STOP_WORDS), starts[::2], dtype=np.intp)))
 
 
-def _terms(stream: Stream, terms: Spans, strings: dict[str, int]) -> _Found:
+def _words(stream: Stream, terms: Spans) -> _Found:
+    """The terms of one word."""
+    words, form = stream.words_at(terms.start)
+    keys, spellings = [word.key for word in words], [word.spelling for word in words]
+    return _Found(keys, spellings, terms.start, form, np.where(terms.free, _FREE, _BOUND))
+
+
+def _compounds(stream: Stream, terms: Spans) -> _Found:
+    """Each form is what `key_of` and `label_of` give for its words."""
     start, end, free = terms
-    key = stream.each(map(strings.__getitem__, stream.columns.key)).take(start)
-    spelling = stream.each(map(strings.__getitem__, stream.columns.spelling)).take(start)
-    longer = (end - start > 1).nonzero()[0]
-    keys, spellings, places = _compounds(stream, start.take(longer), end.take(longer))
-    key[longer] = np.fromiter(map(strings.__getitem__, keys), np.intp, len(keys)).take(places)
-    spelling[longer] = np.fromiter(map(strings.__getitem__, spellings), np.intp, len(keys)).take(places)
+    samples, form = distinct(stream.numbered(start, end))
+    sizes = (end - start).take(samples)
+    words, places = stream.words_at(ranges(start.take(samples), sizes))
+    last = sizes.cumsum() - 1
+
+    def joined(inner: list[str], final: list[str]) -> list[str]:
+        """From each word's text inside a compound, and at its end."""
+        pieces = np.array(inner, object).take(places)
+        pieces[last] = np.array([text + "\n" for text in final], object).take(places.take(last))
+        return ("\n" + "".join(pieces.tolist())).replace("\n ", "\n").split("\n")[1:-1]
+
+    word_keys = [word.key for word in words]
+    keys = joined(word_keys, word_keys)
+    spellings = joined(
+        [" " * word.spaced + word.surface for word in words],
+        [" " * word.spaced + word.spelling for word in words],
+    )
+    for texts in (keys, spellings):
+        for at in np.flatnonzero(np.fromiter(map(len, texts), np.intp) > MAX_TERM_BYTES // 4).tolist():
+            if not _fits(texts[at]):
+                keys[at] = ""
     is_linked = stream.has([Tag.NO, Tag.AND]).cumsum()
-    is_piece = (end - start > 1) & (is_linked.take(end - 1) == is_linked.take(start))
-    role = np.where(free, _FREE, np.where(is_piece, _NESTED, _BOUND))
-    fits = ((key > 0) & (spelling > 0)).nonzero()[0]
-    return _Found._make(column.take(fits) for column in (start, key, spelling, role))
+    is_piece = is_linked.take(end - 1) == is_linked.take(start)
+    return _Found(keys, spellings, start, form, np.where(free, _FREE, np.where(is_piece, _NESTED, _BOUND)))
 
 
-def _compounds(stream: Stream, start: Numbers, end: Numbers) -> tuple[list[str], list[str], Numbers]:
-    """`key_of` and `label_of` for some distinct ranges of tokens, and the place of each given range in those.
-
-    Both are empty for a compound that is too long.
-    """
-    samples, places = distinct(stream.numbered(start, end))
-    start, sizes = start.take(samples), (end - start).take(samples)
-    tokens, ends = stream.tokens.take(ranges(start, sizes)), sizes.cumsum()
-
-    words, first, last = stream.columns, ends - sizes, ends - 1
-
-    def joined(gaps: NDArray[np.object_], pieces: NDArray[np.object_]) -> list[str]:
-        """Each compound's pieces as one string, with the gap that stands before each piece."""
-        gaps[first] = "\n"
-        lines = "".join(np.column_stack((gaps, pieces)).ravel().tolist()).split("\n")[1:]
-        for at in np.flatnonzero(np.fromiter(map(len, lines), np.intp) > MAX_TERM_BYTES // 4).tolist():
-            if len(lines[at].encode()) > MAX_TERM_BYTES:
-                lines[at] = ""
-        return lines
-
-    written = np.array(words.surface, object).take(tokens)
-    written[last] = np.array(words.spelling, object).take(tokens.take(last))
-    spaces = np.array(["", " "], object).take(np.frombuffer(bytes(words.spaced), np.uint8).take(tokens))
-    keys = joined(np.full(len(tokens), "", object), np.array(words.key, object).take(tokens))
-    return keys, joined(spaces, written), places
+def _fits(text: str) -> bool:
+    return len(text.encode()) <= MAX_TERM_BYTES
 
 
-def _statements(stream: Stream, terms: Spans, strings: dict[str, int]) -> _Found:
-    found = chain(brackets.statements(stream, terms), examples.statements(stream, terms))
-    keyed = ((s.token, statement_key(s.kind, s.first, s.second), s.spelling) for s in found)
-    rows = [
-        (token, strings[key], strings[spelling], _NESTED)
-        for token, key, spelling in keyed
-        if max(len(key.encode()), len(spelling.encode())) <= MAX_TERM_BYTES
-    ]
-    return _Found._make(np.array(rows, np.intp).reshape(-1, 4).T)
+def _statements(stream: Stream, terms: Spans) -> _Found:
+    found = [*brackets.statements(stream, terms), *examples.statements(stream, terms)]
+    forms = [(statement_key(each.kind, each.first, each.second), each.spelling) for each in found]
+    return _Found(
+        [key if _fits(key) and _fits(spelling) else "" for key, spelling in forms],
+        [spelling for _, spelling in forms],
+        np.array([each.token for each in found], np.intp),
+        np.arange(len(found)),
+        np.full(len(found), _NESTED),
+    )
 
 
-def _search_keys(stream: Stream, strings: dict[str, int]) -> _Found:
-    """Every word's stem. A Japanese noun needs nothing more than its term's key."""
-    words, number = stream.columns, strings.__getitem__
-    tag, latin = np.frombuffer(bytes(words.tag), np.uint8), np.frombuffer(bytes(words.latin), np.bool_)
-    role = np.where(latin & ~np.isin(tag, list(_NO_NAMES)), _FREE_STEM, _NESTED)
-    role[np.isin(tag, [*STOP_WORDS, Tag.DIGITS])] = _FOR_SEARCH
-    has_stem = ~np.isin(tag, list(MARKS | JAPANESE_NOUNS))
-    is_shown = latin & (role != _FOR_SEARCH)
-    key, spelling = np.zeros((2, len(tag)), np.intp)
-    key[has_stem] = list(map(number, map(STEM.__add__, compress(words.stem, has_stem.tolist()))))
-    spelling[is_shown] = list(map(number, compress(words.spelling, is_shown.tolist())))
-    token = has_stem.take(stream.tokens).nonzero()[0]
-    word = stream.tokens.take(token)
-    return _Found(token, key.take(word), spelling.take(word), role.take(word))
+def _stems(stream: Stream) -> _Found:
+    """What search matches. A Japanese noun needs nothing more than its term's key."""
+    token = np.flatnonzero(~among(stream.word_tags, MARKS | JAPANESE_NOUNS).take(stream.tokens))
+    words, form = stream.words_at(token)
+    tag, latin = (np.frombuffer(bytes(map(attrgetter(name), words)), np.uint8) for name in ("tag", "latin"))
+    role = np.where((latin > 0) & ~among(tag, _NO_NAMES), _FREE_STEM, _NESTED).astype(np.uint8)
+    role[among(tag, _ONLY_FOR_SEARCH)] = _FOR_SEARCH
+    keys = [STEM + word.stem for word in words]
+    spellings = [word.spelling if word.latin and word.tag not in _ONLY_FOR_SEARCH else "" for word in words]
+    return _Found(keys, spellings, token, form, role.take(form))
 
 
-def _other_keys(stream: Stream, strings: dict[str, int]) -> _Found:
+def _other_keys(stream: Stream) -> _Found:
     """The parts of names, and the key of a verb in hiragana, which may be a noun after all: なす."""
-    rows = [
-        (place, strings[key])
-        for place, word in enumerate(stream.words)
-        if word.parts
-        or (word.tag is Tag.PREDICATE and HIRAGANA.fullmatch(word.surface) and len(word.surface) > 1)
-        for key in [PART + part for part in word.parts] or [STEM + word.key]
-    ]
-    word, key = np.array(rows, np.intp).reshape(-1, 2).T
-    sizes = np.bincount(word, minlength=len(stream.words))
-    token = sizes.take(stream.tokens).nonzero()[0]
-    word = stream.tokens.take(token)
-    key = key.take(ranges((sizes.cumsum() - sizes).take(word), sizes.take(word)))
-    return _Found(token.repeat(sizes.take(word)), key, 0 * key, np.full(len(key), _FOR_SEARCH))
+    is_candidate = (stream.word_tags == Tag.PREDICATE) | (stream.word_tags >= Tag.DETERMINER)
+    token = is_candidate.take(stream.tokens).nonzero()[0]
+    words, word = stream.words_at(token)
+    of_words = list(map(_other_keys_of, words))
+    sizes = np.fromiter(map(len, of_words), np.intp, len(words))
+    token, word = (column.compress(sizes.take(word)) for column in (token, word))
+    form = ranges((sizes.cumsum() - sizes).take(word), sizes.take(word))
+    keys = list(chain.from_iterable(of_words))
+    return _Found(
+        keys, [""] * len(keys), token.repeat(sizes.take(word)), form, np.full(len(form), _FOR_SEARCH)
+    )
+
+
+def _other_keys_of(word: Word) -> list[str]:
+    if word.latin:
+        return [PART + part for part in word.parts] if word.parts else []
+    return [STEM + word.key] if len(word.surface) > 1 and HIRAGANA.fullmatch(word.surface) else []

@@ -28,10 +28,12 @@ _PATTERNS = {
     "など": _JAPANESE,
     "いっ": _JAPANESE,
 }
+_AFTER_CUE = _QUOTES | {"の", "た"}
 
 
 def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
-    cues = stream.each(map(_PATTERNS.__contains__, stream.columns.surface), np.bool_).nonzero()[0]
+    cues = np.array([word.surface in _PATTERNS for word in stream.words]).take(stream.tokens).nonzero()[0]
+    cues = cues.compress(stream.ask(lambda word: word.latin or word.surface in _AFTER_CUE, cues + 1))
     term_ends = np.zeros(len(stream.tokens), np.intp)
     np.maximum.at(term_ends, terms.start[terms.free], terms.end[terms.free])
     bounds = np.append(0, stream.sentence_ends)

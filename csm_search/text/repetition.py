@@ -1,5 +1,7 @@
 """What makes two sentences the same: their words in order, whatever their numbers, dates and punctuation."""
 
+from zlib import crc32
+
 import numpy as np
 
 from csm_search.arrays import Mask, Numbers, mixed
@@ -16,9 +18,10 @@ def digests(stream: Stream, is_title: Mask) -> Numbers:
     ends = stream.sentence_ends
     starts = ends - np.diff(ends, prepend=0)
     counted = ~stream.has(_VARYING)
+    hashes = mixed(np.array([crc32(word.key.encode()) for word in stream.words], np.uint64))
     before = counted.cumsum() - counted
     place = before - before.take(starts).repeat(ends - starts)
-    sums = np.add.reduceat(mixed(stream.key_hashes + place.astype(np.uint64)) * counted, starts)
+    sums = np.add.reduceat(mixed(hashes.take(stream.tokens) + place.view(np.uint64)) * counted, starts)
     words = np.add.reduceat(counted & ~stream.has(STOP_WORDS), starts, dtype=np.intp)
     is_short, text = words <= _SHORT_WORDS, stream.sizes.cumsum().searchsorted(ends)
     digest = (sums >> np.uint64(3)).astype(np.int64) << 2 | is_title << 1 | is_short

@@ -1,20 +1,19 @@
 """The tagged words, sentences and terms of some texts, end to end. Python handles only the distinct words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, count, repeat
-from typing import Any, NamedTuple
-from zlib import crc32
+from itertools import chain, compress, count
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csm_search.arrays import Mask, Numbers, distinct, mixed, ranges
+from csm_search.arrays import Mask, Numbers, distinct, ranges, renumbered
 from csm_search.text import grammar
 from csm_search.text.normalize import Normalized
 from csm_search.text.tagging import corrected
-from csm_search.text.tags import JAPANESE_NOUNS, NOUNS, Tag
+from csm_search.text.tags import JAPANESE_NOUNS, MARKS, NOUNS, Tag, among
 from csm_search.text.term_list import TermList
 from csm_search.text.tokens import segment, word_of
 from csm_search.text.words import Word
@@ -31,6 +30,9 @@ class Spans(NamedTuple):
     end: Numbers
     free: Mask
     """Whether it stands free, with nothing that belongs to it cut off at either end."""
+
+    def select(self, wanted: Mask) -> "Spans":
+        return Spans._make(column.compress(wanted) for column in self)
 
 
 class Stream:
@@ -50,30 +52,34 @@ class Stream:
         self.sizes = np.array(sizes, np.intp)
         self.words = list(map(word_of, numbers))
         """The distinct words."""
-        self.columns: Any = Word._make(zip(*self.words, strict=True))
-        """The same, as a tuple for each of a word's fields."""
+        self.word_tags = np.frombuffer(bytes([word.tag for word in self.words]), np.uint8)
+        """The likeliest tag of each of those."""
         self.tags = np.frombuffer(corrected(self._likeliest_tags()), np.uint8).copy()
         self.tags[self.sizes.cumsum() - 1] = Tag.END
         self._cut_cells()
 
-    def each(self, values: Iterable[object], kind: type = np.intp) -> NDArray[Any]:
-        """From a value for each distinct word, one for each token."""
-        return np.fromiter(values, kind, len(self.words)).take(self.tokens)
+    def words_at(self, places: Numbers) -> tuple[list[Word], Numbers]:
+        """The distinct words of the tokens at some places, and which of those each token is."""
+        used, which = renumbered(self.tokens.take(places))
+        return list(compress(self.words, used)), which
+
+    def ask(self, question: Callable[[Word], int], places: Numbers) -> Numbers:
+        """An answer for the token at each place. Each distinct word is asked once."""
+        words, which = self.words_at(places)
+        return np.fromiter(map(question, words), np.intp, len(words)).take(which)
+
+    def where(self, wanted: Iterable[Tag], test: Callable[[Word], bool]) -> Numbers:
+        """The places of the tokens that have one of the tags, and whose words pass a test."""
+        places = self.has(wanted).nonzero()[0]
+        return places.compress(self.ask(test, places))
 
     def has(self, wanted: Iterable[Tag]) -> Mask:
         """Which tokens have one of the tags."""
-        table = np.zeros(len(Tag) + 1, np.bool_)
-        table[list(wanted)] = True
-        return table.take(self.tags)
+        return among(self.tags, wanted)
 
     @cached_property
     def sentence_ends(self) -> Numbers:
         return np.flatnonzero(self.tags == Tag.END) + 1
-
-    @cached_property
-    def key_hashes(self) -> NDArray[np.uint64]:
-        """For each token, the same in any stream."""
-        return mixed(self.each(map(crc32, map(str.encode, self.columns.key)), np.uint64))
 
     def numbered(self, start: Numbers, end: Numbers) -> Numbers:
         """For each range of tokens, a number that only equal ranges share."""
@@ -93,9 +99,9 @@ class Stream:
             self.tags[spaces[np.isin(line.take(spaces), line[is_prose])]] = Tag.END
 
     def _likeliest_tags(self) -> bytes:
-        tags = np.frombuffer(bytes(self.columns.tag), np.uint8).take(self.tokens)
+        tags = self.word_tags.take(self.tokens)
         opening = (np.roll(tags, 1) == Tag.END).nonzero()[0]
-        likeliest = np.frombuffer(bytes(self.columns.opening_tag), np.uint8).take(self.tokens.take(opening))
+        likeliest = self.ask(attrgetter("opening_tag"), opening)
         # Before a name, a noun or an adjective is part of it: New York.
         is_name = (likeliest >= Tag.ADJECTIVE) & (tags.take(opening + 1, mode="clip") == Tag.NAME)
         tags[opening[~is_name]] = likeliest[~is_name]
@@ -123,15 +129,17 @@ class Stream:
         """The tags, with one for all of a name such as ボストン・レッド|ソックス, wherever MeCab cuts it."""
         tags, is_dot = self.tags.copy(), self.tags == Tag.DOT
         if is_dot.any():
-            initials = np.array(self.columns.surface, "U1")
-            is_katakana = ((initials >= "ァ") & (initials <= "ヶ")).take(self.tokens)
+            sentence = (tags == Tag.END).cumsum()
+            near, is_katakana = np.isin(sentence, sentence[is_dot]).nonzero()[0], np.zeros_like(is_dot)
+            is_katakana[near] = self.ask(lambda word: "ァ" <= word.surface[:1] <= "ヶ", near)
             run = np.cumsum(~(is_katakana | is_dot))
             tags[is_katakana & np.isin(run, run[is_dot])] = Tag.DOTTED
         return tags.tobytes()
 
     def _in_titles(self, start: Numbers, end: Numbers) -> Mask:
         """Which ranges are only part of a quoted title or label: 『家政婦のミタ』."""
-        sides = self.each(map(_QUOTES.get, self.columns.surface, repeat(0)), np.int8)
+        sides, punctuation = np.zeros(len(self.tags), np.int8), self.has(MARKS).nonzero()[0]
+        sides[punctuation] = self.ask(lambda word: _QUOTES.get(word.surface, 0), punctuation)
         sides[self.sizes.cumsum() - 1] = _END_OF_TEXT
         marks = sides.nonzero()[0]
         sizes, kinds = np.diff(marks) - 1, sides.take(marks)
@@ -145,7 +153,7 @@ class Stream:
         words, text_ends = np.fromiter(self.words, object).take(self.tokens).tolist(), self.sizes.cumsum()
         matches = [
             (start, end)
-            for start in self.each(map(listed.prefixes.__contains__, self.columns.key)).nonzero()[0].tolist()
+            for start in self.where(Tag, lambda word: word.key in listed.prefixes).tolist()
             for end in listed.ends(words, start)
             if end < text_ends[text_ends.searchsorted(start, "right")]
         ]

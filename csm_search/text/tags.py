@@ -1,7 +1,12 @@
 """Parts of speech, and patterns over them. A text's tags are a byte for each word."""
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum, auto
+
+import numpy as np
+
+from csm_search.arrays import Mask, Numbers
 
 
 class Tag(IntEnum):
@@ -75,6 +80,12 @@ JAPANESE_NOUNS = tags(
 )
 NOUNS = JAPANESE_NOUNS | tags("NOUN OWNER NAME ACRONYM")
 """The words that are terms by themselves, whether or not they stand free."""
+
+
+def among(found: Numbers, wanted: Iterable[Tag]) -> Mask:
+    """Which items of an array of tags are wanted."""
+    table = bytes(map(set(wanted).__contains__, range(len(Tag) + 1))).ljust(256)
+    return np.frombuffer(found.tobytes().translate(table), np.bool_)
 
 
 def pattern(source: str) -> re.Pattern[bytes]:
