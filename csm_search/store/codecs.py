@@ -14,6 +14,8 @@ from csm_search.errors import IndexFormatError
 Bytes = bytes | memoryview
 
 MAX_KEY_BYTES = 511
+_UPPER_HALF = 0xE000  # and above: the upper 13 bits of a number. Its lower 15 follow
+NO_NUMBER = 0xFFFFFFFF
 
 
 class _Coders(threading.local):
@@ -67,6 +69,29 @@ def from_varints(stream: Numbers) -> tuple[Numbers, Numbers]:
         at, longer = at.take(goes_on), longer.take(goes_on)
         numbers[longer] = numbers.take(longer) << 7 | lower.take(goes_on) & 0x7F
     return numbers, ends
+
+
+def halves(numbers: Numbers) -> tuple[Numbers, Numbers]:
+    """Numbers of 28 bits in words of 16, and where each number's words end. A large one takes two.
+
+    It is less compact than `varints`, and ten times as quick to read.
+    """
+    is_large = numbers >= _UPPER_HALF
+    ends, large = np.cumsum(is_large + np.uint8(1), dtype=np.intp), is_large.nonzero()[0]
+    words = np.empty(len(numbers) + len(large), np.uint16)
+    words[ends - 1] = numbers
+    words[ends.take(large) - 2] = numbers.take(large) >> 15 | _UPPER_HALF
+    words[ends.take(large) - 1] &= 0x7FFF
+    return words, ends
+
+
+def from_halves(words: Numbers) -> Numbers:
+    """The reverse of `halves`, with `NO_NUMBER` in the place of each second word."""
+    numbers, upper = words.astype(np.uint32), (words >= _UPPER_HALF).nonzero()[0]
+    lower = upper + 1
+    numbers[upper] = (numbers.take(upper) - _UPPER_HALF) << 15 | numbers.take(lower, mode="clip")
+    numbers.put(lower, NO_NUMBER, mode="clip")
+    return numbers
 
 
 def number_key(number: int) -> bytes:

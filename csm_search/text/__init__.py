@@ -2,4 +2,4 @@
 
 # Raise this when any text would give other terms, or other descriptions in `hierarchy`. An index built with
 # a lower number is rebuilt.
-ANALYZER_VERSION = 2
+ANALYZER_VERSION = 3
