@@ -115,11 +115,11 @@ def _adds_to_query(snapshot: Snapshot, term: Chosen, query: Query, chosen: list[
         return False
     if not _is_inside(query.key, term.candidate.key, term.label):
         return True
+    if sum(query.key in other.candidate.key for other in chosen) >= max(_AROUND_QUERY, len(chosen) // 3):
+        return False
     added = [word for word in term_words(term.label) if word.key and not is_piece(word.key, query.text)]
     held = snapshot.holding([STEM + word.stem if word.latin else word.key for word in added])
-    if min(held, default=0) >= max(_COMMON_SHARE * snapshot.sizes.documents, _COMMON_DOCUMENTS):
-        return False
-    return sum(query.key in other.candidate.key for other in chosen) < max(_AROUND_QUERY, len(chosen) // 3)
+    return min(held, default=0) < max(_COMMON_SHARE * snapshot.sizes.documents, _COMMON_DOCUMENTS)
 
 
 def _is_form_of(short: str, long: str) -> bool:

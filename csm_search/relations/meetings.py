@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from csm_search.arrays import Floats, Mask, Numbers
-from csm_search.relations.csm import Weights, both_ways
-from csm_search.relations.overlap import Overlap, Select, overlap
+from csm_search.relations.csm import Weights, csm
+from csm_search.relations.overlap import Held, Overlap
 from csm_search.relations.query import Pattern
 from csm_search.relations.similarity import moments
 from csm_search.store.counts import Counts
@@ -32,8 +32,6 @@ class Meetings:
     """The arrays have an item for each term."""
 
     corpus: int
-    documents: int
-    """How many of the query's documents were read."""
     overlap: Overlap
     counts: Counts
 
@@ -45,14 +43,14 @@ class Meetings:
     def shared(self) -> Numbers:
         return self.overlap.shared
 
-    def covers(self, query: Pattern) -> bool:
-        return self.documents == len(query.documents)
-
-    def scores(self, query: Pattern, weights: Weights) -> tuple[Floats, Floats]:
-        """S(query, term) and S(term, query), for a query that is covered."""
+    def scores(self, query: Pattern, weights: Weights, backward: bool = False) -> Floats:
+        """S(query, term), or S(term, query). All of the query's documents must have been read."""
         met = self.overlap
         product = met.sums(weights.of(query.frequencies).take(met.places) * weights.of(met.entries.frequency))
-        return both_ways(self.corpus, product, moments(query, weights), weights.moments(self.counts))
+        first, second = moments(query, weights), weights.moments(self.counts)
+        if backward:
+            first, second = second, first
+        return csm(self.corpus, product, first[0], *second)
 
     def are_whole(self) -> Mask:
         """Whether it stands free, in the corpus and where it meets the query."""
@@ -69,28 +67,31 @@ class Meetings:
         """Whether some title names it, documents repeat it, or the query never comes without it."""
         counts = self.counts
         is_repeated = counts.twice + counts.more >= _REPEATED_SHARE * counts.documents
-        return np.asarray((counts.titles > 0) | is_repeated | (self.shared == self.documents))
+        return np.asarray((counts.titles > 0) | is_repeated | (self.shared == self.overlap.documents))
+
+
+def _held(snapshot: Snapshot, documents: Numbers, minimum: int, stems: bool) -> Held:
+    return Held((snapshot.stems_in if stems else snapshot.terms_in)(documents), minimum)
 
 
 def meetings(
-    snapshot: Snapshot, documents: Numbers, minimum: int, stems: bool, select: Select | None = None
+    snapshot: Snapshot, documents: Numbers, minimum: int, stems: bool, among: Numbers | None = None
 ) -> Meetings:
     """The terms, or the stems, that `minimum` of the documents hold."""
-    met = overlap((snapshot.stems_in if stems else snapshot.terms_in)(documents), minimum, select)
-    return Meetings(snapshot.sizes.documents, len(documents), met, snapshot.counts(met.terms))
+    held = _held(snapshot, documents, minimum, stems)
+    met = held.overlap() if among is None else held.overlap(np.isin(held.terms, among).nonzero()[0])
+    return Meetings(snapshot.sizes.documents, met, snapshot.counts(met.terms))
 
 
 def closest_terms(snapshot: Snapshot, documents: Numbers, minimum: int, stems: bool) -> Meetings:
     """Of those, the ones worth judging: their documents are most nearly these."""
-
-    def are_closest(terms: Numbers, shared: Numbers) -> Mask:
-        counts = snapshot.counts(terms)
-        # What never stands free may be the full form of another term: 応仁の乱.
-        is_bound = (counts.free == 0) & (stems | (counts.sentences > 0))
-        usable: Mask = (stands_free(counts) | is_bound) & (counts.documents < snapshot.sizes.documents)
-        closeness = usable * _closeness(shared, counts)
-        if len(terms) > _MOST_CANDIDATES:
-            usable &= closeness >= np.partition(closeness, -_MOST_CANDIDATES)[-_MOST_CANDIDATES]
-        return usable
-
-    return meetings(snapshot, documents, minimum, stems, are_closest)
+    held, corpus = _held(snapshot, documents, minimum, stems), snapshot.sizes.documents
+    counts = snapshot.counts(held.terms)
+    # What never stands free may be the full form of another term: 応仁の乱.
+    is_bound = (counts.free == 0) & (stems | (counts.sentences > 0))
+    usable = (stands_free(counts) | is_bound) & (counts.documents < corpus)
+    if len(usable) > _MOST_CANDIDATES:
+        closeness = usable * _closeness(held.shared, counts)
+        usable &= closeness >= np.partition(closeness, -_MOST_CANDIDATES)[-_MOST_CANDIDATES]
+    places = usable.nonzero()[0]
+    return Meetings(corpus, held.overlap(places), counts.take(places))

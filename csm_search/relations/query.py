@@ -89,7 +89,7 @@ class Query:
                     return apart
         return parts
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         return list(dict.fromkeys(part.key for part in self.parts))
 

@@ -130,7 +130,7 @@ class _Request:
         )
 
     def _in_language(self, key: str) -> bool:
-        return self.settings.language in (None, language_of(key))
+        return self.settings.language is None or self.settings.language == language_of(key)
 
     def _score(self, text: str, pinned: bool = False) -> RelatedTerm:
         other = pattern(self.snapshot, read(self.snapshot, text, as_term=True).keys)
@@ -176,20 +176,20 @@ class _Request:
         """With the shared documents: from the terms' posting lists, or a rare query's own documents."""
         snapshot, documents = self.snapshot, self.pattern.documents
         numbers = met.terms.take([term.place for term in terms])
-        if not met.covers(self.pattern):
+        if met.overlap.documents < len(documents):
             if len(documents) * _RARE_QUERY > snapshot.sizes.documents:
                 return compare_terms(snapshot, self.pattern, [term.key for term in terms], self.weights)
-            met = meetings(snapshot, documents, 1, self.stems, lambda every, _: np.isin(every, numbers))
+            met = meetings(snapshot, documents, 1, self.stems, numbers)
         places = met.terms.searchsorted(numbers)
-        scores = met.scores(self.pattern, self.weights)[0].take(places)
+        scores = met.scores(self.pattern, self.weights).take(places)
         return list(zip(scores.tolist(), met.shared.take(places).tolist(), strict=True))
 
     def _by_score(self) -> Iterator[RelatedTerm]:
         snapshot, documents, raw = self.snapshot, self.pattern.documents, self.settings.raw
         judged, their_odds = self._judged()
-        among = None if raw or self.translating else lambda terms, _: np.isin(terms, judged.terms)
+        among = None if raw or self.translating else judged.terms
         met = meetings(snapshot, documents, self._enough(len(documents)), self.stems, among)
-        scores = met.scores(self.pattern, self.weights)[self.general]
+        scores = met.scores(self.pattern, self.weights, backward=self.general)
         sure = np.zeros(len(scores))
         _, here, there = np.intersect1d(met.terms, judged.terms, assume_unique=True, return_indices=True)
         sure[here] = their_odds.take(there)

@@ -70,7 +70,7 @@ def _documents(snapshot: Snapshot) -> Iterator[str]:
 
 def _terms(snapshot: Snapshot) -> Iterator[str]:
     txn, totals = snapshot.txn, snapshot.totals
-    recounted = np.zeros((totals.next_term, len(Counts._fields)), np.uint32)
+    recounted = np.zeros((totals.next_term, Counts.WIDTH), np.uint32)
     is_term = np.zeros(totals.next_term, np.bool_)
     fingerprint = 0
     live = snapshot.documents()

@@ -105,6 +105,6 @@ class Column:
         return keys, rows.reshape(-1, self.width), numbers - wanted.take(page_of)
 
 
-TERM_COUNTS = Column(Table.TERM_COUNTS, len(Counts._fields))
+TERM_COUNTS = Column(Table.TERM_COUNTS, Counts.WIDTH)
 DOCUMENT_SIZES = Column(Table.DOCUMENT_SIZES, len(Sizes._fields) + 1)
 """`Sizes`, and then the date as an ordinal. All are 0 once the document is removed."""

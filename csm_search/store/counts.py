@@ -1,6 +1,7 @@
 """How many documents and sentences hold each term, and the totals over all terms."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from csm_search.store.rows import FLAG_BITS, Entries
 _ONE = 1 << 30
 
 
-class Counts(NamedTuple):
+@dataclass(slots=True)
+class Counts:
     """An item for each of some terms. All but the first count own text, without what is repeated."""
 
     aside: Numbers
@@ -23,15 +25,22 @@ class Counts(NamedTuple):
     """The documents in which it stands free."""
     titles: Numbers
     sentences: Numbers
+    documents: Numbers = field(init=False)
+
+    WIDTH: ClassVar = 7
+    """Of a stored row."""
+
+    def __post_init__(self) -> None:
+        self.documents = self.once + self.twice + self.more
 
     @classmethod
     def of(cls, table: Numbers) -> "Counts":
         """From a row for each term."""
-        return cls._make(table.T.astype(np.int64, order="C"))
+        return cls(*table.T.astype(np.int64, order="C"))
 
-    @property
-    def documents(self) -> Numbers:
-        return np.asarray(self.once + self.twice + self.more)
+    def take(self, places: Numbers) -> "Counts":
+        columns = self.aside, self.once, self.twice, self.more, self.free, self.titles, self.sentences
+        return Counts(*(column.take(places) for column in columns))
 
     @property
     def holders(self) -> Numbers:
@@ -72,8 +81,8 @@ class Tally(NamedTuple):
 
 def count(terms: Numbers, entries: Tally, sentences: Tally | None = None) -> Numbers:
     """A row of `Counts` for each of some terms."""
-    table = np.zeros((len(terms), len(Counts._fields)), np.int64)
-    columns = Counts._make(table.T)
+    table = np.zeros((len(terms), Counts.WIDTH), np.int64)
+    columns = Counts(*table.T)
     (values, times), place = entries.between(terms << FLAG_BITS, 1 << FLAG_BITS)
     kinds = Entries(values, times)
     np.add.at(table.ravel(), place * table.shape[1] + kinds.frequency, times)
