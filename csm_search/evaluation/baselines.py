@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
-from csm_search.relations.query import Query
-from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.matching import Added, Weighted, index_key
+from csm_search.retrieval.request import Request
 from csm_search.retrieval.scores import best
 from csm_search.retrieval.settings import check_ranges
 from csm_search.store.cache import remembered
@@ -33,11 +32,11 @@ class Rm3:
     def __post_init__(self) -> None:
         check_ranges(self, documents=(1, None), original_weight=(0, 1), max_document_share=(0, 1))
 
-    def query(self, bm25: Bm25, query: Query, typed: Weighted) -> Rewritten:
-        snapshot = bm25.snapshot
+    def query(self, request: Request) -> Rewritten:
+        snapshot, typed = request.snapshot, request.typed
         most = self.max_document_share * snapshot.sizes.documents
         model: dict[str, float] = defaultdict(float)
-        for score, counts in _feedback(bm25, typed, self.documents):
+        for score, counts in _feedback(request, self.documents):
             usable = {key: tf for key, tf in counts.items() if _frequencies(snapshot, key)[0] <= most}
             for key, share in _shares(_best(usable, self.terms)).items():
                 model[key] += score * share
@@ -59,9 +58,9 @@ class Bo1:
     def __post_init__(self) -> None:
         check_ranges(self, documents=(1, None))
 
-    def query(self, bm25: Bm25, query: Query, typed: Weighted) -> Rewritten:
-        snapshot = bm25.snapshot
-        feedback = [counts for _, counts in _feedback(bm25, typed, self.documents)]
+    def query(self, request: Request) -> Rewritten:
+        snapshot, typed = request.snapshot, request.typed
+        feedback = [counts for _, counts in _feedback(request, self.documents)]
         holding = Counter(key for counts in feedback for key in counts)
         informative, asked = {}, {sought.key for sought in typed}
         for key, documents in holding.items():
@@ -74,11 +73,11 @@ class Bo1:
         return mixed, [Added(key, self.beta * w / max(chosen.values()), "bo1") for key, w in chosen.items()]
 
 
-def _feedback(bm25: Bm25, typed: Weighted, documents: int) -> list[tuple[float, Counter[str]]]:
+def _feedback(request: Request, documents: int) -> list[tuple[float, Counter[str]]]:
     """The score and the word counts of each of the best documents."""
     found = []
-    for score, _, number in best(bm25.snapshot, bm25.scores(typed), documents):
-        document = bm25.snapshot.document(number)
+    for score, _, number in best(request.snapshot, request.scores, documents):
+        document = request.snapshot.document(number)
         found.append((score, _word_counts(f"{document.title}\n\n{document.text}")))
     return found
 

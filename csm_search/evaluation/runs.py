@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from sys import intern
 
@@ -10,10 +10,10 @@ from csm_search.errors import InputError
 from csm_search.evaluation.systems import System
 from csm_search.formats.lists.collection import Judgments
 from csm_search.index import Index
-from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.expansion import label
-from csm_search.retrieval.matching import Added, Weighted, index_key
+from csm_search.retrieval.matching import Added, index_key
 from csm_search.retrieval.ranking import scored
+from csm_search.retrieval.request import Request
 from csm_search.retrieval.scores import best
 from csm_search.store.snapshot import Snapshot
 
@@ -47,23 +47,21 @@ def run(
     answers = {}
     for topic, text in topics.items():
         try:
-            typed, added = system.query(index, text)
+            own = system.own_terms(index, text)
+            answers[topic] = index.read(partial(_answer, system, text, own, judgments[topic], depth))
         except InputError as error:
             raise InputError(f"query {topic!r}: {error}") from error
-        answers[topic] = index.read(partial(_answer, system, typed, added, judgments[topic], depth))
         step()
     return answers
 
 
 def _answer(
-    system: System,
-    typed: Weighted,
-    added: list[Added],
-    grades: dict[str, int],
-    depth: int,
-    snapshot: Snapshot,
+    system: System, text: str, own: list[Added], grades: dict[str, int], depth: int, snapshot: Snapshot
 ) -> Answer:
-    top = best(snapshot, scored(Bm25(snapshot, system.settings), typed, added), depth)
+    request = Request.of(snapshot, text, system.settings)
+    typed, added = system.rewrite(request)
+    added += own
+    top = best(snapshot, scored(replace(request, typed=typed), added), depth)
     ids, scores = tuple([intern(hit.head.id) for hit in top]), array("d", [hit.score for hit in top])
     labelled = tuple(
         term

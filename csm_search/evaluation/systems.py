@@ -9,12 +9,10 @@ from numbers import Real
 from csm_search.errors import InputError
 from csm_search.evaluation.baselines import Bo1, Rewritten, Rm3
 from csm_search.index import Index
-from csm_search.relations.query import Query, read
-from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.expansion import ExpansionTerm, additions, as_added
-from csm_search.retrieval.matching import Added, Weighted, as_typed, search_key
+from csm_search.retrieval.matching import Added, search_key
+from csm_search.retrieval.request import Request
 from csm_search.retrieval.settings import SearchSettings, check_ranges, overridden
-from csm_search.store.snapshot import Snapshot
 
 BASELINE = "bm25"
 UNEXPANDED = "unexpanded"
@@ -54,7 +52,9 @@ class ExperimentSettings:
 @dataclass(frozen=True, slots=True)
 class System:
     settings: SearchSettings
-    query: Callable[[Index, str], Rewritten]
+    rewrite: Callable[[Request], Rewritten]
+    own_terms: Callable[[Index, str], list[Added]] = lambda index, text: []
+    """What a user's `Expander` adds. It runs outside any snapshot, so it may use the index as it likes."""
 
 
 def systems_for(
@@ -63,16 +63,16 @@ def systems_for(
     """BM25 first, then the named built-in systems or all of them, then the user's."""
     search = settings.search
     built_in = {
-        BASELINE: _reading(_as_typed, replace(search, title_weight=0.0, phrase_weight=0.0)),
-        UNEXPANDED: _reading(_as_typed, search),
-        "rm3": _reading(settings.rm3.query, replace(search, typed_first=False)),
-        "bo1": _reading(settings.bo1.query, replace(search, typed_first=False)),
-        "csm": _reading(_expanded, search),
-        "csm-binary": _reading(_expanded, replace(search, weighted=False)),
-        "csm-word-by-word": _reading(_expanded, replace(search, word_by_word=True)),
-        "csm-no-smoothing": _reading(_expanded, replace(search, smoothing=0.0)),
-        "csm-no-hierarchy": _reading(_expanded, replace(search, narrower=0, broader=0)),
-        "hierarchy-only": _reading(_expanded, replace(search, terms=0, synonym_weight=0.0)),
+        BASELINE: System(replace(search, title_weight=0.0, phrase_weight=0.0), _as_typed),
+        UNEXPANDED: System(search, _as_typed),
+        "rm3": System(replace(search, typed_first=False), settings.rm3.query),
+        "bo1": System(replace(search, typed_first=False), settings.bo1.query),
+        "csm": System(search, _expanded),
+        "csm-binary": System(replace(search, weighted=False), _expanded),
+        "csm-word-by-word": System(replace(search, word_by_word=True), _expanded),
+        "csm-no-smoothing": System(replace(search, smoothing=0.0), _expanded),
+        "csm-no-hierarchy": System(replace(search, narrower=0, broader=0), _expanded),
+        "hierarchy-only": System(replace(search, terms=0, synonym_weight=0.0), _expanded),
     }
     systems = {}
     for name in built_in if names is None else (BASELINE, *names):
@@ -83,42 +83,30 @@ def systems_for(
         if name in built_in or not name.strip():
             raise InputError(f"{name!r} cannot name a system: it is empty or taken")
         if isinstance(given, SearchSettings):
-            systems[name] = _reading(_expanded, given)
+            systems[name] = System(given, _expanded)
         else:
-            systems[name] = System(search, partial(_own_query, name, given, search))
+            systems[name] = System(search, _as_typed, partial(_own_terms, name, given))
     return systems
 
 
-def _reading(method: Callable[[Bm25, Query, Weighted], Rewritten], search: SearchSettings) -> System:
-    def rewrite(text: str, snapshot: Snapshot) -> Rewritten:
-        query = read(snapshot, text)
-        return method(Bm25(snapshot, search), query, as_typed(snapshot, query, search))
-
-    return System(search, lambda index, text: index.read(partial(rewrite, text)))
+def _as_typed(request: Request) -> Rewritten:
+    return request.typed, []
 
 
-def _as_typed(bm25: Bm25, query: Query, typed: Weighted) -> Rewritten:
-    return typed, []
+def _expanded(request: Request) -> Rewritten:
+    return request.typed, additions(request)
 
 
-def _expanded(bm25: Bm25, query: Query, typed: Weighted) -> Rewritten:
-    return typed, additions(bm25, query, typed)
-
-
-def _own_query(name: str, expander: Expander, search: SearchSettings, index: Index, text: str) -> Rewritten:
+def _own_terms(name: str, expander: Expander, index: Index, text: str) -> list[Added]:
     given = expander(index, text)
-    added = []
     if isinstance(given, Mapping):
         added = [Added(search_key(term), weight, name, term) for term, weight in sorted(given.items())]
     else:
-        for item in given if isinstance(given, Iterable) else [given]:
-            if not isinstance(item, ExpansionTerm):
-                raise InputError(f"{name} must return a dict of terms and weights, or ExpansionTerms")
-            added.append(as_added(item))
-    for term in added:
-        if not isinstance(term.weight, Real) or not math.isfinite(term.weight):
-            raise InputError(
-                f"{name} gave {term.term!r} the weight {term.weight!r}, which is not a finite number"
-            )
-    typed, _ = _reading(_as_typed, search).query(index, text)
-    return typed, [term._replace(weight=float(term.weight)) for term in added]
+        terms = list(given) if isinstance(given, Iterable) else [given]
+        if not all(isinstance(term, ExpansionTerm) for term in terms):
+            raise InputError(f"{name} must return a dict of terms and weights, or ExpansionTerms")
+        added = list(map(as_added, terms))
+    for _, weight, _, term, _ in added:
+        if not isinstance(weight, Real) or not math.isfinite(weight):
+            raise InputError(f"{name} gave {term!r} the weight {weight!r}, which is not a finite number")
+    return [term._replace(weight=float(term.weight)) for term in added]

@@ -8,7 +8,7 @@ import numpy as np
 from cachetools import FIFOCache
 
 from csm_search.arrays import Floats, Numbers, firsts
-from csm_search.retrieval.matching import Sought, Weighted
+from csm_search.retrieval.matching import Sought
 from csm_search.retrieval.scores import NO_SCORES, Scores, summed, sunk
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.cache import remembered
@@ -20,6 +20,7 @@ _POSTING_BYTES, _ENTRY_BYTES = 16, 500
 _CACHE_LOCK = Lock()
 # For a term in one of this many documents, it pays to work out every document's damping, and keep that.
 _COMMON = 200
+# What a part of an identifier scores, beside the word itself.
 _PART_SHARE = 0.5
 
 
@@ -57,13 +58,6 @@ class Bm25:
     def __init__(self, snapshot: Snapshot, settings: SearchSettings, own_text: bool = False) -> None:
         self.snapshot, self.settings, self._own_text = snapshot, settings, own_text
         self._cache = _cache(snapshot, settings.k1, settings.b, settings.title_weight, own_text)
-        self._last: tuple[Weighted, Scores] = {}, NO_SCORES
-
-    def scores(self, query: Weighted) -> Scores:
-        """Expansion asks three times for those of the typed words."""
-        if self._last[0] is not query:
-            self._last = query, summed([self.of(sought).times(weight) for sought, weight in query.items()])
-        return self._last[1]
 
     def idf(self, sought: Sought) -> float:
         return float(idf(self.snapshot.sizes.documents, len(self.of(sought).documents)))
@@ -86,7 +80,7 @@ class Bm25:
     def _with_parts(self, sought: Sought) -> Scores:
         """Where it is only a part of an identifier, it scores less than in any document with the word."""
         whole = self._scored(_united([self.snapshot.postings(key) for key in sought.index_keys]))
-        parts = self.snapshot.postings(sought.part_key)
+        parts = self.snapshot.postings(sought.part_key) if sought.part_key else NOWHERE
         if not len(parts.documents):
             return whole
         inside = self._scored(parts.select(~whole.holds(parts.documents)))

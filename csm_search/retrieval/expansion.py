@@ -6,11 +6,11 @@ from itertools import chain
 from typing import Literal, cast
 
 from csm_search.relations.curation import Curation, listed_rules
-from csm_search.relations.query import Query, read, term_key
-from csm_search.retrieval.bm25 import Bm25
+from csm_search.relations.query import term_key
 from csm_search.retrieval.feedback import csm_terms, given_scores
-from csm_search.retrieval.matching import Added, Weighted, as_typed, index_key
+from csm_search.retrieval.matching import Added, index_key, is_alphabetic
 from csm_search.retrieval.ranking import AS_IF_TYPED, as_meant
+from csm_search.retrieval.request import Request
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.retrieval.stand_ins import hierarchy_terms, pinned_terms, spans, synonym_terms
 from csm_search.store.cache import remembered
@@ -47,22 +47,19 @@ def expand(
     snapshot: Snapshot, text: str, settings: SearchSettings | str, feedback: Mapping[str, float] | None = None
 ) -> tuple[ExpansionTerm, ...]:
     """The terms to add, heaviest first."""
-    bm25, query = Bm25(snapshot, SearchSettings.of(settings)), read(snapshot, text)
-    typed = as_typed(snapshot, query, bm25.settings)
-    keys = {sought.key for sought in typed}.union(span.key for span in spans(query))
+    request = Request.of(snapshot, text, settings)
+    keys = {sought.key for sought in request.typed}.union(span.key for span in spans(request.query))
     return tuple(
         ExpansionTerm(
             term or label(snapshot, key), key, weight, cast(Origin, origin), stands_for, key in keys
         )
-        for key, weight, origin, term, stands_for in additions(bm25, query, typed, feedback)
+        for key, weight, origin, term, stands_for in additions(request, feedback)
     )
 
 
-def additions(
-    bm25: Bm25, query: Query, typed: Weighted, feedback: Mapping[str, float] | None = None
-) -> list[Added]:
+def additions(request: Request, feedback: Mapping[str, float] | None = None) -> list[Added]:
     """The terms to add from every source, without those that the owner blocks. Most have no label yet."""
-    snapshot, settings = bm25.snapshot, bm25.settings
+    snapshot, query = request.snapshot, request.query
     runs = spans(query)
     curation = Curation(snapshot, list({span.key for span in runs}))
     has_rules = _has_rules(snapshot)
@@ -72,17 +69,15 @@ def additions(
 
     added: dict[str, Added] = {}
     for term in chain(
-        pinned_terms(bm25, query, runs, curation),
-        synonym_terms(bm25, query, runs),
-        hierarchy_terms(snapshot, query, settings),
+        pinned_terms(request, runs, curation),
+        synonym_terms(request, runs),
+        hierarchy_terms(request),
     ):
         if term.weight and not curation.blocks(term_key(snapshot, term.term)):
             added.setdefault(term.key, term)
-    given = (
-        as_meant(bm25, typed, list(added.values())) if feedback is None else given_scores(snapshot, feedback)
-    )
+    given = as_meant(request, list(added.values())) if feedback is None else given_scores(snapshot, feedback)
     has_subject = any(word.tag not in _NO_SUBJECT for word in query.words)
-    weights = csm_terms(bm25, typed, given, wanted) if has_subject else {}
+    weights = csm_terms(request, given, wanted) if has_subject else {}
     for key, term in added.items():
         learnt = weights.pop(key, 0.0)
         added[key] = term if term.origin in AS_IF_TYPED else term._replace(weight=term.weight + learnt)
@@ -109,7 +104,7 @@ def _has_rules(snapshot: Snapshot) -> bool:
 @remembered(_CACHED_TERMS)
 def _identities(snapshot: Snapshot, key: str) -> frozenset[str]:
     """The terms that a search key stands for: each that is spelt with its stem, and its blocked phrases."""
-    own = [term_key(snapshot, text) for text in _spellings(snapshot, key)] if key < "\u3000" else []
+    own = [term_key(snapshot, text) for text in _spellings(snapshot, key)] if is_alphabetic(key) else []
     return frozenset([*(own or [key]), *_blocked_phrases(snapshot).get(key, ())])
 
 

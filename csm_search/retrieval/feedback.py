@@ -15,9 +15,9 @@ from csm_search.relations.overlap import overlap
 from csm_search.relations.query import pattern
 from csm_search.relations.ranking import ranked
 from csm_search.relations.related import language_of
-from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.matching import Weighted, index_key
 from csm_search.retrieval.neighbours import cosines
+from csm_search.retrieval.request import Request
 from csm_search.retrieval.scores import Scores, best
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.counts import Counts
@@ -28,18 +28,18 @@ from csm_search.text.words import STEM
 # Terms that meet the pattern less than this never reach the list, and are most of the work.
 _MIN_PRODUCT = 0.2
 _ENOUGH_DOCUMENTS = 5
-_TOP_TITLES = 3
-_TOP_TWINS = 10
+_TITLES_READ = 3
+_CHECKED_FOR_TWINS = 10
 _LEAST_VARIETY = 0.02
 _TITLE_CHARACTERS = 300
 
 Wanted = Callable[[str], bool]
 
 
-def csm_terms(bm25: Bm25, query: Weighted, given: Scores, wanted: Wanted) -> dict[str, float]:
+def csm_terms(request: Request, given: Scores, wanted: Wanted) -> dict[str, float]:
     """The weight to add for each term, by search key. `given` ranks the documents to learn from."""
-    snapshot, settings = bm25.snapshot, bm25.settings
-    typed = {sought: weight for sought, weight in query.items() if weight >= 1}
+    snapshot, settings = request.snapshot, request.settings
+    typed = {sought: weight for sought, weight in request.typed.items() if weight >= 1}
     if not (typed and settings.terms and settings.strength):
         return {}
     length = sum(typed.values())
@@ -48,12 +48,12 @@ def csm_terms(bm25: Bm25, query: Weighted, given: Scores, wanted: Wanted) -> dic
         return _word_by_word(snapshot, typed, total, settings, wanted)
     if not (top := best(snapshot, given, settings.feedback_documents)):
         return {}
-    possible = sum(weight * bm25.idf(sought) for sought, weight in typed.items())
-    total *= evidence(float(bm25.scores(query).values.max(initial=0)) / possible, len(top))
-    if any(_holds_all(hit.head.title, typed) for hit in top[:_TOP_TITLES]):
+    possible = sum(weight * request.bm25.idf(sought) for sought, weight in typed.items())
+    total *= evidence(float(request.scores.values.max(initial=0)) / possible, len(top))
+    if any(_holds_all(hit.head.title, typed) for hit in top[:_TITLES_READ]):
         total *= settings.title_share
     documents = np.array([hit.number for hit in top])
-    total *= variety(cosines(snapshot, documents), settings.max_likeness)
+    total *= variety(snapshot, documents, settings.max_likeness)
     values = grey_scale(np.array([hit.score for hit in top]), settings.sharpness, settings.rank_decay)
     return _shared_out(total, _best_terms(snapshot, documents, values, settings, settings.terms, wanted))
 
@@ -69,11 +69,11 @@ def evidence(coverage: float, documents: int) -> float:
     return math.sqrt(min(coverage, 1.0)) * min(documents / _ENOUGH_DOCUMENTS, 1.0)
 
 
-def variety(alike: Floats, max_likeness: float) -> float:
+def variety(snapshot: Snapshot, documents: Numbers, max_likeness: float) -> float:
     """Up to 1: less where the best documents have near twins, which only the typed words tell apart."""
-    likeness = float(alike[:_TOP_TWINS].max(axis=1).mean())
     if max_likeness >= 1:
         return 1.0
+    likeness = float(cosines(snapshot, documents)[:_CHECKED_FOR_TWINS].max(axis=1).mean())
     return float(np.interp(likeness, [max_likeness / 2, max_likeness], [1, _LEAST_VARIETY]))
 
 

@@ -15,6 +15,7 @@ from csm_search.text.tags import MARKS, STOP_WORDS, Tag
 from csm_search.text.words import PART, STEM, Word, key_of
 
 MAX_SPAN_WORDS = 8
+# What a word weighs that the query was not taken to mean. A few documents may really spell it so.
 _REPLACED_WEIGHT = 0.5
 _CACHED_KEYS = 20_000
 
@@ -65,10 +66,15 @@ def search_key(text: str) -> str:
     return found[0].stem if len(found) == 1 else key_of(found)
 
 
+def is_alphabetic(key: str) -> bool:
+    """Unicode has the alphabets before the first Japanese block."""
+    return key < "\u3000"
+
+
 @remembered(_CACHED_KEYS)
 def index_key(snapshot: Snapshot, key: str) -> str:
     """The key under which the index holds a `search_key`: English as a stem, Japanese as a term."""
-    usual, other = (STEM + key, key) if key < "\u3000" else (key, STEM + key)
+    usual, other = (STEM + key, key) if is_alphabetic(key) else (key, STEM + key)
     return other if snapshot.term(usual) is None else usual
 
 
@@ -105,7 +111,7 @@ def as_typed(snapshot: Snapshot, query: Query, settings: SearchSettings) -> Weig
         weights[as_word(word)] += 1
         if word.tag in STOP_WORDS:  # where it is a noun it says more than where it does grammar
             weights[as_term(word.key)] += 1
-    for change in query.changes:  # a few documents may really spell it so
+    for change in query.changes:
         weights[as_whole(snapshot, term_words(change.typed))] += _REPLACED_WEIGHT
     own = {key for sought in weights for key in sought.index_keys}
     starts = range(len(query.words) - 1)

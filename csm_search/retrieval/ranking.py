@@ -7,8 +7,9 @@ import numpy as np
 
 from csm_search.relations.query import term_key
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.matching import Added, Weighted, as_term, sought_for, words_of
+from csm_search.retrieval.matching import Added, as_term, sought_for, words_of
 from csm_search.retrieval.neighbours import smoothed
+from csm_search.retrieval.request import Request
 from csm_search.retrieval.scores import Scores, summed, sunk
 
 AS_IF_TYPED = ("pinned", "synonym")
@@ -17,15 +18,15 @@ AS_IF_TYPED = ("pinned", "synonym")
 _CLOSE_SECOND = 0.9
 
 
-def as_meant(bm25: Bm25, typed: Weighted, added: Sequence[Added]) -> Scores:
+def as_meant(request: Request, added: Sequence[Added]) -> Scores:
     """The scores of the typed words, or of a synonym or pin in their place wherever that scores more."""
-    gains = []
+    bm25, gains = request.bm25, []
     for term in added:
         if term.origin in AS_IF_TYPED:
             scores = _as_named(bm25, term).times(term.weight)
             replaced = summed([bm25.of(word) for word in words_of(term.stands_for or "")])
             gains.append(Scores(scores.documents, (scores.values - replaced.at(scores.documents)).clip(0)))
-    return summed([bm25.scores(typed), *gains]) if gains else bm25.scores(typed)
+    return summed([request.scores, *gains]) if gains else request.scores
 
 
 def _as_named(bm25: Bm25, term: Added) -> Scores:
@@ -35,19 +36,15 @@ def _as_named(bm25: Bm25, term: Added) -> Scores:
     return summed(both).times(1 / max(len(both), 1))
 
 
-def added_scores(bm25: Bm25, added: Sequence[Added]) -> list[Scores]:
-    return [bm25.of(sought_for(bm25.snapshot, term)).times(term.weight) for term in added]
-
-
-def scored(bm25: Bm25, typed: Weighted, added: Sequence[Added]) -> Scores:
-    snapshot, settings = bm25.snapshot, bm25.settings
-    meant = as_meant(bm25, typed, added)
+def scored(request: Request, added: Sequence[Added]) -> Scores:
+    snapshot, settings, meant = request.snapshot, request.settings, as_meant(request, added)
     if not (rest := [term for term in added if term.origin not in AS_IF_TYPED]):
         return meant
-    scores = summed([meant, *added_scores(bm25, rest)])
+    scores = summed([meant, *(request.bm25.of(sought_for(snapshot, t)).times(t.weight) for t in rest)])
     # Smoothing is as strong as the CSM terms' share of the query's weight.
     if (learnt := math.fsum(term.weight for term in rest if term.origin == "csm")) > 0:
-        scores = smoothed(snapshot, scores, settings.smoothing * learnt / (learnt + sum(typed.values())))
+        share = settings.smoothing * learnt / (learnt + sum(request.typed.values()))
+        scores = smoothed(snapshot, scores, share)
     return _typed_first(scores, meant) if settings.typed_first and len(meant.documents) else scores
 
 

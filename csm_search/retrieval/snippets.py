@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from csm_search.arrays import Numbers
 from csm_search.relations.passages import (
     LEAD,
     SEARCHED_CHARACTERS,
@@ -17,7 +18,8 @@ from csm_search.relations.passages import (
     quote,
 )
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.matching import Sought, Weighted
+from csm_search.retrieval.matching import Added, Sought, Weighted, sought_for
+from csm_search.retrieval.request import Request
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.japanese import HIRAGANA
@@ -30,21 +32,20 @@ _MOST_PLACES = 8
 _MOST_TRIES = 2
 
 
-def snippets_of(
-    bm25: Bm25, documents: Sequence[int], meant: Weighted, related: Weighted
-) -> Iterator[tuple[str, Marks]]:
-    """For each document, a line that marks the meant terms, or the related ones if it holds none of those."""
-    snapshot = bm25.snapshot
-    held = dict(zip(documents, _held(bm25, documents, meant), strict=True))
-    if others := [number for number in documents if not held[number]]:
-        held |= zip(others, _held(bm25, others, related), strict=True)
-    for number, terms in held.items():
+def snippets_of(request: Request, added: Sequence[Added], documents: Numbers) -> Iterator[tuple[str, Marks]]:
+    """A line of each document. CSM terms would bury the others, so they are marked only in their absence."""
+    snapshot, bm25 = request.snapshot, request.bm25
+    meant = {sought_for(snapshot, t): t.weight for t in added if t.origin != "csm"} | request.typed
+    held = _held(bm25, documents, meant)
+    if not all(held):
+        related = _held(bm25, documents, {sought_for(snapshot, term): term.weight for term in added})
+        held = [own or others for own, others in zip(held, related, strict=True)]
+    for number, terms in zip(documents.tolist(), held, strict=True):
         yield _snippet(snapshot, snapshot.document(number).text, terms)
 
 
-def _held(bm25: Bm25, documents: Sequence[int], terms: Weighted) -> list[Weighted]:
+def _held(bm25: Bm25, numbers: Numbers, terms: Weighted) -> list[Weighted]:
     """For each document, the weightiest words and terms that it holds."""
-    numbers = np.array(documents, np.intp)
     order = sorted(terms, key=lambda sought: -terms[sought] * bm25.idf(sought))
     holds = np.reshape([bm25.of(sought).holds(numbers) for sought in order], (len(order), len(numbers)))
     each = ([order[at] for at in column.nonzero()[0][:_MOST_TERMS].tolist()] for column in holds.T)

@@ -1,7 +1,7 @@
 """Terms that mean what a typed term means: pinned ones, synonyms, and narrower and broader ones."""
 
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, product
 
 from csm_search.hierarchy.queries import broader, narrower
 from csm_search.relations.curation import Curation
@@ -18,8 +18,7 @@ from csm_search.retrieval.matching import (
     search_key,
     words_of,
 )
-from csm_search.retrieval.settings import SearchSettings
-from csm_search.store.snapshot import Snapshot
+from csm_search.retrieval.request import Request
 from csm_search.text.identity import term_words
 from csm_search.text.tags import JAPANESE_NOUNS, MARKS
 
@@ -39,17 +38,17 @@ def spans(query: Query) -> list[Part]:
     return [*found, Part(query.key, 0, len(query.words))] if query.key else found
 
 
-def pinned_terms(bm25: Bm25, query: Query, runs: list[Part], curation: Curation) -> Iterator[Added]:
-    snapshot, settings = bm25.snapshot, bm25.settings
+def pinned_terms(request: Request, runs: list[Part], curation: Curation) -> Iterator[Added]:
+    weight = request.settings.pinned_weight
     for span in runs if curation.pinned else ():
-        for key, spelling in Curation(snapshot, [span.key]).pinned.items():
+        for key, spelling in Curation(request.snapshot, [span.key]).pinned.items():
             if key in curation.pinned:
-                yield _in_place_of(bm25, query.as_typed(span), spelling, settings.pinned_weight, "pinned")
+                yield _in_place_of(request.bm25, request.query.as_typed(span), spelling, weight, "pinned")
 
 
-def synonym_terms(bm25: Bm25, query: Query, runs: list[Part]) -> Iterator[Added]:
+def synonym_terms(request: Request, runs: list[Part]) -> Iterator[Added]:
     """The owner's for any run of the query's words, and the learnt ones for its whole terms."""
-    snapshot, weight = bm25.snapshot, bm25.settings.synonym_weight
+    snapshot, query, weight = request.snapshot, request.query, request.settings.synonym_weight
     wholes = {(part.start, part.end) for part in _wholes(query)} | {(0, len(query.words))}
     paired, typed = rulebook(snapshot).paired, {span.key for span in runs}
     for span in runs if weight else ():
@@ -57,7 +56,7 @@ def synonym_terms(bm25: Bm25, query: Query, runs: list[Part]) -> Iterator[Added]
         if is_asked and synonym_keys(snapshot, span.key):
             for synonym in synonyms(snapshot, text := query.as_typed(span)):
                 if term_key(snapshot, synonym.term) not in typed:
-                    yield _in_place_of(bm25, text, synonym.term, weight, "synonym")
+                    yield _in_place_of(request.bm25, text, synonym.term, weight, "synonym")
 
 
 def _in_place_of(bm25: Bm25, typed: str, term: str, share: float, origin: str) -> Added:
@@ -67,28 +66,21 @@ def _in_place_of(bm25: Bm25, typed: str, term: str, share: float, origin: str) -
     return Added(search_key(term), share * min(len(words), rarer), origin, term, typed)
 
 
-def hierarchy_terms(snapshot: Snapshot, query: Query, settings: SearchSettings) -> Iterator[Added]:
+def hierarchy_terms(request: Request) -> Iterator[Added]:
     """For each term of the query, the linked terms that some document holds."""
+    snapshot, query, settings = request.snapshot, request.query, request.settings
     typed = {word.stem for word in content_words(query.words).values()}
     # A long query says what it means by itself, and each word's other senses add noise.
     weight = settings.hierarchy_weight / max(len(typed), 1)
-    for part in _wholes(query):
-        text = query.as_typed(part)
-        for origin, linked, limit in (
-            ("narrower", narrower, settings.narrower),
-            ("broader", broader, settings.broader),
-        ):
-            found = [
-                Added(key, weight * term.score, origin, term.term, text if linked is narrower else None)
-                for term in (
-                    linked(snapshot, text, 2 * limit, "default", settings.min_hierarchy_score)
-                    if limit
-                    else ()
-                )
-                if (key := search_key(term.term)) not in typed
-                and snapshot.term(index_key(snapshot, key)) is not None
-            ]
-            yield from found[:limit]
+    sides = ("narrower", narrower, settings.narrower), ("broader", broader, settings.broader)
+    for text, (origin, linked, limit) in product(map(query.as_typed, _wholes(query)), sides):
+        terms = linked(snapshot, text, 2 * limit, "default", settings.min_hierarchy_score) if limit else ()
+        yield from [
+            Added(key, weight * term.score, origin, term.term, text if linked is narrower else None)
+            for term in terms
+            if (key := search_key(term.term)) not in typed
+            and snapshot.term(index_key(snapshot, key)) is not None
+        ][:limit]
 
 
 def _wholes(query: Query) -> list[Part]:
