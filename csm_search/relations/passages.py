@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 
+from csm_search.store.cache import remembered
+from csm_search.store.snapshot import Snapshot
+from csm_search.text.japanese import HIRAGANA, LETTER
 from csm_search.text.normalize import Normalized
 from csm_search.text.term_list import TermList
 from csm_search.text.tokens import segment, word_of
@@ -15,6 +18,9 @@ LEAD = 30
 _REACH = 1000
 _SPACES = re.compile(r"\s\s+")
 _SENTENCE_END = re.compile(r"[。！？\n]\s*|[.!?]\s+")
+_CLAUSE = re.compile("([^、。（）「」]*)[、。（）「」]*")
+_PLAIN_JAPANESE = re.compile(f"(?:(?![\uf900-\ufaff]){LETTER}|[0-9・])*")
+_CACHED_KEYS = 5_000
 
 Span = tuple[int, int]
 Marks = tuple[Span, ...]
@@ -22,8 +28,37 @@ Place = tuple[int, int, str]
 """The start, end and key of an occurrence."""
 
 
-def places(text: str, keys: Collection[str]) -> list[Place]:
-    """Each occurrence of these keys, in order."""
+@remembered(_CACHED_KEYS)
+def written_forms(snapshot: Snapshot, key: str) -> frozenset[str]:
+    """Most occurrences of a key hold one of these. A Japanese verb is known only up to its ending."""
+    forms = [] if snapshot.term(key) is None else snapshot.spellings(key)
+    if not (bare := key.removeprefix(STEM)).isascii():
+        forms.append(bare[:-1] if len(bare) > 1 and HIRAGANA.fullmatch(bare[-1]) else bare)
+    return frozenset(form.removeprefix(STEM) for form in forms)
+
+
+def places(snapshot: Snapshot, text: str, keys: Collection[str], enough: int = 1) -> list[Place]:
+    """Each occurrence of these keys, in order.
+
+    Analysing Japanese is slow, so clauses with none of the keys' written forms are passed over. They are
+    read too if fewer than `enough` of the keys turn up without them.
+    """
+    forms = [form for key in keys for form in written_forms(snapshot, key) if form in text]
+    found = _places(_blanked(text, forms), keys) if forms else []
+    return found if len({key for _, _, key in found}) >= enough else _places(text, keys)
+
+
+def _blanked(text: str, forms: list[str]) -> str:
+    """With spaces for each clause that has none of the forms, so that the others keep their offsets."""
+
+    def blank(clause: re.Match[str]) -> str:
+        is_wanted = any(map(clause[0].__contains__, forms)) or not _PLAIN_JAPANESE.fullmatch(clause[1])
+        return clause[0] if is_wanted else " " * len(clause[0])
+
+    return _CLAUSE.sub(blank, text)
+
+
+def _places(text: str, keys: Collection[str]) -> list[Place]:
     wanted, normalized = TermList(keys), Normalized(text)
     stems = {key.removeprefix(STEM) for key in keys if key.startswith(STEM)}
     words = list(map(word_of, next(segment([normalized]))))
@@ -46,8 +81,8 @@ def in_original(normalized: Normalized, found: list[Place]) -> list[Place]:
     return [(*span, key) for span, (_, _, key) in zip(spans, found, strict=True)]
 
 
-def marks_in(line: str, keys: Collection[str], gap: int) -> Marks:
-    return merged(((start, end) for start, end, _ in places(line, keys)), gap)
+def marks_in(snapshot: Snapshot, line: str, keys: Collection[str], gap: int) -> Marks:
+    return merged(((start, end) for start, end, _ in places(snapshot, line, keys)), gap)
 
 
 def merged(spans: Iterable[Span], gap: int) -> Marks:

@@ -103,10 +103,10 @@ def _passage(snapshot: Snapshot, number: int, keys: set[str]) -> Passage:
     """The place where all the terms come closest. What lies far between them is left out."""
     document = snapshot.document(number)
     text = f"{document.title}\n\n{document.text[:SEARCHED_CHARACTERS]}"
-    spans = merged(_closest(places(text, keys)), _CONTEXT) or ((0, 0),)
+    spans = merged(_closest(places(snapshot, text, keys, len(keys))), _CONTEXT) or ((0, 0),)
     line = " ".join(quote(text, start, end, end - start + _CONTEXT) for start, end in spans)
     line = line.replace("… …", " … ")
-    return Passage(document.id, document.title, document.url, line, marks_in(line, keys, gap=0))
+    return Passage(document.id, document.title, document.url, line, marks_in(snapshot, line, keys, gap=0))
 
 
 def _closest(found: list[Place]) -> Marks:

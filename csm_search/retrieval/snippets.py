@@ -16,38 +16,49 @@ from csm_search.relations.passages import (
     in_original,
     marks_in,
     quote,
+    written_forms,
 )
 from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.matching import Added, Sought, Weighted, sought_for
 from csm_search.retrieval.request import Request
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
-from csm_search.text.japanese import HIRAGANA
 from csm_search.text.normalize import Normalized
-from csm_search.text.words import STEM
 
 _CHARACTERS = 160
-_MOST_TERMS = 12
-_MOST_PLACES = 8
+_MOST_TYPED = 16
+_MOST_TERMS = 12  # in one document
+_MOST_PLACES = 8  # of one term
 _MOST_TRIES = 2
 
 
 def snippets_of(request: Request, added: Sequence[Added], documents: Numbers) -> Iterator[tuple[str, Marks]]:
-    """A line of each document. CSM terms would bury the others, so they are marked only in their absence."""
-    snapshot, bm25 = request.snapshot, request.bm25
-    meant = {sought_for(snapshot, t): t.weight for t in added if t.origin != "csm"} | request.typed
-    held = _held(bm25, documents, meant)
-    if not all(held):
-        related = _held(bm25, documents, {sought_for(snapshot, term): term.weight for term in added})
-        held = [own or others for own, others in zip(held, related, strict=True)]
+    """A line of each document, which marks the first of these that the document holds any of:
+
+    the query's weightiest words and their stand-ins; its other words; CSM terms, which would bury the rest.
+    """
+    snapshot, bm25, typed = request.snapshot, request.bm25, request.typed
+    weightiest = {sought: typed[sought] for sought in _by_weight(bm25, typed)[:_MOST_TYPED]}
+    stand_ins = {sought_for(snapshot, term): term.weight for term in added if term.origin != "csm"}
+    related = {sought_for(snapshot, term): term.weight for term in added}
+    held: list[Weighted] = [{} for _ in documents]
+    for terms in (stand_ins | weightiest, typed, related):
+        if not all(held):
+            held = [first or later for first, later in zip(held, _held(bm25, documents, terms), strict=True)]
     for number, terms in zip(documents.tolist(), held, strict=True):
         yield _snippet(snapshot, snapshot.document(number).text, terms)
 
 
-def _held(bm25: Bm25, numbers: Numbers, terms: Weighted) -> list[Weighted]:
+def _by_weight(bm25: Bm25, terms: Weighted) -> list[Sought]:
+    """Those that some document holds, the most telling first."""
+    known = (sought for sought in terms if len(bm25.of(sought).documents))
+    return sorted(known, key=lambda sought: -terms[sought] * bm25.idf(sought))
+
+
+def _held(bm25: Bm25, documents: Numbers, terms: Weighted) -> list[Weighted]:
     """For each document, the weightiest words and terms that it holds."""
-    order = sorted(terms, key=lambda sought: -terms[sought] * bm25.idf(sought))
-    holds = np.reshape([bm25.of(sought).holds(numbers) for sought in order], (len(order), len(numbers)))
+    order = _by_weight(bm25, terms)
+    holds = np.reshape([bm25.of(sought).holds(documents) for sought in order], (len(order), len(documents)))
     each = ([order[at] for at in column.nonzero()[0][:_MOST_TERMS].tolist()] for column in holds.T)
     return [{word: terms[sought] for sought in held for word in sought.pieces or (sought,)} for held in each]
 
@@ -63,11 +74,11 @@ def _snippet(snapshot: Snapshot, text: str, terms: Weighted) -> tuple[str, Marks
             break
         first, last = _richest(likely, weights)
         line = quote(text, first, last, _CHARACTERS)
-        if marks := marks_in(line, keys, gap=1):
+        if marks := marks_in(snapshot, line, keys, gap=1):
             return line, marks
         likely = [place for place in likely if not first <= place[0] < last]
     line = quote(text, 0, 0, _CHARACTERS)
-    return line, marks_in(line, keys, gap=1)
+    return line, marks_in(snapshot, line, keys, gap=1)
 
 
 def _likely_places(snapshot: Snapshot, text: str, terms: Sequence[Sought]) -> list[Place]:
@@ -84,14 +95,9 @@ def _likely_places(snapshot: Snapshot, text: str, terms: Sequence[Sought]) -> li
 @remembered(1000)
 def _spelt(snapshot: Snapshot, sought: Sought) -> re.Pattern[str]:
     """Matches most of its occurrences and little else. The index has no spellings of verbs and parts."""
-    held = [key for key in sought.index_keys if snapshot.term(key) is not None]
-    spellings = {text.removeprefix(STEM) for key in held for text in snapshot.spellings(key)}
-    forms = [
-        rf"{re.escape(text)}(?![a-z])" if text.isascii() else re.escape(text) for text in sorted(spellings)
-    ]
-    if not sought.key.isascii():
-        forms.append(re.escape(sought.key[:-1] if HIRAGANA.fullmatch(sought.key[1:][-1:]) else sought.key))
-    elif snapshot.term(sought.part_key) is not None:
+    written = sorted({form for key in sought.index_keys for form in written_forms(snapshot, key)})
+    forms = [rf"{re.escape(form)}(?![a-z])" if form.isascii() else re.escape(form) for form in written]
+    if sought.part_key and snapshot.term(sought.part_key) is not None:
         forms.append(re.escape(sought.key.rstrip("i") or sought.key))
     return re.compile("|".join(forms), re.IGNORECASE)
 

@@ -152,3 +152,23 @@ def test_wrong_arguments_are_refused(build):
 def test_a_snippet_passes_over_text_that_only_looks_like_the_word(build):
     (hit,) = build(f"東京都に住む。{'山と川がある。' * 60}京都へ行く。").search("京都", snippets=True)
     assert hit.snippet == "…京都へ行く。"
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "expected"),
+    [
+        ("山と川がある、寺院へ行く。海もある。寺\u200b院を見る。", "寺院", ["寺院", "寺\u200b院"]),
+        ("サーバーを置く、山を見る、ｻｰﾊﾞを消す。", "サーバー", ["サーバー", "ｻｰﾊﾞ"]),
+        ("山を見る、皆が笑った、川で笑う。", "笑う", ["笑っ", "笑う"]),
+        ("山を見る、答えがわかった。", "分かる", ["わかっ"]),
+    ],
+)
+def test_every_clause_of_a_japanese_snippet_is_marked(build, text, query, expected):
+    assert marked(build(text).search(query, snippets=True)[0]) == expected
+
+
+def test_a_passage_as_the_query_marks_its_rarest_words_and_else_any(build):
+    rare = [f"item{number}" for number in range(20)]
+    index = build(*(f"{word}, tea" for word in rare), "green tea")
+    found = {hit.id: marked(hit) for hit in index.search(", ".join(["tea", *rare]), 30, snippets=True)}
+    assert (found["d00"], found["d20"]) == (["item0"], ["tea"])
