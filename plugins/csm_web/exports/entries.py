@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple, TypeVar
 
-from csm_search import ExpansionTerm, Hit, Index, InputError, default_minimum, ordered_map
+from csm_search import ExpansionTerm, Hit, Index, InputError, SearchSettings, default_minimum, ordered_map
 from csm_web.exports.spellings import other_spellings
 from csm_web.pages import MAX_SIMILAR, pages_by_key, similar_pages
 
@@ -17,6 +17,8 @@ MAX_LIMIT = 50
 MAX_PAGES = 10
 TITLE_CHARACTERS = 100
 _BATCH = 200
+# Smoothing would rank a term's pages by their likeness to each other, at thirty times the cost.
+_BY_BM25 = SearchSettings(smoothing=0.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,5 +191,5 @@ def _offers(index: Index, limit: int, term: str) -> tuple[Offer, ...]:
 
 def _best_pages(index: Index, key: str, term: str, limit: int) -> tuple[tuple[str, str], ...]:
     # Searched for as typed text, a compound would also find documents with only one of its words.
-    hits = index.search("", limit, expand=[ExpansionTerm(term, key, 1.0, "csm")])
+    hits = index.search("", limit, expand=[ExpansionTerm(term, key, 1.0, "csm")], settings=_BY_BM25)
     return tuple((hit.title[:TITLE_CHARACTERS], hit.url) for hit in hits if hit.url)

@@ -202,6 +202,13 @@ def test_a_terms_pages_hold_the_whole_term_and_a_term_without_any_is_not_offered
     assert "samovar" not in offered
 
 
+def test_a_terms_pages_come_in_the_order_of_a_search_for_it(index):
+    texts = ["yak, wool", "yak, fox", "yak, hay, wool", "yak, herd"]
+    index.add(Document(f"yak{n}", text, f"Page {n}", f"/{n}") for n, text in enumerate(texts))
+    (entry,) = (entry for entry in entries(index, ExportSettings(pages=5)) if entry.term == "yak")
+    assert entry.pages == tuple((hit.title, hit.url) for hit in index.search("yak"))
+
+
 def test_a_file_of_the_owners_under_one_of_our_names_stops_the_export(tmp_path):
     (tmp_path / "csm-terms.json").write_text("mine")
     with pytest.raises(InputError, match="not from an earlier export"):
