@@ -5,17 +5,15 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from whoosh import collectors
 from whoosh.query import And, AndMaybe, AndNot, DisjunctionMax, Not, Or, Query
 
 from csm_search import Index, InputError
 from csm_whoosh.clauses import FreeTerm
 from csm_whoosh.mirroring import usual_id_field
+from csm_whoosh.postings import Mask
 from csm_whoosh.query import ExpandedQuery
 from csm_whoosh.scoring import Segment
-
-Mask = NDArray[np.bool_]
 
 
 class Allowed:
@@ -53,24 +51,22 @@ class Allowed:
         return np.concatenate([segment.live for segment in self._segments])
 
     @cached_property
-    def _restrictions(self) -> list[Mask]:
-        return list(self._masks())
-
-    @cached_property
     def _allowed(self) -> Mask:
         return np.asarray(np.logical_and.reduce([self._live, *self._restrictions]))
 
-    def _masks(self) -> Iterator[Mask]:
-        if (constraints := _constraints(self._query)) is not None:
-            yield self._mask(constraints)
+    @cached_property
+    def _restrictions(self) -> list[Mask]:
+        constraints = _constraints(self._query)
+        masks = [] if constraints is None else [self._mask(constraints)]
         for collector in chain_of(self._collector):
-            if type(collector).__module__ != collectors.__name__:  # It may drop any hit.
-                yield self._mask(set())
+            if type(collector).__module__ != collectors.__name__:  # The site's own may drop any hit.
+                masks.append(self._mask(set()))
             elif isinstance(collector, collectors.FilterCollector):
                 if collector.allow:
-                    yield self._mask(collector.allow)
+                    masks.append(self._mask(collector.allow))
                 if collector.restrict:
-                    yield ~self._mask(collector.restrict)
+                    masks.append(~self._mask(collector.restrict))
+        return masks
 
     def _mask(self, documents: Any) -> Mask:
         """Of whatever Whoosh takes as a filter."""

@@ -56,7 +56,7 @@ class WordTokenizer(Tokenizer):
         else:
             # A wildcard pattern, or one end of a range.
             words = [SearchWord(_folded(value), _folded(value), 0, len(value), False, ())]
-        # The parser asks for this for free text, and not for a phrase.
+        # The parser sets `removestops` for free text, and not for a phrase.
         drops = options.get("removestops") and options.get("mode") == "query"
         drops = drops and not all(word.stop for word in words)
         token = Token(**options)
@@ -65,12 +65,8 @@ class WordTokenizer(Tokenizer):
                 continue
             token.text, token.original = word.label.lower(), value[word.start : word.end]
             token.key, token.other_keys = word.key, word.other_keys
-            token.pos, token.startchar, token.endchar = (
-                position,
-                start_char + word.start,
-                start_char + word.end,
-            )
-            token.boost, token.stopped = 1.0, False
+            token.startchar, token.endchar = start_char + word.start, start_char + word.end
+            token.pos, token.boost, token.stopped = position, 1.0, False
             yield token
 
     def check_version(self) -> None:

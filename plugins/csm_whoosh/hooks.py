@@ -50,7 +50,7 @@ def _search(self: Any, q: Query, collector: Any, context: Any = None) -> Any:
             id(each): replace(each, expansion=each.plugin.expand(each.free, allowed)) for each in parsed
         }
         context = (context or self.context()).set(expanded=set(map(id, copies.values())))
-        q = deepcopy(q, copies)  # It takes these for the copies that it has made already.
+        q = deepcopy(q, copies)  # `deepcopy` takes them for copies that it has made, and puts them in.
         *_, innermost = chain_of(collector)
         if isinstance(innermost, TopCollector):
             # It would count the hits by running the query outside the search, and so as typed.

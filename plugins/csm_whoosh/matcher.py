@@ -1,47 +1,27 @@
 """Hand hits that are already scored to Whoosh's collectors."""
 
 import copy
-from bisect import bisect_left
 from functools import cached_property
 from typing import Any, Self
 
-from whoosh.matching import Matcher
+from whoosh.matching import ListMatcher, Matcher
 from whoosh.query import Query
 
 
-class HitsMatcher(Matcher):
+class HitsMatcher(ListMatcher):
     """Offers every hit and skips none, so the first ten are the same under any limit."""
 
     def __init__(self, documents: list[int], scores: list[float], query: Query, reader: Any) -> None:
-        self._documents = documents
-        self._scores = scores
+        super().__init__(documents, scores)
         self._best = max(scores, default=0.0)
         self._query = query
         self._reader = reader
-        self._place = 0
-
-    def is_active(self) -> bool:
-        return self._place < len(self._documents)
-
-    def id(self) -> int:
-        return self._documents[self._place]
-
-    def score(self) -> float:
-        return self._scores[self._place]
-
-    weight = score
-
-    def next(self) -> None:
-        self._place += 1
-
-    def skip_to(self, document: int) -> None:
-        self._place = bisect_left(self._documents, document, self._place)
-
-    def reset(self) -> None:
-        self._place = 0
 
     def copy(self) -> Self:
         return copy.copy(self)
+
+    def replace(self, minquality: float = 0) -> Self:
+        return self
 
     def supports(self, astype: str) -> bool:
         return False
@@ -74,7 +54,7 @@ class _TermMatcher(Matcher):
         return self._hits.is_active() and self._hits.id() in self._documents
 
     def id(self) -> int:
-        return self._hits.id()
+        return int(self._hits.id())
 
     def term(self) -> tuple[str, bytes]:
         return self._term

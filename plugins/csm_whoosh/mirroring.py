@@ -37,7 +37,7 @@ class MirroredIndex(FileIndex):
         date_field: str | None = None,
     ) -> None:
         super().__init__(whoosh_index.storage, whoosh_index._schema, whoosh_index.indexname)
-        # `schema` reads a file each time.
+        # Whoosh's `schema` reads a file at each use.
         self._types = schema = self.schema
         self._given = index
         self.id_field = id_field or usual_id_field(schema)
@@ -135,13 +135,13 @@ class MirroringWriter(IndexWriter):
 
     def delete_document(self, docnum: int, delete: bool = True) -> None:
         self._writer.delete_document(docnum, delete)
-        self._record_deletion(self._before.stored_fields(docnum))
+        self._record_deletion(self._reader_at_start.stored_fields(docnum))
 
     def commit(self, mergetype: Any = None, **options: Any) -> None:
         self._writer._check_state()
         if mergetype or self._writer.mergetype:
             # A merge policy may drop whole segments, as `writing.CLEAR` does.
-            for _, fields in self._before.iter_docs():
+            for _, fields in self._reader_at_start.iter_docs():
                 self._record_deletion(fields)
         self._close_reader()
         self._journal.seal(self._writer.generation)
@@ -155,13 +155,12 @@ class MirroringWriter(IndexWriter):
         self._writer.cancel()
 
     @cached_property
-    def _before(self) -> Any:
-        """The index as it was when this writer began."""
+    def _reader_at_start(self) -> Any:
         return self._mirrored.reader()
 
     def _close_reader(self) -> None:
-        if "_before" in vars(self):
-            self._before.close()
+        if "_reader_at_start" in vars(self):
+            self._reader_at_start.close()
 
     def _record_deletion(self, fields: Mapping[str, Any]) -> None:
         if self._mirrored.id_field in fields:

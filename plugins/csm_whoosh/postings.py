@@ -1,6 +1,6 @@
 """The postings of one Whoosh segment as arrays. A segment never changes, so they outlast the search."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import reduce
 from threading import Lock
 from typing import Any, TypeVar, cast
@@ -17,8 +17,8 @@ from csm_whoosh.clauses import Wording
 
 Documents = NDArray[np.intp]
 Floats = NDArray[np.float64]
-Weights = NDArray[np.float32]
-Arrays = TypeVar("Arrays", bound=tuple[NDArray[Any], ...])
+Mask = NDArray[np.bool_]
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 _MAX_KEPT_BYTES = 64_000_000
 _ENTRY_BYTES = 500
@@ -26,18 +26,19 @@ _ID_BYTES = 100
 _POSITION_BITS = 32
 
 
-def _size(arrays: tuple[NDArray[Any], ...]) -> int:
+def _size(found: Any) -> int:
+    arrays = found if isinstance(found, tuple) else (found,)
     return _ENTRY_BYTES + sum(_ID_BYTES * a.size if a.dtype == object else a.nbytes for a in arrays)
 
 
-@cached(LRUCache(_MAX_KEPT_BYTES, _size), key=lambda key, _read: key, lock=Lock())
-def _read_once(key: Hashable, read: Callable[[], Any]) -> Any:
-    return read()
+_CACHE: LRUCache[Hashable, Any] = LRUCache(_MAX_KEPT_BYTES, _size)
+_LOCK = Lock()
 
 
-def _kept(key: Hashable, read: Callable[[], Arrays]) -> Arrays:
-    """`cached` loses the type."""
-    return cast(Arrays, _read_once(key, read))
+def _kept(method: Method) -> Method:
+    """Share a method's arrays among all readers of a segment."""
+    keep = cached(_CACHE, lambda self, *arguments: (method, self.identity, arguments), _LOCK)
+    return cast(Method, keep(method))
 
 
 _identities: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
@@ -51,76 +52,58 @@ class SegmentPostings:
         if reader not in _identities and type(reader.codec()) is W3Codec:
             _identities[reader] = _identity(reader)
         # The segment of a `BufferedWriter` grows, so nothing of it is found again.
-        self._identity = _identities.get(reader) or object()
+        self.identity = _identities.get(reader) or object()
 
-    def word(self, fieldname: str, word: str) -> tuple[Documents, Weights]:
+    @_kept
+    def word(self, fieldname: str, word: str) -> tuple[Documents, NDArray[np.float32]]:
         """The documents that hold a word, and its weight in each."""
+        documents, weights = [], []
+        for block in self._blocks(fieldname, word):
+            documents += block[0]
+            weights += block[1]
+        return np.array(documents, np.intp), np.array(weights, np.float32)
 
-        def read() -> tuple[Documents, Weights]:
-            documents, weights = [], []
-            for block in self._blocks(fieldname, word):
-                documents += block[0]
-                weights += block[1]
-            return np.array(documents, np.intp), np.array(weights, np.float32)
-
-        return _kept(("word", self._identity, fieldname, word), read)
-
+    @_kept
     def compound(self, fieldname: str, wording: Wording) -> Documents:
         """The documents that hold the words side by side; in a field without positions, anywhere."""
+        documents = reduce(_shared, (self.word(fieldname, word)[0] for word in wording.words))
+        if not len(documents) or not self._reader.schema[fieldname].format.supports("positions"):
+            return documents
+        starts = (self._places(fieldname, word) - offset for word, offset in zip(*wording, strict=True))
+        return np.unique(reduce(_shared, starts) >> _POSITION_BITS)
 
-        def read() -> tuple[Documents]:
-            documents = reduce(_shared, (self.word(fieldname, word)[0] for word in wording.words))
-            if not len(documents) or not self._reader.schema[fieldname].format.supports("positions"):
-                return (documents,)
-            starts = (self._places(fieldname, word) - offset for word, offset in zip(*wording, strict=True))
-            return (np.unique(reduce(_shared, starts) >> _POSITION_BITS),)
-
-        return _kept(("compound", self._identity, fieldname, wording), read)[0]
-
+    @_kept
     def lengths(self, fieldname: str) -> Floats:
         """Each document's length in the field, as Whoosh rounds it."""
+        lengths = np.ones(self._reader.doc_count_all())
+        for number in self._known():
+            lengths[number] = self._reader.doc_field_length(number, fieldname, 1) or 1
+        return lengths
 
-        def read() -> tuple[Floats]:
-            lengths = np.ones(self._reader.doc_count_all())
-            for number in self._known():
-                lengths[number] = self._reader.doc_field_length(number, fieldname, 1) or 1
-            return (lengths,)
-
-        return _kept(("lengths", self._identity, fieldname), read)[0]
-
+    @_kept
     def ids(self, fieldname: str) -> NDArray[np.object_]:
         """Each document's stored value of the field, as a text. Empty where it has none."""
+        ids = np.full(self._reader.doc_count_all(), "", object)
+        for number in self._known():
+            ids[number] = str(self._reader.stored_fields(number).get(fieldname, ""))
+        return ids
 
-        def read() -> tuple[NDArray[np.object_]]:
-            ids = np.full(self._reader.doc_count_all(), "", object)
-            for number in self._known():
-                ids[number] = str(self._reader.stored_fields(number).get(fieldname, ""))
-            return (ids,)
-
-        return _kept(("ids", self._identity, fieldname), read)[0]
-
-    def _known(self) -> Iterable[int]:
-        """The segment of a `BufferedWriter` forgets deleted documents."""
+    def _known(self) -> Any:
+        """The documents that can be read. The segment of a `BufferedWriter` forgets deleted ones."""
         reader = self._reader
-        numbers: Iterable[int] = (
-            range(reader.doc_count_all()) if reader in _identities else reader.all_doc_ids()
-        )
-        return numbers
+        return range(reader.doc_count_all()) if reader in _identities else reader.all_doc_ids()
 
+    @_kept
     def _places(self, fieldname: str, word: str) -> Documents:
         """A number for each occurrence, ascending: the document in the high bits, the position in the low."""
-
-        def read() -> tuple[Documents]:
-            decode = self._reader.schema[fieldname].format.decode_positions
-            places = [
-                (document << _POSITION_BITS) + position
-                for documents, _, values in self._blocks(fieldname, word)
-                for document, value in zip(documents, values, strict=True)
-                for position in decode(value)
-            ]
-            return (np.sort(np.array(places, np.intp)),)
-
-        return _kept(("places", self._identity, fieldname, word), read)[0]
+        decode = self._reader.schema[fieldname].format.decode_positions
+        places = [
+            (document << _POSITION_BITS) + position
+            for documents, _, values in self._blocks(fieldname, word)
+            for document, value in zip(documents, values, strict=True)
+            for position in decode(value)
+        ]
+        return np.sort(np.array(places, np.intp))
 
     def _blocks(self, fieldname: str, word: str) -> Iterator[tuple[Any, Any, Any]]:
         """Documents, weights and encoded positions. Whoosh's public way costs several calls a posting."""
@@ -133,6 +116,7 @@ class SegmentPostings:
             matcher = matcher.child
             matcher.reset()
         while matcher.is_active():
+            # Reading a posting also makes Whoosh decode its block.
             first = [matcher.id()], [matcher.weight()], [matcher.value()]
             if type(matcher) is W3LeafMatcher:
                 yield matcher._ids, matcher._weights, matcher._values

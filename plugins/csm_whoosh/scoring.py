@@ -8,12 +8,11 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from whoosh.query import And, AndMaybe, AndNot, DisjunctionMax, Not, Or, Query, Term
 from whoosh.scoring import BM25F
 
 from csm_whoosh.clauses import AddedClause, FreeTerm, StandIns
-from csm_whoosh.postings import Documents, Floats, SegmentPostings
+from csm_whoosh.postings import Documents, Floats, Mask, SegmentPostings
 
 Found = tuple[Documents, Floats]
 
@@ -21,7 +20,7 @@ Found = tuple[Documents, Floats]
 class Scores(NamedTuple):
     """One entry for each document of the segment."""
 
-    hits: NDArray[np.bool_]
+    hits: Mask
     score: Floats
 
 
