@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from csm_search.arrays import Mask
 from csm_search.hierarchy import lexicon
 from csm_search.hierarchy.reading.analysis import COMMANDS
-from csm_search.hierarchy.reading.names import is_keyword, is_name
+from csm_search.hierarchy.reading.names import has_proper_name, is_keyword
 from csm_search.relations.query import Pattern, meet, pattern
 from csm_search.store.cache import remembered
 from csm_search.store.counts import Counts
@@ -105,16 +103,17 @@ def _heads(snapshot: Snapshot, name: str) -> list[str]:
 @remembered(50_000)
 def _may_be_head(snapshot: Snapshot, name: str) -> bool:
     """A class. In Japanese also a common noun that is often part of a compound."""
-    if (counts := _counts(snapshot, name)) is None:
+    if snapshot.term(name) is None:
         return False
     if name.isascii():
         return _is_class(snapshot, name)
+    counts = snapshot.counts_of([name])
     documents, free = int(counts.documents[0]), int(counts.free[0])
     return (
         len(name) > 1
         and free >= _MIN_FREE_SHARE_OF_HEAD * documents
         and bool(counts.burstiness[0] >= _MIN_BURSTINESS_OF_HEAD)
-        and not is_name(term_words(snapshot.label(name)))
+        and not has_proper_name(term_words(snapshot.label(name)))
         and (documents - free >= _MIN_DOCUMENTS_IN_COMPOUNDS or _is_class(snapshot, name))
     )
 
@@ -149,13 +148,7 @@ def _common_terms(snapshot: Snapshot) -> list[str]:
 
 
 def _is_common(snapshot: Snapshot, name: str) -> bool:
-    counts = _counts(snapshot, name)
-    return counts is not None and bool(_stand_free(snapshot, counts)[0])
-
-
-def _counts(snapshot: Snapshot, name: str) -> Counts | None:
-    term = snapshot.term(name)
-    return None if term is None else snapshot.counts(np.array([term]))
+    return snapshot.term(name) is not None and bool(_stand_free(snapshot, snapshot.counts_of([name]))[0])
 
 
 def _stand_free(snapshot: Snapshot, counts: Counts) -> Mask:

@@ -1,6 +1,9 @@
 """The descriptions that a snapshot sees. Every query reads them through here, so that a scope holds."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+
+import numpy as np
+from numpy.typing import NDArray
 
 from csm_search.hierarchy.reading import analysis
 from csm_search.store import descriptions
@@ -8,6 +11,9 @@ from csm_search.store.cache import remembered
 from csm_search.store.codecs import Bytes
 from csm_search.store.descriptions import ID_BYTES, Entry, Place
 from csm_search.store.snapshot import Snapshot
+
+Ids = NDArray[np.uint64]
+"""Descriptions' ids as numbers, ascending."""
 
 _analysed_stems = lru_cache(maxsize=20_000)(analysis.stems)
 
@@ -23,19 +29,38 @@ def _in_scope(snapshot: Snapshot, ids: Bytes) -> Bytes:
     return b"".join([digest for digest in descriptions.split(ids) if digest not in hidden])
 
 
-def row(snapshot: Snapshot, place: Place, name: str) -> Bytes:
+def _row(snapshot: Snapshot, place: Place, name: str) -> Bytes:
     """The ids of the descriptions with the term in this place."""
     return _in_scope(snapshot, descriptions.row(snapshot.txn, place, name))
 
 
 def entries(snapshot: Snapshot, place: Place, name: str, limit: int | None = None) -> list[Entry]:
     """Ids are digests, so the first few are a fair sample."""
-    ids = row(snapshot, place, name)
+    ids = _row(snapshot, place, name)
     return descriptions.entries(snapshot.txn, ids if limit is None else ids[: limit * ID_BYTES])
 
 
 def count(snapshot: Snapshot, place: Place, name: str) -> int:
-    return len(row(snapshot, place, name)) // ID_BYTES
+    return len(_row(snapshot, place, name)) // ID_BYTES
+
+
+@remembered(200_000)
+def is_headword(snapshot: Snapshot, name: str) -> bool:
+    return count(snapshot, Place.HEADWORD, name) > 0
+
+
+def holding(snapshot: Snapshot, stems: list[str]) -> Ids:
+    """The glossary descriptions that hold all of these."""
+    rows = (np.frombuffer(_row(snapshot, Place.WORD, stem), ">u8") for stem in set(stems))
+    return reduce(shared, [row.astype(np.uint64) for row in rows])
+
+
+def shared(first: Ids, second: Ids) -> Ids:
+    return np.intersect1d(first, second, assume_unique=True)
+
+
+def with_ids(snapshot: Snapshot, ids: Ids) -> list[Entry]:
+    return descriptions.entries(snapshot.txn, ids.astype(">u8").tobytes())
 
 
 def size(snapshot: Snapshot) -> int:

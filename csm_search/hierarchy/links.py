@@ -38,14 +38,10 @@ def uses(snapshot: Snapshot, name: str) -> int:
     return lexicon.count(snapshot, Place.CLASS, name)
 
 
-@remembered(50_000)
-def _is_confirmed(snapshot: Snapshot, name: str) -> bool:
-    return uses(snapshot, name) > 1 or lexicon.count(snapshot, Place.HEADWORD, name) > 0
-
-
 def _class_weight(snapshot: Snapshot, name: str, weight: float, is_term: bool) -> float:
     """A phrase that only one description uses may be an accident of wording."""
-    return weight if _is_confirmed(snapshot, name) else weight * _UNCONFIRMED * is_term
+    is_confirmed = uses(snapshot, name) > 1 or lexicon.is_headword(snapshot, name)
+    return weight if is_confirmed else weight * _UNCONFIRMED * is_term
 
 
 def _given_as_examples(snapshot: Snapshot, kind: str, name: str) -> Iterator[Link]:
@@ -54,13 +50,8 @@ def _given_as_examples(snapshot: Snapshot, kind: str, name: str) -> Iterator[Lin
         narrow, broad = (name, said.second) if kind == CLASS_OF else (said.second, name)
         if _are_examples_enough(snapshot, narrow, broad, said.documents):
             score = round(0.9 * said.documents / (said.documents + 1), 3)
-            yield Link(
-                said.second,
-                snapshot.label(said.second),
-                score,
-                snapshot.label(narrow),
-                snapshot.label(said.key),
-            )
+            label = snapshot.label
+            yield Link(said.second, label(said.second), score, label(narrow), label(said.key))
 
 
 def _are_examples_enough(snapshot: Snapshot, narrow: str, broad: str, documents: int) -> bool:
@@ -87,7 +78,7 @@ def above(snapshot: Snapshot, name: str) -> dict[str, Link]:
     ]
     for entry in lexicon.entries(snapshot, Place.EXAMPLE, name):
         found += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.names]
-    merged = _merged(found, name)
+    merged = _strongest(found, name)
     times = Counter(link.name for link in found)
     merged.sort(key=lambda link: (-link.score, -times[link.name], -uses(snapshot, link.name), link.name))
     return {link.name: link for link in merged}
@@ -106,7 +97,7 @@ def below(snapshot: Snapshot, name: str, with_compounds: bool) -> dict[str, Link
         found += [Link(other, label, HEAD_WEIGHT, label, label) for other, label in kinds]
     for entry in lexicon.entries(snapshot, Place.HEADWORD, name):
         found += [_link(other, label, _EXAMPLE_WEIGHT, entry) for other, label in entry.examples]
-    merged = _merged(found, name)
+    merged = _strongest(found, name)
     held = lexicon.documents(snapshot, [link.name for link in merged])
     named = {
         link.name: documents + lexicon.count(snapshot, Place.WORD, link.name)
@@ -129,7 +120,7 @@ def _link(name: str, label: str, weight: float, entry: Entry) -> Link:
     return Link(name, label, weight, entry.headword, entry.text)
 
 
-def _merged(found: Iterable[Link], own: str) -> list[Link]:
+def _strongest(found: Iterable[Link], own: str) -> list[Link]:
     """The strongest link to each term."""
     merged: dict[str, Link] = {}
     for link in sorted(found, key=lambda link: -link.score):

@@ -12,7 +12,6 @@ from csm_search.hierarchy.reading.names import spellings_in
 from csm_search.limits import check_count
 from csm_search.relations.curation import Curation
 from csm_search.relations.query import term_key
-from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
 
 MAX_TREE_DEPTH = 20
@@ -94,7 +93,7 @@ def start(snapshot: Snapshot, term: str) -> Link | None:
         return None
     # A heading typed as the glossary has it, such as 確定申告（かくていしんこく）, stands for its first name.
     label = spellings_in(term)[0]
-    if not (first := term_key(snapshot, label)) or lexicon.count(snapshot, Place.HEADWORD, key):
+    if not (first := term_key(snapshot, label)) or lexicon.is_headword(snapshot, key):
         return Link(key, term.strip(), 1.0)
     return None if curation.blocks(first) else Link(first, label, 1.0)
 

@@ -32,9 +32,9 @@ class Reach(NamedTuple):
 
 
 SHOWN = Reach(3, 0.3, 0.8, acyclic=True)
-"""A list must be right unread, and a wrong sense on the way leads anywhere."""
+"""For lists, which nobody checks. It is short, since one wrong sense on the way can lead anywhere."""
 ASKED = Reach(6, 0.2, 1.0, acyclic=False)
-"""A wrong turn seldom leads to the very term that was asked about."""
+"""For a given pair. It can be long, since a wrong turn seldom leads to the very term that was asked about."""
 
 
 class Path(NamedTuple):
@@ -82,26 +82,19 @@ def walk(
     snapshot: Snapshot, start: Link, upward: bool, passable: Passable, reach: Reach = SHOWN
 ) -> Iterator[Path]:
     """The best path to each term above or below one, best first. Work is done only as paths are taken."""
-    seen = {start.name}
-    turns = count()
-    # An item is a path, the links still to try from its end, and the next of them once that is known.
-    # Until then the path's own score bounds what they can give.
-    queue: list[tuple[float, int, Path, Iterator[Link], Link | None]] = [
-        (
-            -1.0,
-            next(turns),
-            Path(1.0, ()),
-            neighbours(snapshot, start.name, upward, reach.min_score, reach.acyclic),
-            None,
-        )
-    ]
+    seen, turns = {start.name}, count()
+    # An item is a negated score, its turn, a path, the links still to try from the path's end, and the next
+    # of those once it is known. Until then the path's own score bounds what they can give.
+    first = neighbours(snapshot, start.name, upward, reach.min_score, reach.acyclic)
+    queue: list[tuple[float, int, Path, Iterator[Link], Link | None]]
+    queue = [(-1.0, next(turns), Path(1.0, ()), first, None)]
     while queue:
-        bound, turn, path, rest, link = heapq.heappop(queue)
+        negated, turn, path, rest, link = heapq.heappop(queue)
         if link and link.name not in seen and passable(path.links[-1] if path.links else start, link):
             seen.add(link.name)
             taken = (*path.links, link)
-            yield Path(-bound, taken)
-            score = -bound * reach.further_step * links.certainty(snapshot, link.name)
+            yield Path(-negated, taken)
+            score = -negated * reach.further_step * links.certainty(snapshot, link.name)
             if len(taken) < reach.steps and score >= reach.min_score:
                 further = neighbours(snapshot, link.name, upward, reach.min_score / score, reach.acyclic)
                 heapq.heappush(queue, (-score, next(turns), Path(score, taken), further, None))

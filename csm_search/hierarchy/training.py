@@ -138,10 +138,5 @@ def train(directory: Directory, given: Iterable[tuple[str, str, str]], name: str
     right, answers = cross_validate(model, data, signs, random_splits(signs))
     coefficients = model.fit(data, signs)
     directory.write(lambda txn: txn.set_value(model.stored_as, coefficients))
-    return Trained(
-        name,
-        len(pairs),
-        int(np.count_nonzero(signs)),
-        float(np.mean(right == answers)),
-        float(np.mean(before == signs)),
-    )
+    accuracy, previous = float(np.mean(right == answers)), float(np.mean(before == signs))
+    return Trained(name, len(pairs), int(np.count_nonzero(signs)), accuracy, previous)

@@ -6,11 +6,10 @@ import statistics
 
 from csm_search.hierarchy import lexicon, links
 from csm_search.hierarchy.association import association
-from csm_search.hierarchy.default.profiles import VIEWS, Profile, cosine, shared, texts
-from csm_search.hierarchy.reading.names import is_name
+from csm_search.hierarchy.default.profiles import VIEWS, Profile, cosine, texts
+from csm_search.hierarchy.reading.names import has_proper_name
 from csm_search.relations.csm import csm
 from csm_search.relations.query import meet
-from csm_search.store import descriptions
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.words import key_of
@@ -47,7 +46,7 @@ def is_possible(snapshot: Snapshot, broad: Profile, narrow: Profile, found: dict
         association(snapshot, broad.pattern, narrow.pattern)
         or _is_named_in_passing(broad, narrow)
         or _are_listed_together(snapshot, broad, narrow)
-        or (is_name(broad.words) and not broad.uses)
+        or (has_proper_name(broad.words) and not broad.uses)
     ):
         return False
     if is_small:
@@ -100,7 +99,7 @@ def _generality(snapshot: Snapshot, term: Profile) -> dict[str, float]:
         "words": math.log(len(term.stems)),
         "characters": math.log(len(term.text)),
         "is a part": statistics.fmean([bool(_PART.search(text)) for text in term.openings] or [0]),
-        "is a name": is_name(term.words),
+        "is a name": has_proper_name(term.words),
         "definition words": math.log1p(len(term.views["definition"])),
         **{f"{view} commonness": value for view, value in term.commonness.items()},
     }
@@ -125,12 +124,12 @@ def _is_named_in_passing(broad: Profile, narrow: Profile) -> bool:
 
 def _are_listed_together(snapshot: Snapshot, first: Profile, second: Profile) -> bool:
     """Whether the descriptions that name both terms often do so as equals: "lions and tigers"."""
-    ids = shared(first.named_in, second.named_in)[:_TEXTS_READ]
+    ids = lexicon.shared(first.named_in, second.named_in)[:_TEXTS_READ]
     if not len(ids):
         return False
     one, other = re.escape(first.text), re.escape(second.text)
     pair = re.compile(f"{one}{_CONJUNCTION}{other}|{other}{_CONJUNCTION}{one}", re.IGNORECASE)
-    naming = descriptions.entries(snapshot.txn, ids.astype(">u8").tobytes())
+    naming = lexicon.with_ids(snapshot, ids)
     return sum(bool(pair.search(entry.text)) for entry in naming) >= _LEAST_SHARE_LISTED * (len(ids) + 1)
 
 
@@ -141,7 +140,7 @@ def _frequency(term: Profile) -> int:
 def _meetings(snapshot: Snapshot, first: Profile, second: Profile) -> dict[str, float]:
     """How often the two meet, over articles and glossary descriptions together."""
     n, f, t = max(texts(snapshot), 1), _frequency(first), _frequency(second)
-    both = len(shared(first.named_in, second.named_in)) + len(meet(first.pattern, second.pattern)[0])
+    both = len(lexicon.shared(first.named_in, second.named_in)) + len(meet(first.pattern, second.pattern)[0])
     forward, backward = (max(float(csm(n, both, a, b, b)), 0) for a, b in ((f, t), (t, f)))
     return {
         "shared texts": math.log1p(both),

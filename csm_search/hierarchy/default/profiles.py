@@ -6,15 +6,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
-from numpy.typing import NDArray
 
 from csm_search.hierarchy import lexicon, links
 from csm_search.hierarchy.reading.analysis import content_stems, without_brackets
 from csm_search.relations.query import Pattern, pattern, read, term_key
-from csm_search.store import descriptions
 from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Entry, Place
 from csm_search.store.snapshot import Snapshot
@@ -24,7 +21,14 @@ from csm_search.text.words import Word, key_of
 Vector = dict[str, float]
 """Weights of stems, of length 1."""
 
-VIEWS = ("name", "definition", "expanded", "context", "members", "company")
+VIEWS = (
+    "name",  # its own words
+    "definition",  # those of its descriptions
+    "expanded",  # those of the descriptions of its definition's words
+    "context",  # those of the descriptions that name it
+    "members",  # those of the descriptions that give it as a class
+    "company",  # the classes of the descriptions that name it
+)
 CHAIN_DEPTH = 3
 
 _OTHER_NAME = re.compile(r"\(([A-Z]{2,8})[),]|(?:See |Same as |An? |The )?((?:[\w-]+ ){0,3}[\w-]+)\.$")
@@ -52,11 +56,10 @@ class Profile:
     uses: int
     """How many descriptions give it as a class."""
     views: dict[str, Vector]
-    """Its words; those of its descriptions; of their words' descriptions; of descriptions that name it; of
-    descriptions that give it as a class; and the classes of the descriptions that name it."""
+    """By the names in `VIEWS`."""
     ancestors: list[dict[str, float]]
     """The classes one, two and three stated links above it, with the strength of the best chain."""
-    named_in: NDArray[np.uint64]
+    named_in: lexicon.Ids
     """The glossary descriptions that hold all its words."""
     pattern: Pattern
     """The articles that hold it."""
@@ -81,14 +84,14 @@ def profile(snapshot: Snapshot, text: str) -> Profile:
     name = term_key(snapshot, text)
     stems = content_stems(term) or [word.key for word in term]
     own = lexicon.entries(snapshot, Place.HEADWORD, name, _SENSES)
-    named_in = _holding(snapshot, stems)
+    named_in = lexicon.holding(snapshot, stems)
     members = lexicon.entries(snapshot, Place.CLASS, name, _SAMPLE)
     for other in _other_names(own):
         own = own + lexicon.entries(snapshot, Place.HEADWORD, key_of(other), _SENSES // 4)
         members += lexicon.entries(snapshot, Place.CLASS, key_of(other), _SAMPLE // 4)
         if len(other) == 1 and other[0].spelling.isupper():
-            named_in = np.union1d(named_in, _holding(snapshot, [other[0].key]))
-    naming = descriptions.entries(snapshot.txn, named_in[:_SAMPLE].astype(">u8").tobytes())
+            named_in = np.union1d(named_in, lexicon.holding(snapshot, [other[0].key]))
+    naming = lexicon.with_ids(snapshot, named_in[:_SAMPLE])
     definition = _pooled(snapshot, own, _LATER_IN_DEFINITION)
     classes = Counter(given[0] for entry in naming for given in entry.classes)
     views = {
@@ -101,34 +104,14 @@ def profile(snapshot: Snapshot, text: str) -> Profile:
     }
     commonness = {view: _commonness(snapshot, vector) for view, vector in views.items()}
     articles = pattern(snapshot, read(snapshot, text).keys)
-    return Profile(
-        text,
-        term,
-        name,
-        stems,
-        own,
-        links.uses(snapshot, name),
-        views,
-        _ancestors(snapshot, name),
-        named_in,
-        articles,
-        commonness,
-    )
+    uses, ancestors = links.uses(snapshot, name), _ancestors(snapshot, name)
+    return Profile(text, term, name, stems, own, uses, views, ancestors, named_in, articles, commonness)
 
 
 def _other_names(own: list[Entry]) -> Sequence[Sequence[Word]]:
     """The terms that descriptions only refer to, and the acronyms that they open with."""
     found = (match for entry in own if (match := _OTHER_NAME.match(entry.text)))
     return [term for match in found if (term := term_words(match[1] or match[2]))][:_OTHER_NAMES]
-
-
-def _holding(snapshot: Snapshot, stems: list[str]) -> NDArray[np.uint64]:
-    rows = (np.frombuffer(lexicon.row(snapshot, Place.WORD, stem), ">u8") for stem in set(stems))
-    return reduce(shared, [row.astype(np.uint64) for row in rows])
-
-
-def shared(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    return np.intersect1d(first, second, assume_unique=True)
 
 
 def texts(snapshot: Snapshot) -> int:

@@ -16,10 +16,10 @@ import numpy as np
 
 from csm_search.arrays import Floats, Mask
 from csm_search.hierarchy import lexicon
+from csm_search.hierarchy.lexicon import is_headword
 from csm_search.hierarchy.reading.analysis import body, content_stems
 from csm_search.hierarchy.verdicts import Pair
 from csm_search.relations.query import term_key
-from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import term_words
@@ -66,11 +66,6 @@ def occurrences(text: str) -> Counter[tuple[str, str]]:
             elif tokens[last].tag not in _INSIDE:
                 break
     return found
-
-
-@remembered(200_000)
-def is_headword(snapshot: Snapshot, name: str) -> bool:
-    return lexicon.count(snapshot, Place.HEADWORD, name) > 0
 
 
 def column(
@@ -158,11 +153,7 @@ def may_name(snapshot: Snapshot, name: str, stems: set[str]) -> bool:
 
 def _row(found: list[tuple[str, int, float]]) -> tuple[Any, ...]:
     """The distinct morphemes, and for each occurrence its morpheme's place, its column and its share."""
-    markers: dict[str, int] = defaultdict(count().__next__)
-    marker = np.array([markers[given[0]] for given in found], np.intp)
-    return (
-        list(markers),
-        marker,
-        np.array([given[1] for given in found], np.intp),
-        np.array([given[2] for given in found]),
-    )
+    markers, columns, shares = zip(*found, strict=True) if found else ((), (), ())
+    distinct: dict[str, int] = defaultdict(count().__next__)
+    places = np.array([distinct[marker] for marker in markers], np.intp)
+    return list(distinct), places, np.array(columns, np.intp), np.array(shares)

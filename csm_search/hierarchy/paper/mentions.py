@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from csm_search.hierarchy import lexicon, links
 from csm_search.hierarchy.links import Link
 from csm_search.hierarchy.models import Model
-from csm_search.hierarchy.paper.matrix import is_headword, occurrences
+from csm_search.hierarchy.paper.matrix import occurrences
 from csm_search.hierarchy.reading.analysis import content_stems
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
@@ -19,7 +19,7 @@ def named_by(snapshot: Snapshot, name: str, asked: str = "") -> dict[str, Link]:
     found: dict[str, Link] = {}
     for entry in lexicon.entries(snapshot, Place.HEADWORD, name, _MAX_CANDIDATES):
         for other, _ in occurrences(entry.text):
-            if other != name and (other == asked or is_headword(snapshot, other)):
+            if other != name and (other == asked or lexicon.is_headword(snapshot, other)):
                 found.setdefault(other, Link(other, "", 0.0, entry.headword, entry.text))
     return found
 

@@ -23,7 +23,7 @@ _NO_CONTENT = MARKS | STOP_WORDS | {Tag.DIGITS}
 _OPENING_CHARACTERS = 600
 _MAX_NESTING = 4
 # A compound's head is a little less specific than the compound.
-_SHORTER = 0.95
+_SHORTER, _SHORTER_THAN_NO_TERM = 0.95, 0.99
 
 COMMANDS = frozenset(("command", "statement", "keyword", "コマンド"))
 """What a manual puts under these is a command's name, which is often an ordinary word too: Merge."""
@@ -41,8 +41,9 @@ def entry(headword: str, text: str, listed: TermList, *, harvested: bool) -> Ent
     """A headword that holds no word, such as `&&`, gets no names. Nor does a command in an article."""
     names = _by_key(spellings_in(headword), listed)
     content = None if harvested else stems(text)
+    nameless = Entry(headword, text, [], [], [], [], content)
     if not names:
-        return Entry(headword, text, [], [], [], [], content)
+        return nameless
     opening, spellings = text[:_OPENING_CHARACTERS], list(names.values())
     opening = without_brackets(_TAG.sub("", opening) if "</" in opening else opening)
     opening = _SENSE_LABEL.sub("", opening.strip())
@@ -58,9 +59,9 @@ def entry(headword: str, text: str, listed: TermList, *, harvested: bool) -> Ent
             # A sorting operator is no class of operators.
             if key and not any(key.endswith(name) and is_piece(name, label) for name in names):
                 classes.setdefault(key, (key, label, round(weight, 3), is_term))
-                weight *= _SHORTER if is_term else 0.99
+                weight *= _SHORTER if is_term else _SHORTER_THAN_NO_TERM
     if harvested and not COMMANDS.isdisjoint(classes):
-        return Entry(headword, text, [], [], [], [], content)
+        return nameless
     return Entry(
         headword,
         text,

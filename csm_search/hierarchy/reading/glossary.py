@@ -55,11 +55,7 @@ def excess(headword: str, text: str) -> str:
 
 
 def _checked(item: object, number: int) -> Pair:
-    if (
-        not isinstance(item, tuple | list)
-        or len(item) != 2
-        or not all(isinstance(part, str) for part in item)
-    ):
+    if not (isinstance(item, tuple | list) and len(item) == 2 and all(isinstance(p, str) for p in item)):
         raise InputError(f"description {number} is not a pair of strings (headword, text)")
     headword, text = item[0].strip(), item[1].strip()
     if not headword or not text:

@@ -165,7 +165,7 @@ def _is_loanword(text: str) -> bool:
     return all(word.tag is not Tag.PERSON and word.surface < "一" for word in term_words(text))
 
 
-def _is_name(subject: str, document: Document) -> bool:
+def _names_one_thing(subject: str, document: Document) -> bool:
     """With no article, "result is a pointer" speaks of a variable, and "User is a superuser" of one user."""
     if subject[:2].islower():
         return subject in document.title.split()
@@ -181,7 +181,7 @@ def _english_definitions(document: Document) -> Iterator[tuple[str, str]]:
         match = _ENGLISH_SUBJECT.search(text, max(0, cue.start() - _MAX_HEADWORD_CHARACTERS), cue.start())
         if match is None or (match[1] == "The " and not match[2].istitle()):
             continue
-        if not match[1] and not _is_name(match[2], document):
+        if not match[1] and not _names_one_thing(match[2], document):
             continue
         if _is_heading_of_term(match[2], NO_LIST) and _is_one_term(match[2]):
             rest = Analysis(text[match.start(1) : cue.end() + _MAX_CHARACTERS])

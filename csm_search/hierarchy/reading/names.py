@@ -16,7 +16,7 @@ _SECTION_NUMBER = re.compile(
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9]+s?")
 
 
-def is_name(words: Iterable[Word]) -> bool:
+def has_proper_name(words: Iterable[Word]) -> bool:
     """Whether a Japanese proper name is among the words."""
     return any(word.tag in (Tag.PROPER, Tag.PERSON) for word in words)
 
