@@ -79,7 +79,7 @@ def evaluate_hierarchy(
             folds,
             None if model.name == "default" else model.depth,
             model.dimensions if model.name.startswith("syntax") else None,
-            *rates(*cross_validate(model, data[model.name == "default"], gold.signs, splits[folds])),
+            *rates(*cross_validate(model, data[model.name], gold.signs, splits[folds])),
         )
         for model, held, folds, data in runs
     )
@@ -132,7 +132,9 @@ def _variants(settings: HierarchySettings) -> list[Model]:
     return list(dict.fromkeys(model for name in settings.models for model in of(_usual(name, settings))))
 
 
-def _measured(index: Index, models: list[Model], gold: Labelled) -> dict[bool, Data]:
-    """The default model's data under True, and under False the deepest that the paper's models need."""
-    deepest = {model.name == "default": model for model in sorted(models, key=lambda model: model.depth)}
-    return index.read(lambda s: {kind: model.measure(s, gold.pairs) for kind, model in deepest.items()})
+def _measured(index: Index, models: list[Model], gold: Labelled) -> dict[str, Data]:
+    """By a model's name. The paper's models share the data of the deepest among them."""
+    deepest = max((model.depth for model in models if model.name != "default"), default=1)
+    sources = {m.name: m if m.name == "default" else Model("frequency", deepest) for m in models}
+    data = index.read(lambda s: {source: source.measure(s, gold.pairs) for source in set(sources.values())})
+    return {name: data[source] for name, source in sources.items()}

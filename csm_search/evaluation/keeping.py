@@ -96,16 +96,8 @@ def _run_lines(name: str, answers: dict[str, Answer]) -> Iterator[str]:
 
 def _expansion_lines(topics: dict[str, str], answers: dict[str, Answer]) -> Iterator[str]:
     for topic, answer in answers.items():
-        added = [term._asdict() for term in answer.added]
-        yield _json(
-            {
-                "id": topic,
-                "query": topics[topic],
-                "typed": answer.typed,
-                "added": added,
-                "figures": answer.figures,
-            }
-        )
+        terms = {"typed": answer.typed, "added": [term._asdict() for term in answer.added]}
+        yield _json({"id": topic, "query": topics[topic], **terms, "figures": answer.figures})
 
 
 def _column(name: str) -> str:

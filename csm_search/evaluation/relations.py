@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cache, partial
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -120,11 +121,7 @@ def evaluate_relations(
 ) -> RelationsReport:
     """Each corpus is a file, a folder of files or an `Index`. The thesaurus is pairs of linked terms."""
     chosen = settings or RelationsSettings()
-    given = list(
-        read_thesaurus(Path(thesaurus))
-        if not isinstance(thesaurus, Iterable) or isinstance(thesaurus, str)
-        else thesaurus
-    )
+    given = list(read_thesaurus(Path(thesaurus)) if isinstance(thesaurus, str | PathLike) else thesaurus)
     results, judged = [], []
     for corpus in corpora:
         path = corpus.path if isinstance(corpus, Index) else Path(corpus)

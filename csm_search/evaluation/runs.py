@@ -69,7 +69,7 @@ def _answer(
         else term._replace(term=label(snapshot, term.key))
         for term in added
     )
-    weights: dict[str, float] = {}
+    weights: dict[str, float] = {}  # a word and a term may share a key
     for sought, weight in typed.items():
         weights[sought.key] = weights.get(sought.key, 0.0) + weight
     return Answer(weights, labelled, ids, scores, _figures(grades, ids, scores, depth))

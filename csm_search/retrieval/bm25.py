@@ -9,7 +9,7 @@ from cachetools import FIFOCache
 
 from csm_search.arrays import Floats, Numbers, firsts
 from csm_search.retrieval.matching import Sought
-from csm_search.retrieval.scores import NO_SCORES, Scores, summed, sunk
+from csm_search.retrieval.scores import NO_SCORES, Scores, ranked_last, summed
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.cache import remembered
 from csm_search.store.postings import NOWHERE, Postings
@@ -18,7 +18,7 @@ from csm_search.store.snapshot import Snapshot
 _CACHE_BYTES = 32_000_000
 _POSTING_BYTES, _ENTRY_BYTES = 16, 500
 _CACHE_LOCK = Lock()
-# For a term in one of this many documents, it pays to work out every document's damping, and keep that.
+# For a term in over 1 in this many documents, it pays to work out every document's damping and keep it.
 _COMMON = 200
 # What a part of an identifier scores, beside the word itself.
 _PART_SHARE = 0.5
@@ -42,8 +42,8 @@ def _every_damping(snapshot: Snapshot, k1: float, b: float) -> tuple[Floats, Flo
 
 
 @remembered(2)
-def _cache(snapshot: Snapshot, *parameters: float) -> FIFOCache[Sought, Scores]:
-    """Bounded in bytes, since one list may be as long as the corpus."""
+def _cache(snapshot: Snapshot, *settings: float) -> FIFOCache[Sought, Scores]:
+    """One for each choice of settings. Bounded in bytes, since one list may be as long as the corpus."""
     return FIFOCache(
         _CACHE_BYTES, lambda scores: min(_ENTRY_BYTES + _POSTING_BYTES * len(scores.values), _CACHE_BYTES)
     )
@@ -85,7 +85,7 @@ class Bm25:
             return whole
         inside = self._scored(parts.select(~whole.holds(parts.documents)))
         both = summed([whole, inside.times(_PART_SHARE)])
-        return sunk(both, ~whole.holds(both.documents))
+        return ranked_last(both, ~whole.holds(both.documents))
 
     def _scored(self, postings: Postings) -> Scores:
         snapshot, settings, documents = self.snapshot, self.settings, postings.documents

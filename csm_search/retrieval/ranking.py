@@ -10,11 +10,11 @@ from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.matching import Added, as_term, sought_for, words_of
 from csm_search.retrieval.neighbours import smoothed
 from csm_search.retrieval.request import Request
-from csm_search.retrieval.scores import Scores, summed, sunk
+from csm_search.retrieval.scores import Scores, ranked_last, summed
 
 AS_IF_TYPED = ("pinned", "synonym")
 """The origins of terms that count as the visitor's own words."""
-# A question with one right answer mostly has it first, or second by a little. Those keep their places.
+# A question's one right answer is mostly first, or second with this share of the first's score.
 _CLOSE_SECOND = 0.9
 
 
@@ -23,13 +23,13 @@ def as_meant(request: Request, added: Sequence[Added]) -> Scores:
     bm25, gains = request.bm25, []
     for term in added:
         if term.origin in AS_IF_TYPED:
-            scores = _as_named(bm25, term).times(term.weight)
+            scores = _of_stand_in(bm25, term).times(term.weight)
             replaced = summed([bm25.of(word) for word in words_of(term.stands_for or "")])
             gains.append(Scores(scores.documents, (scores.values - replaced.at(scores.documents)).clip(0)))
     return summed([request.scores, *gains]) if gains else request.scores
 
 
-def _as_named(bm25: Bm25, term: Added) -> Scores:
+def _of_stand_in(bm25: Bm25, term: Added) -> Scores:
     """The mean of the word's score and the term's, so that `serial` comes before `serialization`."""
     loose, exact = sought_for(bm25.snapshot, term), as_term(term_key(bm25.snapshot, term.term))
     both = [scores for scores in map(bm25.of, (loose, exact)) if len(scores.documents)]
@@ -53,5 +53,5 @@ def _typed_first(scores: Scores, meant: Scores) -> Scores:
     before = meant.at(scores.documents)
     *_, second, first = np.sort(np.append(meant.values, 0))
     for least in (first, second) if second > _CLOSE_SECOND * first else (first,):
-        scores = sunk(scores, before < least)
-    return sunk(scores, before == 0)
+        scores = ranked_last(scores, before < least)
+    return ranked_last(scores, before == 0)

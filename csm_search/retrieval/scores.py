@@ -12,7 +12,7 @@ from csm_search.store.snapshot import Snapshot
 
 # A margin that outlasts the single precision in which evaluation tools compare scores.
 _JUST_BELOW = 0.99
-# With a match in one of this many documents, a slot for every document is quicker than sorting.
+# With a match in over 1 in this many documents, a slot for every document is quicker than sorting.
 _DENSE = 16
 _CACHED_HEADS = 20_000
 
@@ -62,8 +62,8 @@ def summed(parts: Sequence[Scores]) -> Scores:
     return scores.select(scores.values > 0)
 
 
-def sunk(scores: Scores, others: Mask) -> Scores:
-    """With the others scaled down by one factor, if need be, to below the lowest of the rest."""
+def ranked_last(scores: Scores, others: Mask) -> Scores:
+    """With the `others` scaled down by one factor, if need be, to below the lowest of the rest."""
     ceiling = _JUST_BELOW * scores.values[~others].min(initial=np.inf)
     highest = scores.values[others].max(initial=0.0)
     if highest <= ceiling:

@@ -88,17 +88,10 @@ class SearchSettings:
     """Keep the best hit first, and every document with a typed word above those with only added terms."""
 
     def __post_init__(self) -> None:
+        shares = ("b", "max_likeness", "smoothing", "title_share", "min_hierarchy_score")
         exponents = ("sharpness", "rank_decay", "burstiness", "flattening", "length_growth")
-        check_ranges(
-            self,
-            b=(0, 1),
-            max_likeness=(0, 1),
-            smoothing=(0, 1),
-            title_share=(0, 1),
-            enough_words=(1, None),
-            min_hierarchy_score=(0, 1),
-            **dict.fromkeys(exponents, (0, 20)),
-        )
+        ranges = dict.fromkeys(shares, (0, 1)) | dict.fromkeys(exponents, (0, 20))
+        check_ranges(self, enough_words=(1, None), **ranges)
 
     @staticmethod
     def of(settings: "SearchSettings | str") -> "SearchSettings":

@@ -31,7 +31,7 @@ _SPARE_HITS = 10
 _COPIED_SHARE = 0.7
 # A sentence in more documents than this, or in most of them, is taken for the site's template.
 _MOST_COPIES = 4
-_TITLE_DIGEST = 0b10
+_TITLE_DIGEST = 0b10  # the bit that marks a title's sentences
 _CACHED_DOCUMENTS = 256
 
 
@@ -47,12 +47,12 @@ def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope) -> t
     snapshot = Snapshot(snapshot.txn, among)
     bm25, same = Bm25(snapshot, _SETTINGS, own_text=True), [number]
     sizes = snapshot.sizes_of(np.array(same))
-    if sizes.repeated > sizes.sentences:  # its own text may count in a copy of it
-        twins = _likest(bm25, _terms(bm25, same, repeated=True), same, 0)
+    if sizes.repeated > sizes.sentences:  # its text may count in a copy, so take the copies' terms too
+        twins = _most_alike(bm25, _terms(bm25, same, repeated=True), same, 0)
         same += [hit.number for hit in twins if _are_copies(snapshot, number, hit.number)]
     terms = _terms(bm25, same)
     found: list[Ranked] = []
-    for hit in _likest(bm25, terms, same, limit):
+    for hit in _most_alike(bm25, terms, same, limit):
         # Copies of one another score nearly alike, so they come close together.
         earlier = [number, *(other.number for other in found[-_MOST_COPIES:])]
         if len(found) < limit and not any(_are_copies(snapshot, other, hit.number) for other in earlier):
@@ -64,7 +64,7 @@ def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope) -> t
 
 
 def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Scores]:
-    """A document's most telling terms, and for each what it adds to the score of every other document."""
+    """The most telling terms of a document and its copies, and what each adds to every document's score."""
     snapshot, numbers = bm25.snapshot, np.array(same)
     row = snapshot.terms_in(numbers)
     counts = snapshot.counts(row.term)
@@ -81,7 +81,7 @@ def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Sco
     return {key: s.times(s.at(numbers).max() or bm25.idf(as_term(key))) for key, s in chosen.items()}
 
 
-def _likest(bm25: Bm25, terms: dict[str, Scores], same: list[int], limit: int) -> list[Ranked]:
+def _most_alike(bm25: Bm25, terms: dict[str, Scores], same: list[int], limit: int) -> list[Ranked]:
     top = best(bm25.snapshot, summed(list(terms.values())), 2 * limit + len(same) + _SPARE_HITS)
     return [hit for hit in top if hit.number not in same]
 

@@ -49,7 +49,7 @@ class Answers:
         self._scope = scope
         # A second thread would only fight over the interpreter lock, which costs each answer a third more.
         self._thread = ThreadPoolExecutor(1, "csm_web")
-        # A new filter makes a pass over its documents. Those wait for each other, and nobody waits for them.
+        # A new filter makes a pass over its documents, so filtered requests queue apart from the rest.
         self._filter_thread = ThreadPoolExecutor(1, "csm_web_filter")
         self._filtered = asyncio.Semaphore(_MOST_FILTERED)
         self._cache: LRUCache[object, tuple[Content, int]] = LRUCache(_CACHE_BYTES, lambda kept: kept[1])
@@ -90,7 +90,7 @@ class Answers:
 
     def _work_out(self, endpoint: Endpoint, given: Parameters) -> Content:
         index = self._scope.today()
-        len(index)  # if the fixed scope's field has left the index, that is no fault of the request's
+        len(index)  # raises here, as a 503 and not a 400, if the fixed scope's field has left the index
         try:
             result = endpoint(narrowed(index, given.filter()) if given.has_filter() else index, given)
         except InputError as error:

@@ -36,24 +36,8 @@ def _expand(index: Index, given: Parameters) -> object:
     return terms if limit < 0 else terms[:limit]
 
 
-def _broader(index: Index, given: Parameters) -> object:
-    return index.broader(given.text("q"), given.number("limit", _LIMIT))
-
-
-def _narrower(index: Index, given: Parameters) -> object:
-    return index.narrower(given.text("q"), given.number("limit", _LIMIT))
-
-
 def _why(index: Index, given: Parameters) -> object:
     return index.why(given.text("q"), given.text("other"), passages=given.number("limit", 3, most=10))
-
-
-def _interpret(index: Index, given: Parameters) -> object:
-    return index.interpret(given.text("q"))
-
-
-def _synonyms(index: Index, given: Parameters) -> object:
-    return index.synonyms(given.text("q"))
 
 
 def endpoints(whole: Index) -> Mapping[str, Endpoint]:
@@ -73,10 +57,10 @@ def endpoints(whole: Index) -> Mapping[str, Endpoint]:
         "related": _related,
         "search": _search,
         "expand": _expand,
-        "broader": _broader,
-        "narrower": _narrower,
+        "broader": lambda index, given: index.broader(given.text("q"), given.number("limit", _LIMIT)),
+        "narrower": lambda index, given: index.narrower(given.text("q"), given.number("limit", _LIMIT)),
         "why": _why,
-        "interpret": _interpret,
-        "synonyms": _synonyms,
+        "interpret": lambda index, given: index.interpret(given.text("q")),
+        "synonyms": lambda index, given: index.synonyms(given.text("q")),
         "similar": similar,
     }

@@ -22,7 +22,10 @@ class FixedScope:
 
 
 def narrowed(index: Index, wanted: Filter) -> Index:
-    """Refuse a field that no document in scope has. The library's own check would reveal those outside it."""
+    """Refuse a field that no document in scope has.
+
+    The library refuses only what the whole index lacks, so a visitor could probe it for hidden fields.
+    """
     if not len(index):
         return index
     if where := wanted.get("where"):

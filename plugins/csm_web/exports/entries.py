@@ -181,7 +181,7 @@ def _entry(index: Index, settings: ExportSettings, asked: tuple[str, str]) -> En
 
 
 def _offers(index: Index, limit: int, term: str) -> tuple[Offer, ...]:
-    """Related terms have no key yet."""
+    """`related` gives no keys, so `entries` fills those in."""
     return (
         *(Offer("related", t.term, "", t.score, t.documents, t.pinned) for t in index.related(term, limit)),
         *(Offer("broader", t.term, t.key, t.score, steps=t.steps) for t in index.broader(term, limit)),

@@ -52,15 +52,15 @@ def export_static(
     every = list(entries)
     useful = [entry for entry in every if entry.offers or entry.pages]
     records = _records(useful)
-    # The element cuts what it does not find into words, which would give a known term its words' lists.
+    # The element looks up the words of a text that it cannot find. An empty record stops that for a term.
     cuttable = {fold(term) for entry in every for term in entry.spellings if _CUTTABLE.search(term)}
-    marks = {folded: _member(folded, None) for folded in sorted(cuttable) if folded not in records}
+    empty = {folded: _member(folded, None) for folded in sorted(cuttable) if folded not in records}
     # A page's key has a slash, and a folded spelling has none.
     pages = {
         key: _member(key, [(hit.title[:TITLE_CHARACTERS], hit.url, hit.shared) for hit in hits])
         for key, hits in sorted((similar or {}).items())
     }
-    shards = _shards(records | marks | pages)
+    shards = _shards(records | empty | pages)
     script = (files("csm_web") / "assets" / SCRIPT).read_bytes()
     # The manifest comes last, so that a live site never names a shard that is not there yet.
     contents = {f"csm-terms-{len(shards)}-{number}.json": shard for number, shard in enumerate(shards)}
