@@ -10,7 +10,7 @@ from csm_search.relations.csm import Weighting, weights_for
 from csm_search.relations.curation import curation_for
 from csm_search.relations.passages import SEARCHED_CHARACTERS, Marks, Place, marks_in, merged, places, quote
 from csm_search.relations.query import meet, pattern, read
-from csm_search.relations.sentences import sentence_correlation, sentences_of
+from csm_search.relations.sentences import QuerySentences, sentence_correlation, sentences_of
 from csm_search.relations.similarity import compare
 from csm_search.store.rules import Action
 from csm_search.store.snapshot import Snapshot
@@ -76,23 +76,29 @@ def why(snapshot: Snapshot, first: str, second: str, passages: int, weighted: We
     )
     quoted = (_passage(snapshot, number, {*query.keys, *term.keys}) for *_, number in ranking[:passages])
 
-    first_shared, first_size = _sentences(snapshot, query.keys, one.documents, documents)
-    second_shared, second_size = _sentences(snapshot, term.keys, other.documents, documents)
-    together = len(np.intersect1d(first_shared, second_shared, assume_unique=True))
+    together, first_size, second_size = _sentence_counts(snapshot, query.keys, term.keys, documents)
     near = sentence_correlation(snapshot, np.array(together), first_size, np.array(second_size))
     in_sentences = _four_counts(snapshot.sizes.sentences, together, first_size, second_size)
     sentences = Sentences(float(near) + 0.0, *in_sentences)
     return Why(first, second, forward, backward, *in_documents, rule, tuple(quoted), sentences)
 
 
-def _sentences(snapshot: Snapshot, keys: list[str], own: Numbers, shared: Numbers) -> tuple[Numbers, int]:
+def _sentence_counts(snapshot: Snapshot, first: list[str], second: list[str], shared: Numbers) -> list[int]:
+    """How many sentences hold both, the first and the second."""
+    one, first_size = _sentences(snapshot, first, shared)
+    if len(second) == 1 and (term := snapshot.term(second[0])):  # spares a second pass over the documents
+        together = int(np.count_nonzero(one.terms == term))
+        return [together, first_size, int(snapshot.counts_of(second).sentences[0])]
+    other, second_size = _sentences(snapshot, second, shared)
+    return [len(np.intersect1d(one.names, other.names, assume_unique=True)), first_size, second_size]
+
+
+def _sentences(snapshot: Snapshot, keys: list[str], shared: Numbers) -> tuple[QuerySentences, int]:
     """A term's sentences, at least those in the shared documents, and how many it has in all its own."""
-    if len(keys) == 1 and (number := snapshot.term(keys[0])) is not None:  # the index has counted them
-        return sentences_of(snapshot, keys, shared).names, int(
-            snapshot.counts(np.array([number])).sentences[0]
-        )
-    found = sentences_of(snapshot, keys, own)
-    return found.names, found.size
+    if len(keys) == 1 and snapshot.term(keys[0]):  # the index has counted them
+        return sentences_of(snapshot, keys, shared), int(snapshot.counts_of(keys).sentences[0])
+    found = sentences_of(snapshot, keys, pattern(snapshot, keys).documents)
+    return found, found.size
 
 
 def _four_counts(size: int, both: int, first: int, second: int) -> tuple[int, int, int, int]:
