@@ -26,7 +26,8 @@ REQUESTS = [
     "related?limit=100&min_confidence=0&direction=general",
     "search?limit=100",
     "search?limit=100&expand=true",
-    "why?limit=10",
+    "why?limit=10&other={common}",
+    "why?limit=10&other={rare}",
     *(f"{name}?limit=100" for name in ("expand", "broader", "narrower")),
     *(f"{name}?" for name in ("interpret", "synonyms", "tree", "neighbourhood", "examples", "overview")),
     "similar?limit=20",
@@ -39,6 +40,34 @@ def dated(corpus: Path) -> Iterator[Document]:
         yield replace(document, url=f"/{document.title}", date=FIRST_DAY + datetime.timedelta(number % DAYS))
 
 
+def report(index: Index) -> None:
+    terms = [term.term for term in sorted(index.terms(20, raw=True), key=lambda term: -term.documents)]
+    texts = (document.text for document in map(index.document, index.ids()[::100]))
+    kinds = {
+        "commonest": terms[:5],
+        "100th": terms[99:104],
+        "common terms": [" ".join(terms)[:MAX_CHARACTERS]],
+        "passages": [text[:MAX_CHARACTERS] for text in texts if len(text) > MAX_CHARACTERS][:5],
+    }
+    with TestClient(Site(index.path, (), (), True, {}, "")(), base_url="http://localhost") as client:
+
+        def cost(request: str, query: str) -> float:
+            url = client.base_url.join("/api/" + request.format(common=terms[5], rare=terms[len(terms) // 4]))
+            url = url.copy_merge_params({"q": query, "url": f"/{query}"[:MAX_CHARACTERS]})
+            start = time.process_time()
+            client.get(url).raise_for_status()
+            return (time.process_time() - start) * 1000
+
+        for request in REQUESTS:  # imports and the dictionary load once for each process
+            cost(request, terms[-1])
+        print(f"Worst ms, against {TARGET_MS}: " + ", ".join(kinds))
+        for request in REQUESTS:
+            print(request, *(f"{max(cost(request, q) for q in queries):.0f}" for queries in kinds.values()))
+        for share in (0.1, 0.99):
+            since = FIRST_DAY + datetime.timedelta(round(DAYS * (1 - share)))
+            print(f"related, new filter over {share:.0%}: {cost(f'related?since={since}', terms[99]):.0f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -46,31 +75,7 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Index(folder, create=True) as index:
         index.add(dated(given.data / "articles" / f"{given.corpus}.jsonl.gz"))
-        terms = [term.term for term in sorted(index.terms(20, raw=True), key=lambda term: -term.documents)]
-        kinds = {"commonest": terms[:5], "100th": terms[99:104], "long": [" ".join(terms)[:MAX_CHARACTERS]]}
-        app = Site(index.path, (), (), True, {}, "")()
-        with TestClient(app, base_url="http://localhost") as client:
-
-            def cost(request: str, query: str) -> float:
-                start = time.process_time()
-                url = client.base_url.join(f"/api/{request}").copy_merge_params(
-                    {"q": query, "other": terms[5], "url": f"/{query}"[:MAX_CHARACTERS]}
-                )
-                client.get(url).raise_for_status()
-                return (time.process_time() - start) * 1000
-
-            for request in REQUESTS:  # imports and the dictionary load once for each process
-                cost(request, terms[-1])
-            print(f"Worst ms, against {TARGET_MS}: " + ", ".join(kinds))
-            for request in REQUESTS:
-                print(
-                    request, *(f"{max(cost(request, q) for q in queries):.0f}" for queries in kinds.values())
-                )
-            for share in (0.1, 0.99):
-                since = FIRST_DAY + datetime.timedelta(round(DAYS * (1 - share)))
-                print(
-                    f"related, new filter over {share:.0%}: {cost(f'related?since={since}', terms[99]):.0f}"
-                )
+        report(index)
 
 
 if __name__ == "__main__":
