@@ -8,8 +8,8 @@ import numpy as np
 from cachetools import FIFOCache
 
 from csm_search.arrays import Floats, Numbers, firsts
-from csm_search.retrieval.matching import Sought, Weighted
-from csm_search.retrieval.scores import NO_SCORES, Scores, summed, sunk
+from csm_search.retrieval.matching import Sought
+from csm_search.retrieval.scores import NO_SCORES, Scores, ranked_last, summed
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.cache import remembered
 from csm_search.store.postings import NOWHERE, Postings
@@ -18,8 +18,9 @@ from csm_search.store.snapshot import Snapshot
 _CACHE_BYTES = 32_000_000
 _POSTING_BYTES, _ENTRY_BYTES = 16, 500
 _CACHE_LOCK = Lock()
-# For a term in one of this many documents, it pays to work out every document's damping, and keep that.
+# For a term in over 1 in this many documents, it pays to work out every document's damping and keep it.
 _COMMON = 200
+# What a part of an identifier scores, beside the word itself.
 _PART_SHARE = 0.5
 
 
@@ -41,8 +42,8 @@ def _every_damping(snapshot: Snapshot, k1: float, b: float) -> tuple[Floats, Flo
 
 
 @remembered(2)
-def _cache(snapshot: Snapshot, *parameters: float) -> FIFOCache[Sought, Scores]:
-    """Bounded in bytes, since one list may be as long as the corpus."""
+def _cache(snapshot: Snapshot, *settings: float) -> FIFOCache[Sought, Scores]:
+    """One for each choice of settings. Bounded in bytes, since one list may be as long as the corpus."""
     return FIFOCache(
         _CACHE_BYTES, lambda scores: min(_ENTRY_BYTES + _POSTING_BYTES * len(scores.values), _CACHE_BYTES)
     )
@@ -57,13 +58,6 @@ class Bm25:
     def __init__(self, snapshot: Snapshot, settings: SearchSettings, own_text: bool = False) -> None:
         self.snapshot, self.settings, self._own_text = snapshot, settings, own_text
         self._cache = _cache(snapshot, settings.k1, settings.b, settings.title_weight, own_text)
-        self._last: tuple[Weighted, Scores] = {}, NO_SCORES
-
-    def scores(self, query: Weighted) -> Scores:
-        """Expansion asks three times for those of the typed words."""
-        if self._last[0] is not query:
-            self._last = query, summed([self.of(sought).times(weight) for sought, weight in query.items()])
-        return self._last[1]
 
     def idf(self, sought: Sought) -> float:
         return float(idf(self.snapshot.sizes.documents, len(self.of(sought).documents)))
@@ -86,12 +80,12 @@ class Bm25:
     def _with_parts(self, sought: Sought) -> Scores:
         """Where it is only a part of an identifier, it scores less than in any document with the word."""
         whole = self._scored(_united([self.snapshot.postings(key) for key in sought.index_keys]))
-        parts = self.snapshot.postings(sought.part_key)
+        parts = self.snapshot.postings(sought.part_key) if sought.part_key else NOWHERE
         if not len(parts.documents):
             return whole
         inside = self._scored(parts.select(~whole.holds(parts.documents)))
         both = summed([whole, inside.times(_PART_SHARE)])
-        return sunk(both, ~whole.holds(both.documents))
+        return ranked_last(both, ~whole.holds(both.documents))
 
     def _scored(self, postings: Postings) -> Scores:
         snapshot, settings, documents = self.snapshot, self.settings, postings.documents
