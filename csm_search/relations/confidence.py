@@ -100,9 +100,7 @@ def _likeness(met: Meetings) -> Floats:
     # Squared idf in whole numbers, so that sums are the same in any order.
     weights = np.rint(100 * np.log(met.corpus / met.counts.documents) ** 2).astype(np.int64)
     weights *= met.are_distinctly_close()
-    norms = np.rint(np.sqrt(np.bincount(overlap.places, weights.repeat(shared), overlap.documents))).astype(
-        int
-    )
+    norms = np.rint(np.sqrt(np.bincount(overlap.places, weights.repeat(shared)))).astype(int)
     # Over the pairs of a term's documents: the sum of their dot products, and of their norms' products.
     both = overlap.together(used := weights.nonzero()[0]).astype(np.uint16)
     products = np.vecdot(both * (both - 1), weights.take(used).astype(np.float64))

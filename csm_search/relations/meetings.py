@@ -47,10 +47,10 @@ class Meetings:
         """S(query, term), or S(term, query). All of the query's documents must have been read."""
         met = self.overlap
         product = met.sums(weights.of(query.frequencies).take(met.places) * weights.of(met.entries.frequency))
-        first, second = moments(query, weights), weights.moments(self.counts)
+        of_query, of_terms = moments(query, weights), weights.moments(self.counts)
         if backward:
-            first, second = second, first
-        return csm(self.corpus, product, first[0], *second)
+            return csm(self.corpus, product, of_terms[0], *of_query)
+        return csm(self.corpus, product, of_query[0], *of_terms)
 
     def are_whole(self) -> Mask:
         """Whether it stands free, in the corpus and where it meets the query."""
