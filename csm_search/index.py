@@ -454,7 +454,7 @@ class Index:
         )
 
     def similar(self, document_id: str, limit: int = 5, **scope: Unpack[Filter]) -> tuple[Hit, ...]:
-        """The documents most like one, by its own words, without itself and its copies.
+        """The documents most like one, by its own words, without its own page and its copies.
 
         A filter given here narrows the hits. The document itself need not pass it.
         """

@@ -21,6 +21,7 @@ from csm_search.retrieval.settings import SearchSettings
 from csm_search.scope import Scope
 from csm_search.store import repeats
 from csm_search.store.cache import remembered
+from csm_search.store.records import Head
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import is_piece
 
@@ -36,7 +37,7 @@ _CACHED_DOCUMENTS = 256
 
 
 def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope) -> tuple[Hit, ...]:
-    """Never the document itself, nor a copy of it or of an earlier hit.
+    """Never the document itself, another section of its page, or a copy of it or of an earlier hit.
 
     `among` is the scope of the hits. It may be narrower than the snapshot's, and leave the document out.
     """
@@ -82,8 +83,23 @@ def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Sco
 
 
 def _most_alike(bm25: Bm25, terms: dict[str, Scores], same: list[int], limit: int) -> list[Ranked]:
-    top = best(bm25.snapshot, summed(list(terms.values())), 2 * limit + len(same) + _SPARE_HITS)
-    return [hit for hit in top if hit.number not in same]
+    """More than `limit` if there are, since some may be copies."""
+    scores, page = summed(list(terms.values())), _page(bm25.snapshot.head(same[0]))
+    wanted = depth = 2 * limit + _SPARE_HITS
+    while True:
+        top = best(bm25.snapshot, scores, depth + len(same))
+        others = [hit for hit in top if hit.number not in same and _page(hit.head) != page]
+        if len(others) >= wanted or len(top) == len(scores.documents):
+            return others
+        depth *= 2
+
+
+def _page(head: Head) -> tuple[str, str]:
+    """A page's sections differ only after the # of their ids and urls, and their titles end in the page's.
+
+    An id alone does not tell: issue#12 and issue#13 are two pages.
+    """
+    return head.id.partition("#")[0], head.url.partition("#")[0] or head.title.rpartition(" — ")[2] or head.id
 
 
 def _are_copies(snapshot: Snapshot, first: int, second: int) -> bool:

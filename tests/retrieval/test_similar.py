@@ -63,6 +63,21 @@ def test_many_copies_take_one_place_in_another_documents_list(site):
     assert ids(index.similar("tea7")) == ["brewing", "kitchen"]
 
 
+@pytest.mark.parametrize("url", ["", "/tea/"])
+def test_a_sections_list_has_other_pages_however_many_sections_its_own_has(site, url):
+    index = site({name: text for name, text in PAGES.items() if name != "tea"})
+    index.add(
+        Document(f"tea.md#{n}", f"The kettle, green tea, a teapot and the w{n}x.", f"Step {n} — Tea", url)
+        for n in range(60)
+    )
+    assert ids(index.similar("tea.md#7")) == ["brewing"]
+
+
+def test_ids_that_differ_after_a_hash_need_not_be_one_page(site):
+    index = site({f"issue#{name}": text for name, text in PAGES.items()})
+    assert ids(index.similar("issue#tea"))[0] == "issue#brewing"
+
+
 def test_a_blocked_term_is_no_reason(site):
     index = site()
     index.block("kettles")
