@@ -24,7 +24,7 @@ from csm_search.relations.synonyms import is_same_word
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import is_piece
 from csm_search.text.japanese import HAS_LETTER
-from csm_search.text.words import STEM
+from csm_search.text.words import STATEMENT, STEM
 
 Language = Literal["en", "ja"]
 Direction = Literal["specific", "general"]
@@ -115,6 +115,8 @@ class _Request:
         return tuple(islice(chain(pins, rest), self.settings.limit))
 
     def _wanted(self, key: str) -> bool:
+        if key.startswith(STATEMENT):
+            return False
         if key.startswith(STEM):
             key = term_key(self.snapshot, self.snapshot.label(key))
         is_own = key in self.pinned or self._is_query(key)

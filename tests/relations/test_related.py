@@ -120,6 +120,11 @@ def test_candidates_minimum_and_limit_narrow_the_list(build):
     assert index.related("選挙", 0) == ()
 
 
+def test_a_raw_translation_lists_a_word_once_though_a_bracket_names_it(build):
+    index = build("国際通貨基金(IMF)の融資", "IMFの融資", *OTHER)
+    assert names(index.related("融資", language="en", raw=True)) == ["IMF"]
+
+
 def test_a_language_filter_finds_translations(build):
     index = build(
         "寺院と庭園\nA temple and a garden", "寺院と塔\nA temple and a tower, 6m", "庭園\nA garden", *OTHER
