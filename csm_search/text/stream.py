@@ -100,7 +100,9 @@ class Stream:
 
     def _likeliest_tags(self) -> bytes:
         tags = self.word_tags.take(self.tokens)
-        opening = (np.roll(tags, 1) == Tag.END).nonzero()[0]
+        ends, marks = tags == Tag.END, (tags == Tag.PUNCTUATION).nonzero()[0]
+        ends[marks] = self.ask(lambda word: word.surface == ":", marks)  # docs: Add a guide
+        opening = np.roll(ends, 1).nonzero()[0]
         likeliest = self.ask(attrgetter("opening_tag"), opening)
         # Before a name, a noun or an adjective is part of it: New York.
         is_name = (likeliest >= Tag.ADJECTIVE) & (tags.take(opening + 1, mode="clip") == Tag.NAME)

@@ -104,6 +104,11 @@ def test_english_phrases_are_terms(terms):
     assert not found.keys() & {"crude", "York", "New", "oil rose", "said", "the"}
 
 
+def test_a_capital_after_a_colon_makes_no_name():
+    nouns = [token.label for token in analyze("docs: Improve the guide. Author: Smith") if token.candidate]
+    assert "Improve" not in nouns and "Smith" in nouns
+
+
 def test_a_name_stands_apart_from_its_title(terms):
     assert terms("小泉純一郎首相は語った。").keys() == {"小泉純一郎", "首相"}
 
