@@ -52,6 +52,11 @@ class Counts:
         return np.asarray((self.twice + self.more + 0.5) / (self.documents + 2))
 
 
+def holders(table: Numbers) -> Numbers:
+    """`Counts.holders` from a row for each term, without copying the table."""
+    return np.asarray(table[:, 0] + table[:, 1] + table[:, 2] + table[:, 3])
+
+
 class Tally(NamedTuple):
     """The distinct values of some rows, ascending, and how often each comes."""
 

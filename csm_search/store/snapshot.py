@@ -10,7 +10,7 @@ from csm_search.scope import EVERYTHING, Scope
 from csm_search.store import postings, records, rows, vocabulary
 from csm_search.store.cache import Memo, remembered
 from csm_search.store.columns import DOCUMENT_SIZES, TERM_COUNTS
-from csm_search.store.counts import Counts
+from csm_search.store.counts import Counts, holders
 from csm_search.store.postings import NOWHERE, Postings
 from csm_search.store.rows import Entries, Row
 from csm_search.store.selection import Selection
@@ -82,7 +82,7 @@ class Snapshot:
         return self.spellings(key)[0]
 
     def spellings(self, key: str) -> list[str]:
-        return vocabulary.spellings_of(self.txn, key, lambda numbers: self._table(numbers)[:, :4].sum(axis=1))
+        return vocabulary.spellings_of(self.txn, key, lambda numbers: holders(self._table(numbers)))
 
     def counts(self, terms: Numbers) -> Counts:
         return Counts.of(self._table(terms))
@@ -94,11 +94,14 @@ class Snapshot:
 
     def counts_of(self, keys: Iterable[str]) -> Counts:
         """All 0 for a key that no document holds."""
-        return self.counts(np.array([vocabulary.number_of(self.txn, key) or 0 for key in keys], np.intp))
+        return self.counts(self._numbers(keys))
+
+    def _numbers(self, keys: Iterable[str]) -> Numbers:
+        return np.array([vocabulary.number_of(self.txn, key) or 0 for key in keys], np.intp)
 
     def holding(self, keys: Iterable[str]) -> list[int]:
         """How many documents hold each key, in their own text or not."""
-        return list(self.counts_of(keys).holders.tolist())
+        return list(holders(self._table(self._numbers(keys))).tolist())
 
     def frequent(self, min_documents: int) -> tuple[Numbers, Counts]:
         """The numbers that so many documents hold, search's keys and spellings among them."""
@@ -107,7 +110,7 @@ class Snapshot:
             table = self._table(terms)
         else:
             terms, table = np.arange(self.totals.next_term), TERM_COUNTS.all(self.txn, self.totals.next_term)
-        enough = table[:, :4].sum(axis=1) >= max(min_documents, 1)
+        enough = holders(table) >= max(min_documents, 1)
         return terms[enough], Counts.of(table[enough])
 
     def postings(self, key: str) -> Postings:
