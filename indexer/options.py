@@ -1,56 +1,75 @@
-"""What every command takes, `--index` and `--json`, and the filters that every query takes."""
+"""The options that commands share. A command takes each group as one parameter: see `cli.py`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import csm_search
 from csm_search.errors import InputError
-from csm_search.scope import parse_filter
+from csm_search.scope import Filter, parse_filter
+from indexer.output import print_json, print_lines
 
-if TYPE_CHECKING:
-    from csm_search import Index
-
-DEFAULT_INDEX = Path(".csm-index")
-
-# Left to the library, a missing permission is a failure with its cause, and not wrong usage.
-IndexOption = Annotated[
-    Path,
-    typer.Option("--index", envvar="CSM_INDEX", metavar="DIR", readable=False, help="The index's folder."),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-Where = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--where",
-        metavar="NAME=VALUE",
-        help="Only documents with this field value. Repeat a name for any of several values.",
-    ),
-]
-Since = Annotated[
-    str | None, typer.Option("--since", metavar="DATE|90d", help="Only documents of this day or later.")
-]
-Until = Annotated[
-    str | None, typer.Option("--until", metavar="DATE|90d", help="Only documents of this day or earlier.")
-]
+Commands = list[Callable[..., None]]
+Limit = Annotated[int, typer.Option("--limit", "-n", min=0, help="How many to show.")]
 
 
-def open_index(
-    path: Path,
-    *,
-    create: bool = False,
-    where: Sequence[str] | None = None,
-    since: str | None = None,
-    until: str | None = None,
-) -> "Index":
-    """Open the index, under any filters. The import waits until here, so that `--help` loads no numpy."""
-    from csm_search import Index
+@dataclass(frozen=True)
+class Printing:
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False
 
-    with as_usage_error():
-        scope = parse_filter(where or (), since, until)
-    return Index(path, create=create).within(**scope)
+    def show(self, result: object, lines: Iterable[str]) -> None:
+        """Print the library's result as JSON, or else the lines that say the same to a person."""
+        if self.as_json:
+            print_json(result)
+        else:
+            print_lines(lines)
+
+
+@dataclass(frozen=True)
+class Common(Printing):
+    """What every command on an index takes."""
+
+    # Left to the library, a missing permission is a failure with its cause, and not wrong usage.
+    path: Annotated[
+        Path,
+        typer.Option(
+            "--index", envvar="CSM_INDEX", metavar="DIR", readable=False, help="The index's folder."
+        ),
+    ] = Path(".csm-index")
+
+    def open(self, *, create: bool = False) -> "csm_search.Index":
+        return csm_search.Index(self.path, create=create)
+
+
+@dataclass(frozen=True)
+class Filtered(Common):
+    """What every query takes."""
+
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=VALUE",
+            help="Only documents with this field value. Repeat a name for any of several values.",
+        ),
+    ] = None
+    since: Annotated[
+        str | None, typer.Option(metavar="DATE|90d", help="Only documents of this day or later.")
+    ] = None
+    until: Annotated[
+        str | None, typer.Option(metavar="DATE|90d", help="Only documents of this day or earlier.")
+    ] = None
+
+    def filter(self) -> Filter:
+        with as_usage_error():
+            return parse_filter(self.where or (), self.since, self.until)
+
+    def open(self, *, create: bool = False) -> "csm_search.Index":
+        scope = self.filter()
+        return super().open(create=create).within(**scope)
 
 
 @contextmanager

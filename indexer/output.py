@@ -3,9 +3,11 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
+
+import csm_search
 
 # C0 and C1 controls, line separators, and the marks that reorder a line.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -26,25 +28,24 @@ def say(message: str) -> None:
     print(plain(message), file=sys.stderr, flush=True)
 
 
-def print_line(text: str = "") -> None:
-    """Print one line of result on stdout."""
-    print(plain(text), flush=True)
+def print_lines(lines: Iterable[str]) -> None:
+    """Print lines of result on stdout."""
+    for line in lines:
+        print(plain(line), flush=True)
 
 
 def print_json(result: object) -> None:
     """Print a library result, or plain dicts and lists, as one line of JSON."""
-    from csm_search import to_json
-
     # In another encoding, a character that it lacks would be written in a way that is not JSON.
     utf8 = (sys.stdout.encoding or "utf-8").lower() in ("utf-8", "utf8")
-    text = json.dumps(to_json(result), ensure_ascii=not utf8)
+    text = json.dumps(csm_search.to_json(result), ensure_ascii=not utf8)
     print(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=True)
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print aligned columns, numbers to the right. With no headings there is no header line."""
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """Lines of aligned columns, numbers to the right. Without rows, not even the headings."""
     values = list(rows)
-    lines = [list(headings)] if headings else []
+    lines = [list(headings)] if headings and values else []
     lines += [[_cell(value) for value in row] for row in values]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     numeric = [all(isinstance(row[at], int | float | None) for row in values) for at in range(len(widths))]
@@ -53,7 +54,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         for text, width, right in zip(line, widths, numeric, strict=True):
             padding = " " * (width - cell_len(text))
             cells.append(padding + text if right else text + padding)
-        print("  ".join(cells).rstrip())
+        yield "  ".join(cells).rstrip()
 
 
 def _cell(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Commands for the hierarchy: broader, narrower, classify, tree and train."""
+"""Commands for the hierarchy: describe, broader, narrower, classify, tree and train."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,184 +6,150 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from indexer.options import DEFAULT_INDEX, IndexOption, JsonOption, Since, Until, Where, open_index
-from indexer.output import count, print_json, print_line, print_table, say
+from csm_search.documents import Changes, Problem
+from csm_search.errors import CsmError
+from indexer.options import Commands, Common, Filtered
+from indexer.output import count, say, table
 
 if TYPE_CHECKING:
     from csm_search import HierarchyTerm, Index, Tree
 
-app = typer.Typer()
-PANEL = "Hierarchy"
 _MODELS = ("default", "frequency", "exponential", "syntax", "syntax-printed")
 
 
-def _known_model(name: str) -> str:
+def known_model(name: str) -> str:
     if name not in _MODELS:
         raise typer.BadParameter(f"there is no model {name!r}. Choose from {', '.join(_MODELS)}")
     return name
 
 
-ModelOption = Annotated[
-    str, typer.Option("--model", callback=_known_model, help=f"One of {', '.join(_MODELS)}.")
-]
-LimitOption = Annotated[int, typer.Option("--limit", "-n", min=1, help="How many terms to show.")]
-_PAIRS = typer.Argument(metavar="PAIRS", help="A TSV, CSV or JSON Lines file: first, second, relation.")
+Model = Annotated[str, typer.Option(callback=known_model, help=f"One of {', '.join(_MODELS)}.")]
+Limit = Annotated[int, typer.Option("--limit", "-n", min=1, help="How many terms to show.")]
+PAIRS = typer.Argument(metavar="PAIRS", help="A TSV, CSV or JSON Lines file: first, second, relation.")
 
 
-@app.command(rich_help_panel=PANEL)
-def broader(
-    term: str,
-    limit: LimitOption = 10,
-    model: ModelOption = "default",
-    where: Where = None,
-    since: Since = None,
-    until: Until = None,
-    path: IndexOption = DEFAULT_INDEX,
-    as_json: JsonOption = False,
+def describe(
+    common: Common,
+    files: Annotated[list[Path], typer.Argument(help="Glossaries: JSON Lines, CSV or TSV.")],
+    headword_field: Annotated[str, typer.Option(help="The field with the headword.")] = "headword",
+    text_field: Annotated[str, typer.Option(help="The field with the description.")] = "text",
+    remove: Annotated[bool, typer.Option("--remove", help="Remove what these files gave.")] = False,
 ) -> None:
+    """Load glossaries. A file's descriptions replace those that it gave before."""
+    from csm_search.formats.records.fields import MissingField
+    from indexer.sources.names import GLOSSARY, forget_source, source_name
+
+    if missing := [file for file in files if not remove and not file.exists()]:
+        raise CsmError(f"{missing[0]}: no such file")
+    done = []
+    with common.open(create=not remove) as index, index.writing():
+        for file in files:
+            source = source_name(index, GLOSSARY, file)
+            rows = () if remove else _glossary(file, headword_field, text_field)
+            done.append(index.describe(rows, source=source))
+            if remove:
+                forget_source(index, source)
+    total = Changes(
+        added=sum(changes.added for changes in done),
+        unchanged=sum(changes.unchanged for changes in done),
+        removed=sum(changes.removed for changes in done),
+        problems=tuple(problem for changes in done for problem in changes.problems),
+    )
+    for problem in total.problems:
+        say(f"skipped: {problem}")
+    if any(isinstance(problem, MissingField) for problem in total.problems):
+        say("Name the fields with --headword-field and --text-field: 1 and 2 for a table with no header")
+    unknown = [file for file, changes in zip(files, done, strict=True) if remove and not changes.removed]
+    for file in unknown:
+        say(f"{file}: the index has no descriptions from this file")
+    added = count(total.added, "description")
+    common.show(total, [f"Added {added}, {total.unchanged:,} unchanged, {total.removed:,} removed"])
+    if total.problems or unknown:
+        raise typer.Exit(1)
+
+
+def _glossary(file: Path, headword_field: str, text_field: str) -> list[tuple[str, str] | Problem]:
+    from csm_search.formats.lists.glossary import read_glossary
+    from csm_search.hierarchy.reading.glossary import excess
+
+    rows = [
+        Problem(str(file), cause) if isinstance(row, tuple) and (cause := excess(*row)) else row
+        for row in read_glossary(file, headword_field, text_field)
+    ]
+    # A failed export must not take away what the file gave before.
+    return rows or [Problem(str(file), "no descriptions. To remove those that it gave, use --remove")]
+
+
+def broader(common: Filtered, term: str, limit: Limit = 10, model: Model = "default") -> None:
     """Show the classes that a term belongs to."""
-    with open_index(path, where=where, since=since, until=until) as index:
-        _print_terms(index, index.broader(term, limit, model=model), f"broader than {term}", as_json)
+    with common.open() as index:
+        _show_terms(common, index, index.broader(term, limit, model=model), f"broader than {term}")
 
 
-@app.command(rich_help_panel=PANEL)
-def narrower(
-    term: str,
-    limit: LimitOption = 10,
-    model: ModelOption = "default",
-    where: Where = None,
-    since: Since = None,
-    until: Until = None,
-    path: IndexOption = DEFAULT_INDEX,
-    as_json: JsonOption = False,
-) -> None:
+def narrower(common: Filtered, term: str, limit: Limit = 10, model: Model = "default") -> None:
     """Show the kinds and members of a class."""
-    with open_index(path, where=where, since=since, until=until) as index:
-        _print_terms(index, index.narrower(term, limit, model=model), f"narrower than {term}", as_json)
+    with common.open() as index:
+        _show_terms(common, index, index.narrower(term, limit, model=model), f"narrower than {term}")
 
 
-@app.command(rich_help_panel=PANEL)
-def classify(
-    first: str,
-    second: str,
-    model: ModelOption = "default",
-    where: Where = None,
-    since: Since = None,
-    until: Until = None,
-    path: IndexOption = DEFAULT_INDEX,
-    as_json: JsonOption = False,
-) -> None:
+def classify(common: Filtered, first: str, second: str, model: Model = "default") -> None:
     """Say whether FIRST is broader than SECOND, narrower, related or unrelated, and why."""
-    with open_index(path, where=where, since=since, until=until) as index:
+    with common.open() as index:
         result = index.classify(first, second, model=model)
         _explain_absence(index)
-    if as_json:
-        print_json(result)
-        return
     joint = "than" if result.relation in ("broader", "narrower") else "to"
-    print_line(f"{first} is {result.relation} {joint} {second} (confidence {result.confidence:.2f})")
+    lines = [f"{first} is {result.relation} {joint} {second} (confidence {result.confidence:.2f})"]
     for step in result.chain:
         text = step.text if len(step.text) <= 200 else f"{step.text[:200]}…"
-        print_line(f"  {step.headword}{f' → {step.leads_to}' if step.leads_to else ''}: {text}")
+        lines.append(f"  {step.headword}{f' → {step.leads_to}' if step.leads_to else ''}: {text}")
+    common.show(result, lines)
 
 
-@app.command(rich_help_panel=PANEL)
 def tree(
+    common: Filtered,
     term: str,
     depth: Annotated[int, typer.Option(min=1, max=20, help="How many levels to show each way.")] = 2,
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many branches a term gets.")] = 5,
-    model: ModelOption = "default",
-    where: Where = None,
-    since: Since = None,
-    until: Until = None,
-    path: IndexOption = DEFAULT_INDEX,
-    as_json: JsonOption = False,
+    model: Model = "default",
 ) -> None:
     """Draw the terms above and below one."""
-    with open_index(path, where=where, since=since, until=until) as index:
+    with common.open() as index:
         root = index.tree(term, depth=depth, limit=limit, model=model)
         if not root.broader and not root.narrower:
             _explain_absence(index, f"No term is broader or narrower than {term}")
-    if as_json:
-        print_json(root)
-        return
-    for line in [*reversed(list(_drawn(root.broader, "┌"))), root.term, *_drawn(root.narrower, "└")]:
-        print_line(line)
+    common.show(root, [*reversed(list(_drawn(root.broader, "┌"))), root.term, *_drawn(root.narrower, "└")])
 
 
-@app.command(rich_help_panel=PANEL)
 def train(
-    pairs: Annotated[Path | None, _PAIRS] = None,
+    common: Common,
+    pairs: Annotated[Path | None, PAIRS] = None,
     reset: Annotated[bool, typer.Option("--reset", help="Go back to the shipped coefficients.")] = False,
-    model: ModelOption = "default",
-    path: IndexOption = DEFAULT_INDEX,
-    as_json: JsonOption = False,
+    model: Model = "default",
 ) -> None:
     """Fit a model to your own labelled pairs, and keep it in the index."""
     from csm_search.hierarchy.training import read_pairs
 
     if reset == (pairs is not None):
         raise typer.BadParameter("give either PAIRS or --reset")
-    with open_index(path) as index:
+    with common.open() as index:
         if pairs is None:
-            was_trained = index.untrain(model=model)
-            if as_json:
-                print_json({"model": model, "reset": was_trained})
-            else:
-                print_line(f"The {model} model has its shipped coefficients")
+            result = {"model": model, "reset": index.untrain(model=model)}
+            common.show(result, [f"The {model} model has its shipped coefficients"])
             return
         trained = index.train(read_pairs(pairs), model=model)
     if trained.accuracy < trained.previous_accuracy:
         say(f"The model was more accurate before. `train --reset --model {model}` restores the shipped one")
-    if as_json:
-        print_json(trained)
-        return
-    print_line(
-        f"Fitted the {model} model to {count(trained.pairs, 'pair')}, {trained.hierarchical:,} hierarchical"
-    )
-    print_line(
-        f"Accuracy {trained.accuracy:.3f} under cross-validation, {trained.previous_accuracy:.3f} before"
-    )
+    lines = [
+        f"Fitted the {model} model to {count(trained.pairs, 'pair')}, {trained.hierarchical:,} hierarchical",
+        f"Accuracy {trained.accuracy:.3f} under cross-validation, {trained.previous_accuracy:.3f} before",
+    ]
+    common.show(trained, lines)
 
 
-def eval_hierarchy(
-    pairs: Annotated[Path, _PAIRS],
-    model: Annotated[
-        list[str] | None, typer.Option(help="A model to test; all by default. Repeatable.")
-    ] = None,
-    depth: Annotated[list[int] | None, typer.Option(min=1, help="A depth N; 1 to 5 by default.")] = None,
-    dimensions: Annotated[list[int] | None, typer.Option(min=1, help="A W; 1 to 40 by default.")] = None,
-    one_description: Annotated[bool, typer.Option(help="Repeat with one description a headword.")] = True,
-    seed: Annotated[int, typer.Option(min=0, help="Decides the folds.")] = 0,
-    path: IndexOption = DEFAULT_INDEX,
-    as_json: JsonOption = False,
-) -> None:
-    """Cross-validate the hierarchy models on labelled pairs, with the index's descriptions."""
-    from dataclasses import astuple, fields
-
-    from csm_search.evaluation.hierarchy import HierarchyScore, HierarchySettings, evaluate_hierarchy
-    from csm_search.hierarchy.training import read_pairs
-
-    usual = HierarchySettings()
-    models = [_known_model(name) for name in model or usual.models]
-    settings = HierarchySettings(
-        models, depth or usual.depths, dimensions or usual.dimensions, one_description, seed
-    )
-    with open_index(path) as index:
-        scores = evaluate_hierarchy(index, read_pairs(pairs), settings)
-    if as_json:
-        print_json(scores)
-    else:
-        print_table([field.name for field in fields(HierarchyScore)], map(astuple, scores))
-
-
-def _print_terms(index: "Index", found: Sequence["HierarchyTerm"], wanted: str, as_json: bool) -> None:
+def _show_terms(common: Common, index: "Index", found: Sequence["HierarchyTerm"], wanted: str) -> None:
     if not found:
         _explain_absence(index, f"No term is {wanted}")
-    if as_json:
-        print_json(found)
-    elif found:
-        print_table(("term", "score", "steps"), [(term.term, term.score, term.steps) for term in found])
+    common.show(found, table(("term", "score", "steps"), [(it.term, it.score, it.steps) for it in found]))
 
 
 def _explain_absence(index: "Index", otherwise: str = "") -> None:
@@ -201,3 +167,6 @@ def _drawn(nodes: Sequence["Tree"], corner: str, indent: str = "") -> Iterator[s
         is_last = node is nodes[-1]
         yield f"{indent}{corner if is_last else '├'}── {node.term}"
         yield from _drawn(node.broader or node.narrower, corner, indent + ("    " if is_last else "│   "))
+
+
+COMMANDS: Commands = [describe, broader, narrower, classify, tree, train]

@@ -8,8 +8,8 @@ from typing import Any
 
 from csm_search import Index
 from indexer.sources.moves import find_roots
-from indexer.sources.roots import FILE, Roots
-from indexer.sources.singles import GLOSSARY, STDIN, WHOOSH, places
+from indexer.sources.names import FILE, GLOSSARY, STDIN, places
+from indexer.sources.roots import Roots
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,12 @@ def list_sources(index: Index) -> list[Listed]:
         missing = bool(root.old_path) or not os.path.exists(root.path)
         path = root.old_path or root.path
         listed.append(Listed(root.name or ".", "path", path, documents[root.name], root.options, missing))
-    singles = {name: next(filter(os.path.exists, paths), paths[1]) for name, paths in places(index).items()}
+    paths = {name: next(filter(os.path.exists, both), both[1]) for name, both in places(index).items()}
     others = {name: state.documents for name, state in index.sources().items() if not name.startswith(FILE)}
-    for name in {**others, **{name: 0 for name in singles if name.startswith(GLOSSARY)}}:
-        single = name.startswith((GLOSSARY, WHOOSH))
-        kind = name.partition(":")[0] if single else "stream" if name == STDIN else "python"
-        path, options = singles.get(name, ""), (single and index.note(name)) or {}
-        listed.append(
-            Listed(name, kind, path, others.get(name), options, bool(path) and not os.path.exists(path))
-        )
+    for name in [*others, *(name for name in paths if name.startswith(GLOSSARY))]:
+        if path := paths.get(name, ""):
+            kind, options = name.partition(":")[0], index.note(name) or {}
+            listed.append(Listed(name, kind, path, others.get(name), options, not os.path.exists(path)))
+        else:
+            listed.append(Listed(name, "stream" if name == STDIN else "python", "", others[name], {}))
     return listed

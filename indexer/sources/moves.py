@@ -10,7 +10,7 @@ from indexer.sources.roots import Root, Roots
 
 
 def find_roots(roots: Roots, named: Sequence[str] = (), *, force: bool = False) -> None:
-    """Settle each root that the index's move has put in doubt, if exactly one place holds its files.
+    """After a move, give each root its old path or its new one, if exactly one of them holds its files.
 
     Paths that the user has `named` come first, and with `force` need not hold the files.
     """

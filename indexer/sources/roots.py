@@ -9,11 +9,10 @@ from typing import Any
 
 from csm_search import Index, SourceState
 from csm_search.formats.sites.places import OUTSIDE, Asked, Sites
+from indexer.sources.names import FILE
 from indexer.sources.options import ADD_UP, merged
 from indexer.sources.paths import as_name, as_path, below, from_index, is_hidden, lineage, to_index, within
 
-FILE = "file:"
-"""What a file's source name starts with, so that `sync` never takes another source for a vanished file."""
 NOTE = "roots"
 
 States = dict[str, SourceState]
@@ -29,15 +28,19 @@ class Root:
     path: str
     """Absolute, with its links unresolved, so that one such as `current` is followed afresh on each run."""
     options: dict[str, Any] = field(default_factory=dict)
-    guarded: list[str] = field(default_factory=list)
+    restricted: list[str] = field(default_factory=list)
     """The folders in it that its options keep text out of, as last seen. Empty text is the root itself."""
     old_path: str = ""
-    """Set from a move of the index until the root is found: either here, or at `path`, which moved along."""
+    """Where it was before the index moved. Cleared once it is found, either there or at `path`."""
     location: str = ""
+
+    def row(self, home: str) -> list[object]:
+        absolute = os.fsencode(self.old_path or self.path)
+        return [self.name, to_index(self.path, home), absolute, self.options, self.restricted]
 
 
 class Roots:
-    """An index's roots. A path is saved both absolute and relative to the index, which shows up a move."""
+    """An index's roots. A path is saved both absolute and relative to the index, which reveals a move."""
 
     def __init__(self, index: Index) -> None:
         self.index = index
@@ -45,19 +48,19 @@ class Roots:
         self._saved = index.note(NOTE) or []
         self._by_name: dict[str, Root] = {}
         self._by_location: dict[str, list[Root]] = {}
-        for name, relative, absolute, options, *guarded in self._saved:
+        for name, relative, absolute, options, *later in self._saved:
             path, old = from_index(relative, self.home), os.fsdecode(absolute)
             root = Root(name, path, merged({}, options), old_path="" if old == path else old)
-            if guarded:
-                root.guarded = guarded[0]
+            if later:
+                root.restricted = later[0]
             else:
                 self._upgrade(root)
             self._by_name[name] = root
         self.arrange()
 
     def _upgrade(self, root: Root) -> None:
-        """Version 0.1.0 noted no guarded folders, and kept a link's subfolder by where the link then led."""
-        root.guarded = [""]
+        """Version 0.1.0 noted no restricted folders, and kept a link's subfolder by the link's target."""
+        root.restricted = [""]
         if not root.old_path and (outer := self.owner(root.name)) and outer.name:
             rest = root.name[len(outer.name) :]
             if root.path.endswith(rest) and os.path.realpath(outer.path) != outer.path:
@@ -72,16 +75,7 @@ class Roots:
         return file_states(self.index)
 
     def save(self) -> None:
-        rows = [
-            [
-                it.name,
-                to_index(it.path, self.home),
-                os.fsencode(it.old_path or it.path),
-                it.options,
-                it.guarded,
-            ]
-            for it in self
-        ]
+        rows = [root.row(self.home) for root in self]
         if rows != self._saved:
             self.index.set_note(NOTE, rows)
             self._saved = self.index.note(NOTE)

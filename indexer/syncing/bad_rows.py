@@ -11,7 +11,7 @@ from csm_search import Document, Index, Problem
 from csm_search.formats.decoding import Text
 from csm_search.formats.refusals import Unpublished, UnreadableError
 from indexer.sources.roots import States
-from indexer.syncing.feeding import records
+from indexer.syncing.reading import records
 from indexer.syncing.walking import File
 
 _NOTE = "last problems"

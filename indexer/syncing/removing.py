@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from csm_search import Changes, Index, Problem, Source
 from indexer.sources.moves import find_roots
+from indexer.sources.names import FILE
 from indexer.sources.options import keep_text_out
 from indexer.sources.paths import within
-from indexer.sources.roots import FILE, Roots
-from indexer.syncing.report import Report
+from indexer.sources.roots import Roots
 from indexer.syncing.updating import Update
 
 
@@ -34,14 +34,14 @@ def remove_targets(index: Index, targets: Sequence[str]) -> Changes:
                 problems.append(Problem(target, "not in the index"))
             files += found
             forgotten += locations
-        report = Report()
-        report.take(index.load(Source(FILE + name, (), prune=True) for name in dict.fromkeys(files)))
+        update = Update(index)
+        update.report.take(update.load(Source(FILE + name, (), prune=True) for name in dict.fromkeys(files)))
         for location in forgotten:
             _forget(roots, location)
         roots.save()
-        Update(index, False, report, lambda *_: None).restore_replaced()
-        report.take(index.remove(ids))
-    return Changes(added=report.added, removed=report.removed, problems=tuple(problems))
+        update.restore_replaced()
+        update.remove(ids)
+    return Changes(added=update.report.added, removed=update.report.removed, problems=tuple(problems))
 
 
 def _forget(roots: Roots, location: str) -> None:

@@ -1,13 +1,24 @@
 """What a run of `add` or `sync` did, and how it is told."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from csm_search.documents import Changes, Problem, Takeover
-from indexer.output import count, print_json, print_line, say
+from csm_search.documents import Changes, Problem, SourceState, Takeover
+from csm_search.formats.sites.places import OUTSIDE
+from csm_search.formats.sites.site import MACHINERY
+from indexer.output import count, say
 from indexer.sources.fingerprints import Outcome
-from indexer.sources.roots import FILE
+from indexer.sources.names import FILE
+from indexer.syncing.request import Request
 
+NO_ARTICLES = "without articles"
+NO_PDF = "PDF (to read them: pip install '.[pdf]')"
+# A file that stays out for any other reason was understood: it is a draft, or the like.
+_NOT_READ = frozenset(
+    {"unsupported", "hidden", "link", "excluded", "without text", MACHINERY, OUTSIDE, NO_ARTICLES, NO_PDF}
+)
+_FILES_NAMED = 5
 _PROBLEMS_SHOWN_PER_FILE = 20
 _COUNTS = ("added", "updated", "unchanged", "removed", "gone")
 _NOT_PRINTED = ("skipped_files", "settings", "due")
@@ -34,12 +45,9 @@ class Report:
     due: float | None = None
     """When the next page is to appear or to expire."""
 
-    @property
-    def is_blank(self) -> bool:
-        """Whether the run met no document and no problem."""
-        return not (any(getattr(self, name) for name in _COUNTS) or self.unpublished or self.problems)
-
-    def note_file(self, name: str, outcome: Outcome, unpublished: int) -> None:
+    def note_file(self, name: str, state: SourceState | None, unpublished: int) -> None:
+        outcome = Outcome.of(state)
+        self.gone += state.gone if state else 0
         self.unpublished += unpublished
         if outcome.left_out:
             self.skipped_files[name] = outcome.left_out
@@ -56,17 +64,25 @@ class Report:
         )
         self.takeovers = list(dict.fromkeys((*self.takeovers, *named)))
 
-    def show(self, *, as_json: bool, verbose: bool) -> None:
-        for name, reason in self.skipped_files.items() if verbose else ():
+    def fail_if_nothing_read(self, paths: Sequence[str]) -> None:
+        met = any(getattr(self, name) for name in _COUNTS) or self.unpublished or self.problems
+        if met or not _NOT_READ.issuperset(self.skipped_files.values()):
+            return
+        named = [f"{name} ({reason})" for name, reason in self.skipped_files.items()]
+        if len(named) > _FILES_NAMED:
+            named[_FILES_NAMED:] = [f"and {len(named) - _FILES_NAMED:,} more, which --verbose names"]
+        cause = f"has nothing that can be read. Skipped: {', '.join(named)}" if named else "has no documents"
+        if NO_ARTICLES in self.skipped_files.values():
+            cause += ". Name the fields of records with --id-field and --text-field"
+        self.problems.append(Problem(", ".join(paths) or "the index's paths", cause))
+
+    def show(self, request: Request) -> None:
+        for name, reason in self.skipped_files.items() if request.verbose else ():
             say(f"{name}: skipped, {reason}")
         self._say_problems()
         for takeover in self.takeovers:
             say(_takeover(takeover))
         reasons = dict(Counter(self.skipped_files.values()).most_common())
-        if as_json:
-            totals = {name: value for name, value in vars(self).items() if name not in _NOT_PRINTED}
-            print_json({**totals, "skipped": len(self.skipped_files), "skipped_by_reason": reasons})
-            return
         outcomes = ("added", "updated", "removed", "unchanged")
         parts = [", ".join(f"{getattr(self, outcome):,} {outcome}" for outcome in outcomes)]
         if self.gone:
@@ -79,30 +95,23 @@ class Report:
             parts.append(f"{count(len(self.skipped_files), 'file')} skipped ({detail})")
         if self.problems:
             parts.append(count(len(self.problems), "problem"))
-        print_line("Documents: " + "; ".join(parts))
+        totals = {name: value for name, value in vars(self).items() if name not in _NOT_PRINTED}
+        totals |= {"skipped": len(self.skipped_files), "skipped_by_reason": reasons}
+        request.show(totals, ["Documents: " + "; ".join(parts)])
 
     def _say_problems(self) -> None:
         seen: Counter[str] = Counter()
         for problem in self.problems:
             seen[problem.source] += 1
             if seen[problem.source] <= _PROBLEMS_SHOWN_PER_FILE:
-                say(f"{problem}{_hint(problem)}")
+                hint = ". Name the fields with --id-field and --text-field"
+                say(f"{problem}{hint if problem.cause.startswith('no field') else ''}")
         for source, number in seen.items():
             if number > _PROBLEMS_SHOWN_PER_FILE:
                 say(f"{source}: {number - _PROBLEMS_SHOWN_PER_FILE:,} more problems; --json lists them all")
 
 
-def _hint(problem: Problem) -> str:
-    return (
-        ". Name the fields with --id-field and --text-field" if problem.cause.startswith("no field") else ""
-    )
-
-
 def _takeover(takeover: Takeover) -> str:
-    records = count(takeover.documents, "record")
-    origin = (
-        "earlier in the same file"
-        if takeover.previous == takeover.source
-        else f"from {takeover.previous or 'Python'}"
-    )
+    records, same = count(takeover.documents, "record"), takeover.previous == takeover.source
+    origin = "earlier in the same file" if same else f"from {takeover.previous or 'Python'}"
     return f"{takeover.source}: replaced {records} with the same id {origin}, such as {takeover.example!r}"

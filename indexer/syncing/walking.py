@@ -13,12 +13,13 @@ from csm_search.formats.refusals import problem_of
 from csm_search.formats.sites.places import BROKEN_SITE, Asked, Place, Sites
 from csm_search.formats.sites.site import MACHINERY
 from indexer.sources.fingerprints import fingerprint
+from indexer.sources.names import FILE
 from indexer.sources.options import matcher, merged, read_options
 from indexer.sources.paths import below, within
-from indexer.sources.roots import FILE, Root, Roots
+from indexer.sources.roots import Root, Roots
 
 # Raise it when a reader changes what it makes of a file, so that every file is read again.
-READERS_VERSION = 5
+READERS_VERSION = 6
 # What site generators and package managers put among the pages.
 _MACHINERY = frozenset(
     {"node_modules", "_sources", "_static", "robots.txt", "genindex.html", "py-modindex.html"}
@@ -45,7 +46,7 @@ class File(NamedTuple):
         return self.kind in MAX_PAGE_BYTES
 
 
-class InForce:
+class Effective:
     """The options in force at a location: those of all the roots around it, which come innermost first."""
 
     def __init__(self, around: Sequence[Root]) -> None:
@@ -80,7 +81,7 @@ class Walk:
         self.files: dict[str, File] = {}
         self.skipped: dict[str, str] = {}
         """The reason for each name that stays out."""
-        self.barred: set[str] = set()
+        self.left_out: set[str] = set()
         """The locations of what must not be in the index."""
         self.unreadable = {root.location for root in roots if root.old_path}
         """The locations of which nothing is known."""
@@ -104,18 +105,18 @@ class Walk:
         return self._found > before
 
     def _descend(self, start: str) -> None:
-        pending = [(start, InForce(self._roots.around(start)))]
+        pending = [(start, Effective(self._roots.around(start)))]
         while pending:
-            path, in_force = pending.pop()
+            path, effective = pending.pop()
             self._reached.add(path)
-            if in_force.root.old_path:
+            if effective.root.old_path:
                 continue
             if not os.path.isdir(path):
-                self._file(path, in_force)
+                self._file(path, effective)
             elif not within(path, self._roots.home):
-                pending += reversed(self._folder(path, in_force))
+                pending += reversed(self._folder(path, effective))
 
-    def _folder(self, folder: str, outer: InForce) -> list[tuple[str, InForce]]:
+    def _folder(self, folder: str, outer: Effective) -> list[tuple[str, Effective]]:
         """Take the folder's files, and return its subfolders."""
         try:
             with os.scandir(folder) as scan:
@@ -127,54 +128,54 @@ class Walk:
         for entry in entries:
             path = entry.path
             named = self._roots.at(path)
-            in_force = InForce(self._roots.around(path)) if named else outer
-            if path == self._roots.home or in_force.root.old_path:
+            effective = Effective(self._roots.around(path)) if named else outer
+            if path == self._roots.home or effective.root.old_path:
                 continue
             if entry.is_symlink():
                 # A link leads either out of the folder, or to a file that is read under its own name.
-                self._bar(path, in_force, "link")
+                self._leave_out(path, effective, "link")
             elif not named and entry.name.startswith("."):
-                self._bar(path, in_force, "hidden")
+                self._leave_out(path, effective, "hidden")
             elif not named and entry.name in _MACHINERY:
-                self._bar(path, in_force, MACHINERY)
+                self._leave_out(path, effective, MACHINERY)
             elif not entry.is_dir():
-                self._file(path, in_force)
-            elif in_force.excludes(path, folder=True):
-                self._bar(path, in_force, "excluded")
+                self._file(path, effective)
+            elif effective.excludes(path, folder=True):
+                self._leave_out(path, effective, "excluded")
             else:
-                subfolders.append((path, in_force))
+                subfolders.append((path, effective))
         return subfolders
 
-    def _file(self, path: str, in_force: InForce) -> None:
-        if in_force.excludes(path):
-            return self._bar(path, in_force, "excluded")
+    def _file(self, path: str, effective: Effective) -> None:
+        if effective.excludes(path):
+            return self._leave_out(path, effective, "excluded")
         try:
             status = os.stat(path)
         except OSError as error:
-            return self._fail(path, in_force, error)
-        name = self._roots.name(path, in_force.root)
-        kind = in_force.options.format or format_of(path.rpartition("/")[2])
+            return self._fail(path, effective, error)
+        name = self._roots.name(path, effective.root)
+        kind = effective.options.format or format_of(path.rpartition("/")[2])
         if not kind or not stat.S_ISREG(status.st_mode):
             self.skipped[name] = "unsupported"
             return None
         self._found += 1
-        place = self.sites.place(path, in_force.asked)
+        place = self.sites.place(path, effective.asked)
         if place.left_out == BROKEN_SITE:
             # Such a site cannot be built either, so what it has published stands.
             self.unreadable.add(path)
         if place.left_out:
-            return self._bar(path, in_force, place.left_out)
-        mark = fingerprint(status, in_force.digest + place.digest)
+            return self._leave_out(path, effective, place.left_out)
+        mark = fingerprint(status, effective.digest + place.digest)
         state = self._roots.known.get(name)
         # Most XML files that `site/*` names are feeds and site maps.
         expected = (path in self._given and kind != "wordpress") or bool(state and state.documents)
-        self.files[name] = File(name, path, kind, status.st_size, mark, in_force.options, place, expected)
+        self.files[name] = File(name, path, kind, status.st_size, mark, effective.options, place, expected)
         return None
 
-    def _bar(self, path: str, in_force: InForce, reason: str) -> None:
-        self.barred.add(path)
-        self.skipped[self._roots.name(path, in_force.root)] = reason
+    def _leave_out(self, path: str, effective: Effective, reason: str) -> None:
+        self.left_out.add(path)
+        self.skipped[self._roots.name(path, effective.root)] = reason
 
-    def _fail(self, path: str, in_force: InForce, error: OSError) -> None:
+    def _fail(self, path: str, effective: Effective, error: OSError) -> None:
         self.unreadable.add(path)
-        self.problems.append(problem_of(self._roots.name(path, in_force.root) or ".", error))
+        self.problems.append(problem_of(self._roots.name(path, effective.root) or ".", error))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from indexer.output import print_json, print_table
+from indexer.output import print_json, print_lines, table
 
 PROGRAM = [sys.executable, "-m", "indexer"]
 
@@ -88,7 +88,7 @@ def test_check_of_a_damaged_file_fails_and_counts_no_documents(cli):
 
 
 def test_columns_line_up_in_japanese(capsys):
-    print_table(["term", "score"], [("選挙区", 0.5), ("[b]x", 12.0)])
+    print_lines(table(["term", "score"], [("選挙区", 0.5), ("[b]x", 12.0)]))
     assert capsys.readouterr().out == "term     score\n選挙区   0.500\n[b]x    12.000\n"
 
 
@@ -96,10 +96,10 @@ def test_control_codes_never_reach_the_terminal(cli, write, capsys):
     text = "\x1b[2J\x9b\u202e\n"
     write({f"{text}.jsonl": "{broken"})
     assert cli("add", ".").err[:-1].isprintable()
-    print_table([], [[text]])
+    print_lines(table([], [[text]]))
     print_json([text])
-    table, encoded = capsys.readouterr().out.splitlines()
-    assert (table.isprintable(), encoded.isprintable(), json.loads(encoded)) == (True, True, [text])
+    row, encoded = capsys.readouterr().out.splitlines()
+    assert (row.isprintable(), encoded.isprintable(), json.loads(encoded)) == (True, True, [text])
 
 
 def test_a_closed_pipe_ends_quietly(cli):

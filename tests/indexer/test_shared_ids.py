@@ -61,7 +61,7 @@ def test_files_that_share_ids_are_not_read_while_nothing_changes(cli, save, monk
     save("docs/a.jsonl", x="cup")
     save("docs/z.jsonl", x="mug")
     cli("add", "docs")
-    monkeypatch.setattr("indexer.syncing.feeding.read_articles", None)
+    monkeypatch.setattr("indexer.syncing.reading.read_articles", None)
     run = cli("sync")
     assert (run.code, run.err) == (0, "")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from csm_search import Document, Index
-from indexer.syncing.claims import Claims
+from indexer.syncing.shared_ids import SharedIds
 
 pytestmark = pytest.mark.usefixtures("files_settle_at_once")
 
@@ -87,7 +87,7 @@ def test_the_next_run_withdraws_what_an_interrupted_one_left(cli, write, texts, 
     cli("add", "docs")
     write({"docs/z.jsonl": lines({"id": "x", "draft": True})})
     with monkeypatch.context() as patch:
-        patch.setattr(Claims, "withdraw", interrupt)
+        patch.setattr(SharedIds, "unpublished", interrupt)
         assert cli("sync").code == 130
     assert (cli("sync").code, texts()) == (0, {})
 

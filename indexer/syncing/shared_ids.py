@@ -1,41 +1,42 @@
-"""Of the files that give one id, the last decides: it has the document, or withdraws it as unpublished.
+"""Of the files that give one id, the last decides: it has the document, or keeps it out as a draft.
 
-A run reads only the changed files, so it keeps that rule in two steps. While they are read, `enforce` holds
-back the records that a later file is known to claim. Afterwards, unless the claims `are_settled`, `withdraw`
-removes what has become unpublished, and the `losers` are read again, since an id may have come free.
-A note in the index carries the claims from one run to the next.
+A pass reads only the changed files, so it keeps that rule in two steps. While they are read, `deferring`
+holds back the records whose id a later file is known to have. Afterwards, the pass removes what is
+`unpublished`, and reads the `displaced` files again, since an id that they lost may have come free.
 """
 
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from csm_search import Document, Index, Problem, Source
 from csm_search.formats.refusals import Unpublished
-from indexer.sources.roots import FILE, States
-from indexer.sources.singles import STDIN, WHOOSH
+from indexer.sources.names import FILE, STDIN, WHOOSH
+from indexer.sources.roots import States
+from indexer.syncing.reading import Items
 from indexer.syncing.walking import File
 
-Items = Iterable[Document | Problem]
-
 _NOTE = "claims"
+_EARLIER = -1
+"""The rank of a file that is not in the pass."""
 
 
-class Claims:
-    """The claims among one run's files, which come in order. Any other file counts as earlier."""
+class SharedIds:
+    """The ids of one pass's files, which come in order. A note in the index carries them between passes."""
 
     def __init__(self, index: Index, files: Sequence[File]) -> None:
         self._index = index
         self._files = files
         self._rank = {file.source: at for at, file in enumerate(files)}
-        drafts, waiting, unfinished, settled = index.note(_NOTE) or [{}, [], [], ""]
+        drafts, overruled, unfinished, settled = index.note(_NOTE) or [{}, [], [], ""]
         self._settled: str = settled
-        """The `_digest` when the claims were last settled."""
+        """The `_digest` at the last `finish`."""
         self._reading: set[str] = set()
         self.drafts: dict[str, dict[str, str]] = drafts
         """By source, the reason for each unpublished id."""
-        self._waiting = set(waiting)
-        """The sources with a record that a later one withdraws."""
+        self._overruled = set(overruled)
+        """The sources with a record that a later one calls a draft."""
         self.unfinished = set(unfinished)
         """The sources to read again, since a run stopped between committing them and noting their drafts."""
 
@@ -46,49 +47,50 @@ class Claims:
             self.unfinished |= self._reading
             self._save("")
 
-    def enforce(self, sources: Iterable[Source], exact: Collection[str]) -> Iterator[Source]:
-        """Leave an id to a later file that withdraws it, or that holds it and is among the `exact` ones."""
-        ranked = sorted((self._rank.get(name, -1), name) for name in self.drafts)
-        withdrawn = {key: rank for rank, name in ranked for key in self.drafts[name]}
+    def deferring(self, sources: Iterable[Source], current: Collection[str]) -> Iterator[Source]:
+        """The sources, each leaving an id to a later file that calls it a draft, or that holds it.
+
+        Only the `current` files are known to still give every id that they hold.
+        """
+        ranked = sorted((self._rank.get(name, _EARLIER), name) for name in self.drafts)
+        last_draft = {key: rank for rank, name in ranked for key in self.drafts[name]}
 
         def allowed(name: str, items: Items, rank: int) -> Items:
-            self._waiting.discard(name)
+            self._overruled.discard(name)
             for item in published(items, self.drafts.setdefault(name, {})):
-                if isinstance(item, Document) and withdrawn.get(item.id, rank) > rank:
-                    self._waiting.add(name)
+                if isinstance(item, Document) and last_draft.get(item.id, rank) > rank:
+                    self._overruled.add(name)
                 else:
                     yield item
 
+        def yields(rank: int, other: str) -> bool:
+            later = self._rank.get(other, _EARLIER) > rank
+            return rank < _EARLIER or (later and other.removeprefix(FILE) in current)
+
         for source in sources:
-            # A source from outside the run yields to every other.
-            rank = self._rank.get(source.name, -2)
+            # A file from outside the pass is read only to bring back free ids, so it yields to every other.
+            rank = self._rank.get(source.name, _EARLIER - 1)
+            documents = allowed(source.name, source.documents, rank)
+            yield replace(source, documents=documents, yields_to=partial(yields, rank))
 
-            def yields_to(other: str, rank: int = rank) -> bool:
-                return rank < 0 or (self._rank.get(other, -1) > rank and other.removeprefix(FILE) in exact)
-
-            yield replace(source, documents=allowed(source.name, source.documents, rank), yields_to=yields_to)
-
-    def are_settled(self, states: States) -> bool:
+    def is_settled(self, states: States) -> bool:
         return not self._reading and self._settled == self._digest(states)
 
-    def withdraw(self) -> int:
-        """Remove the documents that a file calls unpublished, unless a later file has them."""
-        later = [file.source for file in self._files if not file.is_page]
-        return sum(
-            withdraw(self._index, self.drafts.get(name, {}), later[at + 1 :])
-            for at, name in enumerate(later)
-            if self.drafts.get(name)
-        )
+    def unpublished(self) -> list[str]:
+        """The indexed documents that a file calls drafts, unless a later file has them."""
+        names = [file.source for file in self._files if not file.is_page]
+        drafts = ((at, self.drafts[name]) for at, name in enumerate(names) if self.drafts.get(name))
+        return [key for at, ids in drafts for key in removable(self._index, ids, names[at + 1 :])]
 
-    def losers(self, states: States) -> list[File]:
+    def displaced(self, states: States) -> list[File]:
         """The files to read again, since a record that they lost may be theirs by now."""
         found: list[File] = []
         for file in self._files:
             state = states.get(file.name)
             # The index forgets a file whose last document is removed, and with it what the file lost.
             lost = state.shadowed if state else not file.is_page
-            # Nothing yields to a file with gone records, so it has to take its others back.
-            if lost or file.source in self._waiting or (state and state.gone and found):
+            # A file with gone records is not `current`, so an earlier one that is read again takes its ids.
+            if lost or file.source in self._overruled or (state and state.gone and found):
                 found.append(file)
         return found
 
@@ -96,20 +98,20 @@ class Claims:
         """Comes last, so that the next run completes one that stops before it."""
         held = {FILE + name for name in states}.union(self._rank)
         self.drafts = {name: ids for name, ids in self.drafts.items() if name in held}
-        self._waiting &= held
+        self._overruled &= held
         self.unfinished = (self.unfinished - self._reading) & held
         self._save(self._digest(states))
 
     def _digest(self, states: States) -> str:
         """Changes whenever an id may have to change hands."""
-        if not (any(self.drafts.values()) or self.losers(states)):
+        if not (any(self.drafts.values()) or self.displaced(states)):
             return ""
         files = [(file.name, states.get(file.name)) for file in self._files]
         return hashlib.sha256(ascii(files).encode()).hexdigest()
 
     def _save(self, settled: str) -> None:
         drafts = {name: ids for name, ids in self.drafts.items() if ids}
-        note = [drafts, sorted(self._waiting), sorted(self.unfinished), settled]
+        note = [drafts, sorted(self._overruled), sorted(self.unfinished), settled]
         self._index.set_note(_NOTE, note if any(note) else None)
 
 
@@ -129,10 +131,10 @@ def published(items: Items, drafts: dict[str, str]) -> Iterator[Document | Probl
     yield from (item for item in last.values() if isinstance(item, Document))
 
 
-def withdraw(index: Index, ids: Iterable[str], spared: Iterable[str] = ()) -> int:
-    """Remove the documents, except those of the `spared` sources and those that came from Python."""
+def removable(index: Index, ids: Iterable[str], spared: Iterable[str] = ()) -> list[str]:
+    """Those of the ids that are indexed, but not from Python or one of the `spared` sources."""
     held = {name for name in ids if name and index.document(name)}
     if held:
         from_python = [name for name in index.sources() if not name.startswith((FILE, STDIN, WHOOSH))]
         held.difference_update(*map(index.ids, ["", *from_python, *spared]))
-    return index.remove(sorted(held)).removed if held else 0
+    return sorted(held)

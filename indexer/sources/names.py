@@ -1,4 +1,7 @@
-"""Glossaries and Whoosh indexes: sources that are named on each command, and kept whole under one name."""
+"""The names under which an index keeps its sources. A prefix tells their kinds apart.
+
+Glossaries and Whoosh indexes are named again on each command, so their paths are kept to recognise them by.
+"""
 
 import os
 from itertools import count
@@ -6,6 +9,7 @@ from itertools import count
 from csm_search import Index
 from indexer.sources.paths import as_name, from_index, to_index
 
+FILE = "file:"
 STDIN = "standard input"
 GLOSSARY = "glossary:"
 WHOOSH = "whoosh:"

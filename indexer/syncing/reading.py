@@ -10,10 +10,11 @@ from csm_search.formats.records.fields import MissingField
 from csm_search.formats.refusals import problem_of
 from csm_search.parallel import ordered_map
 from indexer.sources.fingerprints import Outcome
-from indexer.syncing.claims import Items
+from indexer.syncing.report import NO_ARTICLES
 from indexer.syncing.walking import File
 
-NO_ARTICLES = "without articles"
+Items = Iterable[Document | Problem]
+
 _JOB_BYTES = 500_000
 _JOB_FILES = 200
 _RECORDS_PER_REPORT = 100
