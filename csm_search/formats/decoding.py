@@ -73,26 +73,28 @@ def decode(data: bytes, *, html: bool = False) -> str:
 
 
 def _encoding(data: bytes, *, html: bool = False) -> str:
-    """The one that an HTML page declares, or else the likeliest of the usual ones."""
+    """UTF-8 if it fits; else the one that an HTML page declares, or the likeliest of the usual ones."""
+    if _is_nearly_utf8(data):
+        return "utf-8-sig"
     from chardet import detect
 
     declared = html and _DECLARATION.search(data, 0, 4096)
     name = detect(
-        # Long runs of ASCII say nothing of the encoding, and would outweigh the rest.
+        # Long runs of ASCII say nothing of the encoding, and make a little EUC-JP pass for Western text.
         data if declared else _ASCII_RUN.sub(rb"\1", data),
         include_encodings=None if declared else _USUAL.split(),
         no_match_encoding=None,
         prefer_superset=True,
         compat_names=False,
     )["encoding"]
-    if not name or (not name.startswith(("utf", "iso2022")) and _is_nearly_utf8(data)):
-        return "utf-8-sig"
     # Pages that say Shift_JIS mean Windows' form of it.
-    return "cp932" if name.startswith("shift_jis") else name
+    return "cp932" if name and name.startswith("shift_jis") else name or "utf-8-sig"
 
 
 def _is_nearly_utf8(data: bytes) -> bool:
     """Whether valid multibyte characters outweigh the bad bytes, for which chardet would garble them all."""
+    if b"\0" in data or b"\x1b$" in data:  # UTF-16 and ISO-2022-JP can be valid UTF-8 too.
+        return False
     sound = len(data.decode("utf-8", "ignore").encode())
     return (len(data) - sound) * 2 <= sound - len(data.decode("ascii", "ignore"))
 

@@ -19,13 +19,9 @@ def unpacked(file: BinaryIO) -> io.BufferedReader:
 
 def read_bytes(file: BinaryIO, limit: int) -> bytes:
     """The whole file, decompressed, unless that is more than `limit` bytes."""
-    buffer = unpacked(file)
-    data = bytearray()
-    while chunk := buffer.read(1 << 16):
-        data += chunk
-        if len(data) > limit:
-            raise UnreadableError(f"larger than the limit of {limit // 1_000_000} MB for its format")
-    return bytes(data)
+    if len(data := unpacked(file).read(limit + 1)) > limit:
+        raise UnreadableError(f"larger than the limit of {limit // 1_000_000} MB for its format")
+    return data
 
 
 class _Unpacked(io.RawIOBase):

@@ -191,3 +191,12 @@ def test_a_notes_heading_starts_no_section(read):
         "Serial Types — Types",
         "Note\n\nMind the gap.\n\nThey count up.",
     )
+
+
+@pytest.mark.parametrize(
+    ("title", "text"), [("brew(1)", "NAME\n\nbrew - make tea\n\n"), ("Pots", "brew(1) Manual Page\n\n")]
+)
+def test_a_header_with_the_pages_title_and_a_section_is_content(read, title, text):
+    header = "<div id=header><h1>brew(1) Manual Page</h1><h2>NAME</h2><p>brew - make tea</div>"
+    (page,) = read("a.html", f"<title>{title}</title>{header}<div id=content>{LONG}</div>")
+    assert page.text == text + LONG.strip()

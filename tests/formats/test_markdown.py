@@ -118,3 +118,14 @@ export const cups = 2;
 </Tabs>
 """
     assert read("a.mdx", source) == [Document("a.mdx", "Warm the pot first.", "Tea")]
+
+
+def test_a_heading_in_html_gets_no_anchor_that_the_generator_would_not_make(site):
+    page = f"# Tea\n\n{LONG * 2}\n\n<h2>Cups</h2>\n\ncup\n\n## Pots\n\nUse `<h2>`."
+    _, cups, pots = site({"a.md": page}, base_url="/")["a.md"].items
+    assert (cups.url, pots.url, pots.text) == ("/a/", "/a/#pots", "Use <h2>.")
+
+
+def test_a_myst_fence_may_hold_another(read):
+    page = "````{note} Hot\n---\nclass: wide\n---\n```{tip}\nPour.\n```\n```{only} staff\nsecret\n```\n````"
+    assert read("a.md", page)[0].text == "Hot\n\nPour."

@@ -6,7 +6,7 @@ The store keeps repeated sentences from relating terms, but search would still f
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, compress, groupby
+from itertools import accumulate, compress, groupby, pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -27,8 +27,8 @@ QUESTIONS = """
 # Nobody reads these as prose, wherever they are.
 UNREAD = """
     .sr-only, .visually-hidden, .screen-reader-text, .headerlink, .header-anchor, .hash-link, .mw-editsection,
-    .viewcode-link, .footnote-ref, .footnote-backref, .admonition-title, p.rubric, p[class$=header],
-    pre > code, pre[class], .highlight pre, .linenos
+    .viewcode-link, .footnote-ref, .footnote-reference, .footnote-definition-label, .footnote-backref,
+    .admonition-title, p.rubric, p[class$=header], pre > code, pre[class], .highlight pre, .linenos
 """
 FURNITURE = """
     nav, aside, footer, address, label, [role=navigation], [role=banner], [role=contentinfo],
@@ -54,13 +54,14 @@ _WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z])(?=[A-Z0-9])")
 _SUBSTANTIAL_CHARACTERS = 400
 
 
-def main_content(page: Flattened) -> list[Block]:
+def main_content(page: Flattened, title: str) -> list[Block]:
     """The blocks of the main element, without what is named or shaped like furniture."""
     # How much unlinked text precedes each block.
     sizes = [0, *accumulate(0 if block.links else len(block.text) for block in page.blocks)]
     main = _main(page, sizes)
     whole = sizes[main.stop] - sizes[main.start]
-    kept = [at in main for at in range(len(page.blocks))]
+    header = _own_header(page, title)
+    kept = [at in main or at in header for at in range(len(page.blocks))]
     for node, span in page.spans:
         size = sizes[span.stop] - sizes[span.start]
         # Themes also name the wrapper of everything after the furniture in it: `sidebar-layout`.
@@ -69,7 +70,7 @@ def main_content(page: Flattened) -> list[Block]:
             or size > _SUBSTANTIAL_CHARACTERS
             or (len(span) > 1 and page.blocks[span[0]].level == 1)
         )
-        if span and not wrapper and _named_as_furniture(node, page.blocks[span[0]]):
+        if span and span != header and not wrapper and _named_as_furniture(node, page.blocks[span[0]]):
             kept[span.start : span.stop] = [False] * len(span)
     return list(_without_link_lists(compress(page.blocks, kept)))
 
@@ -86,6 +87,17 @@ def _main(page: Flattened, sizes: list[int]) -> range:
     return next(
         (span for span in likely if (sizes[span.stop] - sizes[span.start]) * 2 > sizes[-1]), everything
     )
+
+
+def _own_header(page: Flattened, title: str) -> range:
+    """A header with the page's title and a section under it, such as a man page's NAME, is not the site's."""
+    for node, span in page.spans:
+        if len(span) > 2 and "header" in (node.tag, node.id):
+            first, *rest = page.blocks[span.start : span.stop]
+            has_section = any(head.level and not (body.level or body.links) for head, body in pairwise(rest))
+            if has_section and first.level == 1 and title and title in first.text:
+                return span
+    return range(0)
 
 
 def _named_as_furniture(node: LexborNode, first: Block) -> bool:

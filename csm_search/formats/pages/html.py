@@ -41,7 +41,7 @@ def read_html(markup: str, title: str, options: ReadOptions) -> Page:
         blocks, headline = _selected(tree, options.selector, guessed, excluded), None
     else:
         flat = Flattened(tree.body, guessed | excluded)
-        blocks = main_content(flat)
+        blocks = main_content(flat, _title(tree))
         # A linked one is the site's logo.
         headline = next(
             (block for block in reversed(flat.blocks) if block.level == 1 and not block.links), None
@@ -148,14 +148,17 @@ def _selected(tree: LexborHTMLParser, selector: str, guessed: set[int], excluded
     return [block for node in outermost for block in Flattened(node, dropped).blocks]
 
 
+def _title(tree: LexborHTMLParser) -> str:
+    element = tree.css_first("head > title")
+    return join_lines(element.text()) if element else ""
+
+
 def _with_title(tree: LexborHTMLParser, blocks: list[Block], headline: Block | None) -> Page:
     """The first heading if it is an <h1>; else <title> without the site's name, which every page repeats.
 
     `headline` is the page's <h1>, which may stand in a header above the content.
     """
-    element = tree.css_first("head > title")
-    title = join_lines(element.text()) if element else ""
-    site = ""
+    title, site = _title(tree), ""
     if separators := list(_TITLE_SEPARATOR.finditer(title)):
         title, site = title[: separators[-1].start()], title[separators[-1].end() :]
     headings = [block for block in blocks if block.level]
