@@ -4,8 +4,9 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from csm_search.errors import InputError
 from csm_search.formats.refusals import UnreadableError, problem_of
@@ -29,25 +30,27 @@ _ASCII_RUN = re.compile(rb"([ -~\s]{4})(?:[ -~\s]{2})++")
 _NULS = re.compile(r"\0.\0.\0")  # binary data
 
 
+@dataclass(frozen=True)
 class Text:
-    """A file's text as a stream with `\\n` line ends. Reading may raise `UnreadableError`."""
+    """A stream with `\\n` line ends. Reading may raise `UnreadableError`."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        buffer = unpacked(file)
-        sample = buffer.peek()
-        encoding = _encoding(sample)
-        self.head = sample[:4096].decode(encoding, "ignore")
-        """The first few lines, to tell one layout from another."""
-        self._stream = io.TextIOWrapper(buffer, encoding, "csm_damage")
-        if _NULS.search(self.head):
+    stream: TextIO
+    head: str
+    """The first few lines, to tell one layout from another."""
+
+    @classmethod
+    def of(cls, given: BinaryIO | str) -> "Text":
+        if isinstance(given, str):
+            return cls(io.StringIO(given), given[:4096])
+        buffer = unpacked(given)
+        encoding = _encoding(sample := buffer.peek())
+        if _NULS.search(head := sample[:4096].decode(encoding, "ignore")):
             raise UnreadableError(NOT_TEXT)
-
-    def read(self, characters: int) -> str:
-        return self._stream.read(characters)
+        return cls(io.TextIOWrapper(buffer, encoding, "csm_damage"), head)
 
     def lines(self) -> Iterator[str]:
         """Each line with its end. A line past the limit is cut to just over it."""
-        readline = self._stream.readline
+        readline = self.stream.readline
         while line := readline(MAX_RECORD_CHARACTERS + 1):
             rest = line
             while len(rest) > MAX_RECORD_CHARACTERS and rest[-1] != "\n":

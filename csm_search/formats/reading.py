@@ -74,11 +74,8 @@ def read_page(file: BinaryIO, kind: str, name: str, options: ReadOptions, place:
         return Reading([], place.left_out)
     try:
         data = read_bytes(file, MAX_PAGE_BYTES[kind])
-        front_matter, text = split_front_matter(
-            "" if kind == "pdf" else decode(data, html=kind == "html"), kind
-        )
-        if front_matter is None and place.left_out_if_bare:
-            return Reading([], place.left_out_if_bare)
+        text = "" if kind == "pdf" else decode(data, html=kind == "html")
+        front_matter, text = split_front_matter(text, kind)
         own = front_matter or Settings()
         settings = Settings(place.inherited | own)
         reason, until = verdict(settings, place.site.zone, place.site.publishes_future)

@@ -1,9 +1,14 @@
 """Why a reader gives nothing from a file or a record."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn, TypeVar
 
 from csm_search.documents import Problem
 from csm_search.errors import InputError
+
+Item = TypeVar("Item")
 
 
 class UnreadableError(InputError):
@@ -19,6 +24,18 @@ def problem_of(source: str, error: Exception) -> Problem:
     if isinstance(error, OSError) and error.strerror:
         return Problem(source, error.strerror)
     return Problem(source, str(error), error.line if isinstance(error, UnreadableError) else None)
+
+
+def refuse(path: Path, line: int | None, cause: str) -> NoReturn:
+    raise InputError(str(Problem(str(path), cause, line)))
+
+
+def all_or_nothing(items: Iterable[Item | Problem]) -> Iterator[Item]:
+    """Raise the first problem, for a file of which a part would mislead, such as an experiment's topics."""
+    for item in items:
+        if isinstance(item, Problem):
+            raise InputError(str(item))
+        yield item
 
 
 class LeftOutError(InputError):

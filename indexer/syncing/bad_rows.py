@@ -51,7 +51,7 @@ def _deleted(index: Index, file: File, familiar: str | None) -> list[str]:
     try:
         with open(file.location, "rb") as stream:
             # An element of a JSON array takes any number of lines.
-            lines = enumerate(Text(stream).lines(), 1)
+            lines = enumerate(Text.of(stream).lines(), 1)
             damaged = "".join(line for number, line in lines if number in bad_lines or file.kind == "json")
     except (OSError, UnreadableError):
         return []

@@ -1,19 +1,18 @@
 """A test collection's topics and judgments: in TREC's layouts, in BEIR's, or as any table."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import NoReturn
 
 from csm_search.documents import Problem
-from csm_search.errors import InputError
 from csm_search.formats.decoding import read_text
 from csm_search.formats.records.fields import Field, MissingField, Record, pick
 from csm_search.formats.records.json_values import is_json
-from csm_search.formats.records.streaming import read_record_file
+from csm_search.formats.records.streaming import read_records
 from csm_search.formats.records.tables import filled_cells
 from csm_search.formats.records.trec import elements, tagged_texts
+from csm_search.formats.refusals import all_or_nothing, refuse
 from csm_search.formats.wrapping import join_lines
 
 MAX_BYTES = 500_000_000
@@ -52,51 +51,39 @@ def read_topics(path: Path, fields: Sequence[str] = ("title",)) -> dict[str, str
         cut = _cut_topic if parts == [Field(_TOPIC_PARTS["title"])] else None
         records = _rows(path, text, [Field(("_id", "id", *_QUERY_ID)), *parts], cut)
     topics: dict[str, str] = {}
-    for record in _sound(records):
+    for record in all_or_nothing(records):
         topic, *query = (value.strip() for value in record.values)
         if not topic or topic in topics:
-            _refuse(path, record.line, f"the id {topic!r} is used twice" if topic else "the topic has no id")
+            refuse(path, record.line, f"the id {topic!r} is used twice" if topic else "the topic has no id")
         topics[topic] = "\n".join(query)
     if not topics:
-        _refuse(path, None, "no topics")
+        refuse(path, None, "no topics")
     return topics
 
 
 def read_judgments(path: Path) -> Judgments:
     judgments: Judgments = {}
     width = 0
-    for line, values, _ in _sound(_rows(path, read_text(path, MAX_BYTES), _JUDGMENT, _cut_judgment)):
+    for line, values, _ in all_or_nothing(_rows(path, read_text(path, MAX_BYTES), _JUDGMENT, _cut_judgment)):
         query, *_iteration, document, written = values
         if len(values) != (width := width or len(values)):
-            _refuse(path, line, f"expected {width} columns, as above, found {len(values)}")
+            refuse(path, line, f"expected {width} columns, as above, found {len(values)}")
         if not (query and document):
-            _refuse(path, line, "a query or document id is empty")
+            refuse(path, line, "a query or document id is empty")
         if (grade := _grade(written)) is None:
-            _refuse(path, line, _no_grade(written))
+            refuse(path, line, _no_grade(written))
         if (earlier := judgments.setdefault(query, {}).setdefault(document, grade)) != grade:
-            _refuse(path, line, f"document {document!r} already has the grade {earlier} for query {query!r}")
+            refuse(path, line, f"document {document!r} already has the grade {earlier} for query {query!r}")
     if not judgments:
-        _refuse(path, None, "no judgments")
+        refuse(path, None, "no judgments")
     return judgments
-
-
-def _refuse(path: Path, line: int | None, cause: str) -> NoReturn:
-    raise InputError(str(Problem(str(path), cause, line)))
-
-
-def _sound(records: Iterable[Record | Problem]) -> Iterator[Record]:
-    """An experiment on part of its topics would mislead, so any problem stops it."""
-    for record in records:
-        if isinstance(record, Problem):
-            raise InputError(str(record))
-        yield record
 
 
 def _rows(
     path: Path, text: str, fields: Sequence[Field], cut: Callable[[str], list[str]] | None
 ) -> Iterator[Record | Problem]:
     """Without a header that names the fields, `cut` gives a line's values or raises `ValueError`."""
-    named = read_record_file(path, fields)
+    named = read_records(text, str(path), fields)
     first = next(named, None)
     if not (cut and isinstance(first, MissingField)) or is_json(text):
         yield from chain([first] if first else [], named)

@@ -31,7 +31,7 @@ def read_rules(path: Path, actions: Collection[str]) -> Iterator[Record | Proble
     if 0 < len(foreign) < _MIN_FOREIGN_CHARACTERS and not _is_unicode(path, foreign[0]):
         first = text.count("\n", 0, text.index(foreign[0])) + 1
         yield Problem(source, "too little text to tell the file's encoding by. Save it as UTF-8", first)
-    rows = list(read_records(io.BytesIO(text.encode("utf-8-sig")), source, _FIELDS, table=True))
+    rows = list(read_records(text, source, _FIELDS, table=True))
     # What stands above the header is taken for a title, but sorting a sheet moves rules there.
     for number, line in enumerate(text.split("\n")[: (rows[0].line or 1) - 1 if rows else None], 1):
         if len(cells := re.split("[\t,;|]", line)) > 1 and any(fold(c.strip('"')) in actions for c in cells):

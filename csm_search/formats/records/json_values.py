@@ -52,7 +52,7 @@ def _array(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record 
         start = token.start() if (token := _TOKEN.search(window, at)) else len(window)
         at, line = start, line + window.count("\n", at, start)
         if at == len(window):
-            window, at = text.read(_CHUNK), 0
+            window, at = text.stream.read(_CHUNK), 0
             if not window:
                 break
         elif window[at] == ("]" if in_array else "["):
@@ -67,7 +67,7 @@ def _array(text: Text, source: str, fields: Sequence[Field]) -> Iterator[Record 
                 if cut and size > MAX_RECORD_CHARACTERS:
                     raise UnreadableError(TOO_LONG, line) from None
                 wanted = min(max(size, _CHUNK), MAX_RECORD_CHARACTERS + 1 - size)
-                if not (cut and (more := text.read(wanted))):
+                if not (cut and (more := text.stream.read(wanted))):
                     line += window.count("\n", at, error.pos)
                     raise UnreadableError(_syntax(error), line) from None
                 window, at = window[at:] + more, 0

@@ -16,12 +16,12 @@ MAX_PROBLEMS_IN_A_ROW = 1_000
 
 
 def read_records(
-    file: BinaryIO, source: str, fields: Sequence[Field], *, table: bool | None = None
+    file: BinaryIO | str, source: str, fields: Sequence[Field], *, table: bool | None = None
 ) -> Iterator[Record | Problem]:
-    """Stream a table or JSON. When `table` is not given, the first character decides."""
+    """Stream a table or JSON, from a file or its text. Without `table`, the first character decides."""
     in_a_row = 0
     try:
-        text = Text(file)
+        text = Text.of(file)
         if table is None:
             table = not is_json(text.head)
         for item in (read_table if table else read_json)(text, source, fields):

@@ -66,7 +66,7 @@ def tagged_texts(markup: str) -> list[tuple[str, str]]:
 
 
 def read_trec(file: BinaryIO, source: str) -> Iterator[Document | Problem]:
-    for element in elements(Text(file).lines(), source, "DOC"):
+    for element in elements(Text.of(file).lines(), source, "DOC"):
         yield element if isinstance(element, Problem) else _document(element, source)
 
 

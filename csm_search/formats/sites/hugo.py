@@ -48,39 +48,47 @@ def find(folder: Path, files: Files) -> list[Site]:
     return [*sites, static]
 
 
-def cascaded(folder: Path, files: Files) -> Settings:
-    """What sections hand down to a folder whose site's settings are not at hand.
+class Unconfigured(Site):
+    """A folder with no generator's settings above it. It may still be Hugo's content, copied out."""
 
-    A cascade's target cannot be matched then, so one that keeps pages out holds for them all.
-    """
-    found = Settings()
-    for above in reversed((folder, *folder.parents)):
-        for name in _pages(above, "_index", files):
-            for cascade in reversed(files.settings(above, name).tables("cascade")):
-                if "target" not in cascade or withheld(cascade):
-                    found |= cascade
-    return found
+    def inherited(self, path: PurePosixPath, files: Files) -> Settings:
+        """A cascade's target cannot be matched here, so one that keeps pages out holds for them all."""
+        found = Settings()
+        for folder in reversed((self.content / path).parents):
+            for name in _pages(folder, "_index", files):
+                for cascade in reversed(files.settings(folder, name).tables("cascade")):
+                    if "target" not in cascade or withheld(cascade):
+                        found |= cascade
+        return Settings(found | super().inherited(path, files))
+
+    def refusal(self, path: PurePosixPath, files: Files) -> str:
+        """Hugo leaves out the files around an unpublished index.md. To others, it is just a first page.
+
+        So without a sign of Hugo, only the files that have no front matter of their own stay out.
+        """
+        file = self.content / path
+        nearest = next((at for at in file.parents if _indexes(at, files) or _is_section(at, files)), None)
+        if nearest is None or _is_section(nearest, files) or file.name in _indexes(file.parent, files):
+            return ""
+        index = _front_matter(nearest / _indexes(nearest, files)[0], files)
+        reason, _ = verdict(Settings({name: index[name] for name in index.keys() & _OF_BUNDLE}), UTC, False)
+        is_hugo = index.flag("headless") or any(_is_section(above, files) for above in nearest.parents)
+        return reason if reason and (is_hugo or not _front_matter(file, files)) else ""
 
 
-def unpublished_bundle(folder: Path, files: Files) -> tuple[str, bool]:
-    """Without the site's settings: why the nearest index.md at or above a folder stays out, if it does.
+def _indexes(folder: Path, files: Files) -> list[str]:
+    return [name for name in files.starting(folder, "index.") if name.endswith(".md")]
 
-    Hugo would leave out the files around it too, but in other generators it is just a section's first page.
-    So the second value says whether there is a sign of Hugo: `headless`, or an _index.md further up.
-    """
-    for above in (folder, *folder.parents):
-        if files.starting(above, "_index."):
-            break
-        if pages := [name for name in files.starting(above, "index.") if name.endswith(".md")]:
-            with suppress(BrokenSettingsError):  # It is reported when the page itself is read.
-                page = files.settings(above, *pages)
-                reason, _ = verdict(
-                    Settings({name: page[name] for name in page.keys() & _OF_BUNDLE}), UTC, False
-                )
-                in_section = any(files.starting(section, "_index.") for section in above.parents)
-                return reason, in_section or bool(page.flag("headless"))
-            break
-    return "", False
+
+def _is_section(folder: Path, files: Files) -> bool:
+    return bool(files.starting(folder, "_index."))
+
+
+def _front_matter(file: Path, files: Files) -> Settings:
+    with suppress(BrokenSettingsError):  # It is reported when the page itself is read.
+        if format_of(file.name) in (*_PAGE_KINDS, "text"):
+            return files.settings(file.parent, file.name)
+    return Settings()
 
 
 def _pages(folder: Path, name: str, files: Files) -> list[str]:

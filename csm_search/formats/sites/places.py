@@ -5,7 +5,6 @@ import os
 import pickle
 from contextlib import suppress
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import cache
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -35,8 +34,6 @@ class Place(NamedTuple):
 
     left_out: str = ""
     """Why the file is not to be read, if so."""
-    left_out_if_bare: str = ""
-    """Why it stays out if it has no front matter, and so may be an attachment of an unpublished page."""
     digest: str = ""
     """Changes when the same bytes may give other documents."""
     site: Site = Site(Path())
@@ -58,7 +55,7 @@ class Place(NamedTuple):
             return ""
         if not self.base_url or "://" in declared:
             return declared or canonical
-        if declared and type(self.site) is Site:
+        if declared and isinstance(self.site, hugo.Unconfigured):
             return _joined(self.base_url, declared)
         address = declared.lstrip("/") if declared else self.site.address(self.path, page)
         if address is None:
@@ -128,37 +125,30 @@ class Sites:
         is_page = format_of(file.name) in MAX_PAGE_BYTES
         # A file of records that is asked for by name is data, wherever it lies.
         in_site = is_page or str(file) != asked.innermost
-        inherited, if_bare = Settings(), ""
         if in_site and (owner := self._owner(file, Path(asked.innermost), is_page)):
             root, site, within = owner
             folders = within.parts[:-1]
         else:
             root = Path(asked.base_folder if asked.base_url else file.anchor)
-            site, within = Site(root), _below(file, root) or PurePosixPath(file.name)
+            site, within = hugo.Unconfigured(root), _below(file, root) or PurePosixPath(file.name)
             folders = (_below(file, Path(asked.outermost)) or PurePosixPath()).parts[:-1]
-            inherited = hugo.cascaded(file.parent, self._files)
-            if in_site and not fnmatchcase(file.name, "index.*md"):
-                if_bare, certain = hugo.unpublished_bundle(file.parent, self._files)
-                if if_bare and certain:
-                    raise LeftOutError(if_bare)
         section = {"section": folders[0].lstrip("_")} if folders else {}
-        inherited = Settings(section | inherited | site.inherited(within, self._files))
-        # A page's reader weighs what it inherits. Records have no front matter that could overrule it.
-        if (
-            in_site
-            and not is_page
-            and (reason := if_bare or verdict(inherited, site.zone, site.publishes_future)[0])
-        ):
+        inherited = Settings(section | site.inherited(within, self._files))
+        reason = site.refusal(within, self._files)
+        if not (reason or is_page):
+            # A page's reader weighs what it inherits. Records have no front matter that could overrule it.
+            reason, _ = verdict(inherited, site.zone, site.publishes_future)
+        if reason and in_site:
             raise LeftOutError(reason)
         base = _base(site, root, asked)
-        facts = pickle.dumps((inherited, if_bare, base, asked.base_url and str(within.parent)))
+        facts = pickle.dumps((inherited, base, asked.base_url and str(within.parent)))
         digest = hashlib.sha256(facts + site.digest).hexdigest()[:8]
-        return Place("", if_bare, digest, site, str(within), inherited, *base)
+        return Place("", digest, site, str(within), inherited, *base)
 
     def _owner(self, file: Path, named: Path, is_page: bool) -> tuple[Path, Site, PurePosixPath] | None:
         """The innermost site that has the file among its sources, its folder, and the file's path in it.
 
-        Raises `LeftOutError` if any site around the file does not publish it.
+        Raises `LeftOutError` if the file lies beside the sources, or an outer site does not publish it.
         """
         around = self._around(file.parent)
         owners = [
@@ -172,10 +162,11 @@ class Sites:
                 walked_into = is_page and root.is_relative_to(named)
                 if walked_into or file.parts[len(root.parts)] in _PROJECT_FOLDERS:
                     raise LeftOutError(OUTSIDE)
-        for _, site, path in owners:
+        owners.sort(key=lambda owner: -len(owner[1].content.parts))
+        for _, site, path in owners[1:]:
             if reason := site.refusal(path, self._files):
                 raise LeftOutError(reason)
-        return max(owners, key=lambda owner: len(owner[1].content.parts), default=None)
+        return next(iter(owners), None)
 
     def _find(self, folder: Path) -> list[tuple[Path, Site]]:
         """The sites in this folder and those above it, each with the folder of its settings."""
