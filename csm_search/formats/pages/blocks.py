@@ -86,11 +86,8 @@ class Flattened:
         self._heading: LexborNode | None = None
         self._inside_links = self._links = 0
         self._unlinked_words = False
-        # The latest <dt>s, whether a <dd> has followed them, and the terms of each open <dd>.
-        self._terms: list[str] = []
-        self._terms_used = False
-        self._definitions: list[tuple[str, ...]] = []
         self._walk(root, dropped)
+        self._link_definitions()
 
     def _walk(self, root: LexborNode, dropped: Collection[int]) -> None:
         # Each open element, with its tag and the nodes that follow it.
@@ -127,10 +124,6 @@ class Flattened:
             self._starts.append(len(self.blocks))
             if tag in _HEADINGS:
                 self._heading = node
-            elif tag == "dl" or (tag == "dt" and self._terms_used):
-                self._terms, self._terms_used = [], False
-            elif tag == "dd":
-                self._definitions.append(tuple(self._terms[:_MAX_TERMS_PER_DEFINITION]))
         elif tag == "br" or tag in _BLOCKS:
             self._pieces.append(_LINE_BREAK)
         elif tag == "a" and "href" in node.attrs:
@@ -145,15 +138,19 @@ class Flattened:
         elif tag in _BLOCKS and (self._heading is None or self._heading.mem_id == node.mem_id):
             self._end_block()
             self._heading = None
-            span = range(self._starts.pop(), len(self.blocks))
-            self.spans.append((node, span))
-            if tag == "dt" and span:
-                self._terms.append(self.blocks[span[0]].text)
-            elif tag == "dd":
-                terms = self._definitions.pop()
-                self._terms, self._terms_used = list(terms), True
-                if span and not self.blocks[span[0]].defines:
-                    self.blocks[span[0]].defines = terms
+            self.spans.append((node, range(self._starts.pop(), len(self.blocks))))
+
+    def _link_definitions(self) -> None:
+        """Give the first block of each <dd> the terms of the run of <dt>s before it."""
+        lists: dict[int, tuple[list[str], str]] = {}  # for each list, its latest terms and its latest tag
+        for node, span in self.spans:
+            if node.tag in ("dt", "dd") and node.parent is not None:
+                terms, previous = lists.get(node.parent.mem_id, ([], ""))
+                if node.tag == "dt":
+                    terms = [*(terms if previous == "dt" else ()), *(self.blocks[at].text for at in span[:1])]
+                elif span and not self.blocks[span[0]].defines:
+                    self.blocks[span[0]].defines = tuple(terms)
+                lists[node.parent.mem_id] = terms[:_MAX_TERMS_PER_DEFINITION], node.tag
 
     def _end_block(self) -> None:
         raw, links = "".join(self._pieces), 0 if self._unlinked_words else self._links
@@ -165,6 +162,11 @@ class Flattened:
         else:
             level = _HEADINGS[self._heading.tag or ""]
             self.blocks.append(Block(" ".join(lines), level, _anchor(self._heading), links))
+
+
+def ancestors(node: LexborNode) -> Iterator[LexborNode]:
+    while (parent := node.parent) is not None:
+        yield (node := parent)
 
 
 def _labels_a_box(heading: LexborNode) -> bool:

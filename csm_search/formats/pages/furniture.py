@@ -11,24 +11,22 @@ from itertools import accumulate, compress, groupby, pairwise
 from selectolax.lexbor import LexborNode
 
 from csm_search.formats.pages.anchors import slug
-from csm_search.formats.pages.blocks import Flattened
+from csm_search.formats.pages.blocks import Flattened, ancestors
 from csm_search.formats.pages.sections import Block
 
+# A panel that a click opens is read, and so is a body that a script reveals once the page has loaded.
 HIDDEN = """
-    [hidden]:not([hidden=until-found]), [aria-hidden=true],
-    [style*="display:none" i], [style*="display: none" i]
+    :is([hidden]:not([hidden=until-found]), [aria-hidden=true], [style*="display:none" i],
+        [style*="display: none" i]
+    ):not(body, [role=tabpanel], [role=region], button + :is(div, p, section), :has(> button) + dd)
 """
-# A question that opens its answer, in an FAQ. Other buttons are controls.
-QUESTIONS = """
-    button:is([aria-controls], [aria-expanded], [data-toggle=collapse], [data-bs-toggle=collapse]),
-    :is(h2, h3, h4, h5, h6, dt) button,
-    button:has(+ :is(div, p, section):is([hidden], [style], .panel, .collapse))
-"""
-# Nobody reads these as prose, wherever they are.
+# Nobody reads these as prose. A button is a control, unless it is a question that opens its answer.
 UNREAD = """
     .sr-only, .visually-hidden, .screen-reader-text, .headerlink, .header-anchor, .hash-link, .mw-editsection,
     .viewcode-link, .footnote-ref, .footnote-reference, .footnote-definition-label, .footnote-backref,
-    .admonition-title, p.rubric, p[class$=header], pre > code, pre[class], .highlight pre, .linenos
+    .admonition-title, p.rubric, p[class$=header], pre > code, pre[class], .highlight pre, .linenos,
+    button:not([aria-controls], [aria-expanded], [data-toggle=collapse], [data-bs-toggle=collapse],
+        :is(h2, h3, h4, h5, h6, dt) *, :has(+ :is(div, p, section):is([hidden], [style], .panel, .collapse)))
 """
 FURNITURE = """
     nav, aside, footer, address, label, [role=navigation], [role=banner], [role=contentinfo],
@@ -107,7 +105,9 @@ def _named_as_furniture(node: LexborNode, first: Block) -> bool:
     kinds = {_kind(name) for name in names}
     if "furniture" in kinds:
         return True
-    return (node.tag == "header" or "header" in kinds) and not _in_content(node)
+    # A header is the site's, unless it heads an article, a section or a table.
+    is_header = node.tag == "header" or "header" in kinds
+    return is_header and not any(it.tag in ("article", "main", "section", "thead") for it in ancestors(node))
 
 
 def _id_names_subject(node: LexborNode, first: Block) -> bool:
@@ -124,14 +124,6 @@ def _kind(name: str) -> str:
     return (
         "furniture" if _FURNITURE_NAME.fullmatch(words) else "header" if _HEADER_NAME.fullmatch(words) else ""
     )
-
-
-def _in_content(node: LexborNode) -> bool:
-    """Whether a header heads an article, section or table rather than the site."""
-    parent = node.parent
-    while parent is not None and parent.tag not in ("article", "main", "section", "thead"):
-        parent = parent.parent
-    return parent is not None
 
 
 def _without_link_lists(blocks: Iterable[Block]) -> Iterator[Block]:

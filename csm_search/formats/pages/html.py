@@ -8,8 +8,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from csm_search.errors import InputError
 from csm_search.formats.options import ReadOptions
-from csm_search.formats.pages.blocks import Flattened, parse
-from csm_search.formats.pages.furniture import FURNITURE, HIDDEN, QUESTIONS, UNREAD, main_content
+from csm_search.formats.pages.blocks import Flattened, ancestors, parse
+from csm_search.formats.pages.furniture import FURNITURE, HIDDEN, UNREAD, main_content
 from csm_search.formats.pages.sections import Block, Page, titled
 from csm_search.formats.refusals import LeftOutError
 from csm_search.formats.settings import Settings
@@ -77,18 +77,10 @@ def metadata(tree: LexborHTMLParser) -> Settings:
 
 
 def _unread(tree: LexborHTMLParser) -> set[int]:
-    """What a visitor does not see, or does not read as prose. A panel that a click opens is read."""
-    questions = tree.css(QUESTIONS.strip())
-    opened = {
-        name for node in tree.css("[aria-controls]") for name in (node.attrs["aria-controls"] or "").split()
-    }
-    panels = _ids(tree, "[role=tabpanel], [role=region], button + :is(div, p, section), :has(> button) + dd")
-    # A page that a script reveals once it has loaded hides its whole body until then.
-    hidden = {
-        node.mem_id for node in tree.css(HIDDEN.strip()) if node.tag != "body" and node.id not in opened
-    }
-    buttons = _ids(tree, "button") - {node.mem_id for node in questions}
-    return (hidden - panels) | buttons | _ids(tree, UNREAD)
+    """What a visitor does not see, or does not read as prose."""
+    controls = tree.css("[aria-controls]")
+    opened = {name for node in controls for name in (node.attrs["aria-controls"] or "").split()}
+    return {node.mem_id for node in tree.css(HIDDEN.strip()) if node.id not in opened} | _ids(tree, UNREAD)
 
 
 def _not_for_search(tree: LexborHTMLParser) -> set[int]:
@@ -135,16 +127,10 @@ def _attribute(tree: LexborHTMLParser, selector: str, name: str) -> str:
 def _selected(tree: LexborHTMLParser, selector: str, guessed: set[int], excluded: set[int]) -> list[Block]:
     """What the selector matches, each text once, even where it looks like furniture or code."""
     matches = {node.mem_id: node for node in tree.css(selector)}
-    dropped = (guessed - matches.keys()) | excluded
-    covering = excluded | matches.keys()
-
-    def covered(node: LexborNode) -> bool:
-        parent = node.parent
-        while parent is not None and parent.mem_id not in covering:
-            parent = parent.parent
-        return parent is not None
-
-    outermost = (node for node in matches.values() if not covered(node))
+    dropped, covering = (guessed - matches.keys()) | excluded, excluded | matches.keys()
+    outermost = [
+        node for node in matches.values() if covering.isdisjoint(it.mem_id for it in ancestors(node))
+    ]
     return [block for node in outermost for block in Flattened(node, dropped).blocks]
 
 
