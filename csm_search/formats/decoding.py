@@ -27,6 +27,8 @@ _USUAL = (
 _DECLARATION = re.compile(rb"<meta[^<>]+charset|<\?xml[^<>]+encoding", re.IGNORECASE)
 # Shortened by pairs of bytes, which keeps UTF-16 in step.
 _ASCII_RUN = re.compile(rb"([ -~\s]{4})(?:[ -~\s]{2})++")
+# With fewer non-ASCII characters, one encoding often passes for another.
+_ENOUGH_CHARACTERS = 8
 _NULS = re.compile(r"\0.\0.\0")  # binary data
 
 
@@ -58,18 +60,23 @@ class Text:
             yield line
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_text(path: Path, limit: int, *, cautious: bool = False) -> str:
     """The text of a file that is of no use unless it is whole."""
     try:
         with path.open("rb") as file:
-            return decode(read_bytes(file, limit))
+            return decode(read_bytes(file, limit), cautious=cautious)
     except (OSError, UnreadableError) as error:
         raise InputError(str(problem_of(str(path), error))) from error
 
 
-def decode(data: bytes, *, html: bool = False) -> str:
-    """A whole file's text. Damage raises `UnreadableError`."""
-    text = data.decode(_encoding(data, html=html), "csm_damage").replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, *, html: bool = False, cautious: bool = False) -> str:
+    """A whole file's text. Damage raises `UnreadableError`, and if `cautious`, so does a doubtful guess."""
+    encoding = _encoding(data, html=html)
+    text = data.decode(encoding, "csm_damage").replace("\r\n", "\n").replace("\r", "\n")
+    evidence = list(re.finditer(r"[^\0-\x7f]", text)) if cautious and not encoding.startswith("utf") else []
+    if 0 < len(evidence) < _ENOUGH_CHARACTERS:
+        cause = "too little text to tell the file's encoding by. Save it as UTF-8"
+        raise UnreadableError(cause, text.count("\n", 0, evidence[0].start()) + 1)
     if fault := re.search(DAMAGE, text) or _NULS.search(text):
         raise UnreadableError(NOT_TEXT, text.count("\n", 0, fault.start()) + 1)
     return text.removeprefix("\ufeff")

@@ -19,22 +19,22 @@ def find_roots(roots: Roots, named: Sequence[str] = (), *, force: bool = False) 
         if any(folder in moved for folder in lineage(os.path.dirname(old_path))):
             continue  # It goes where the outermost root around it goes.
         group = [inner for inner in roots if within(inner.old_path, old_path)]
-        if place := _place(root, _sizes(roots, group, old_path), roots.home, named, force):
+        if place := _new_path(root, _sizes(roots, group, old_path), roots.home, named, force):
             for inner in group:
                 inner.path, inner.old_path = place + inner.old_path[len(old_path) :], ""
     roots.arrange()
 
 
-def _place(root: Root, sizes: dict[str, int | None], home: str, named: Sequence[str], force: bool) -> str:
+def _new_path(root: Root, sizes: dict[str, int | None], home: str, named: Sequence[str], force: bool) -> str:
     """The root's new path or its old one. Empty if both may be right, or neither."""
     either = {os.path.realpath(path): path for path in (root.old_path, root.path)}
-    chosen = [either[at] for path in named if (at := os.path.realpath(path)) in either and os.path.exists(at)]
-    # A folder that still has an index in this one's place is the original of a copy.
+    chosen = {either[at] for at in map(os.path.realpath, named) if at in either and os.path.exists(at)}
+    # If the old place still has an index, this one is a copy, and must not read the original's files.
     copied = os.path.isdir(os.path.normpath(f"{root.old_path}/{os.path.relpath(home, root.path)}"))
-    places = {path for path in chosen if force or _holds(path, sizes, home)} or {
+    fitting = [path for path in chosen if force or _holds(path, sizes, home)] or [
         path for path in ([root.path] if copied else either.values()) if _holds(path, sizes, home)
-    }
-    return places.pop() if len(places) == 1 else ""
+    ]
+    return fitting[0] if len(fitting) == 1 else ""
 
 
 def lost(root: Root) -> Problem:
@@ -64,6 +64,7 @@ def _holds(place: str, sizes: dict[str, int | None], home: str) -> bool:
         return False
     if not within(home, os.path.realpath(place)) or there.items() & sizes.items():
         return True
-    # Wherever an index is put, some folder is around it, and that may well have an index.md of its own.
+    # The place is merely the folder around the index, and names such as index.md match by chance.
+    # So it must hold nothing else.
     tops = {name.partition("/")[0] for name in sizes}
     return all(name in tops or name.startswith(".") for name in os.listdir(place))

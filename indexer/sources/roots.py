@@ -110,7 +110,7 @@ class Roots:
         """A file's name in the index, given the innermost root around it."""
         rest = below(location, root.location)
         name = "/".join(filter(None, (root.name, rest)))
-        # A subfolder can be called what an unrelated root is called.
+        # Where another root already has a subfolder's name, a `.` keeps their files apart.
         return name if self.owner(name) is root else "/".join(filter(None, (root.name, ".", rest)))
 
     def locate(self, name: str) -> str:
@@ -144,7 +144,7 @@ class Roots:
         self._by_location[root.location] = [root]
 
     def _without_links_to_home(self, path: str) -> str:
-        """Through a link to the project itself, a copy of the project would read the original."""
+        """Resolve any link to a folder around the index, or a copy of the project would read the original."""
         shared = next(
             folder for folder in lineage(path) if within(self.home, os.path.realpath(folder or "/"))
         )

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from csm_search import InputError
@@ -110,3 +113,11 @@ def test_a_malformed_judgment_is_named_with_its_line(tmp_path, text, message):
 @pytest.mark.parametrize(("text", "name"), [("1\tmy page\t1\n", "my page"), ("1 0 a,b,c 1\n", "a,b,c")])
 def test_a_document_id_may_hold_what_is_not_the_separator(tmp_path, text, name):
     assert read_judgments(write(tmp_path, "qrels", text)) == {"1": {name: 1}}
+
+
+def test_judgments_with_a_header_can_come_from_a_pipe():
+    reading, writing = os.pipe()
+    os.write(writing, b"score,qid,docno\n2,1,a\n")
+    os.close(writing)
+    assert read_judgments(Path(f"/dev/fd/{reading}")) == {"1": {"a": 2}}
+    os.close(reading)

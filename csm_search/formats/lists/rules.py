@@ -1,6 +1,5 @@
 """Rules as a table with the columns `action`, `term` and `other`."""
 
-import codecs
 import csv
 import io
 import re
@@ -16,21 +15,16 @@ from csm_search.formats.settings import fold
 
 MAX_RULES_BYTES = 20_000_000
 
-# With fewer non-ASCII characters, one encoding passes for another, and a block would cover nothing.
-_MIN_FOREIGN_CHARACTERS = 8
 _COLUMNS = ("action", "term", "other")
 _FIELDS = [Field((name,), required=name == "action") for name in _COLUMNS]
 
 
 def read_rules(path: Path, actions: Collection[str]) -> Iterator[Record | Problem]:
     """A record's values are one of the actions, a term, and another or nothing."""
-    text, source = read_text(path, MAX_RULES_BYTES), str(path)
+    # A garbled block would cover nothing, and nobody would notice.
+    text, source = read_text(path, MAX_RULES_BYTES, cautious=True), str(path)
     if not text.strip():
         yield Problem(source, f"the file is empty. Even without rules it has the row {','.join(_COLUMNS)}")
-    foreign = re.findall(r"[^\0-\x7f]", text)
-    if 0 < len(foreign) < _MIN_FOREIGN_CHARACTERS and not _is_unicode(path, foreign[0]):
-        first = text.count("\n", 0, text.index(foreign[0])) + 1
-        yield Problem(source, "too little text to tell the file's encoding by. Save it as UTF-8", first)
     rows = list(read_records(text, source, _FIELDS, table=True))
     # What stands above the header is taken for a title, but sorting a sheet moves rules there.
     for number, line in enumerate(text.split("\n")[: (rows[0].line or 1) - 1 if rows else None], 1):
@@ -43,11 +37,6 @@ def read_rules(path: Path, actions: Collection[str]) -> Iterator[Record | Proble
             yield Problem(source, cause, row.line)
         elif not row.values[0].startswith("#"):
             yield Record(row.line, [fold(row.values[0]), *map(cell_text, row.values[1:])])
-
-
-def _is_unicode(path: Path, character: str) -> bool:
-    data = path.read_bytes() if path.is_file() else character.encode()  # a pipe can be read only once
-    return character.encode() in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 def _fault(row: Record, actions: Collection[str]) -> str:

@@ -42,7 +42,7 @@ def read_html(markup: str, title: str, options: ReadOptions) -> Page:
     else:
         flat = Flattened(tree.body, guessed | excluded)
         blocks = main_content(flat, _title(tree))
-        # A linked one is the site's logo.
+        # A linked <h1> is the site's logo.
         headline = next(
             (block for block in reversed(flat.blocks) if block.level == 1 and not block.links), None
         )

@@ -47,7 +47,7 @@ def titled(blocks: Sequence[Block], title: str) -> Page:
 
 
 def sections(page: Page, whole: Document) -> Iterator[Document]:
-    """A short page whole; a long one cut at its headings, since its words all meet and so tell nothing.
+    """A short page whole; a long one cut at its headings, or every word would relate to every other.
 
     `whole` has all that the page's documents share, and no text.
     """

@@ -66,7 +66,7 @@ class Place(NamedTuple):
             served = self.base_url.removesuffix(_quoted(self.base_address)) + _quoted(address)
         else:
             return ""
-        # A site built for one host is often served from another: the owner's word outranks the page's.
+        # A site built for one host is often served from another, so --base-url outranks a canonical URL.
         return served if "://" in canonical else _joined(served, canonical)
 
 
@@ -114,7 +114,7 @@ class Sites:
         with suppress(BrokenSettingsError, LeftOutError):
             several = len(list(islice(filter(format_of, self._files.names(folder)), 2))) > 1
             if several and not (self._around(folder) or "_posts" in folder.parts):
-                # Records inherit the most, so what holds for them holds for every file.
+                # The rules for records are the strictest, so if they may be read, so may any file.
                 place = self._place(folder / "any.csv", asked)
                 return place._replace(within=str(place.path.parent))
         return None
