@@ -98,13 +98,14 @@ def test_an_overlong_record_is_refused(read, name, template, after):
         ("a.html", "<div><!--</div>-->" * (MAX_DEPTH + 1), "nested more than"),
         ("a.md", "<div></b>" * 3_000, "nested more than"),
         ("a.md", ">" * 200 + " tea", "nested more than"),
+        ("a.md", "```{note}\n" * 60 + "tea", "nested more than"),
         ("a.jsonl", '{"a":' * 100_000, "nested too deeply"),
         ("a.json", '[{"a":' * 100_000, "nested too deeply"),
         ("a.md", "+++\na = " + "[" * 5_000 + "\n+++\n", "front matter"),
         ("a.md", "---\n" + "a: b\n" * 30_000 + "---\n", "front matter is longer"),
         ("a.jsonl", "x\n" * 100_000, "gave up"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_endless_nesting_and_endless_faults_are_refused(read, name, content, cause):
     assert cause in read(name, content)[-1].cause

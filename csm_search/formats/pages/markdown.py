@@ -105,7 +105,7 @@ def _rendered(text: str, mdx: bool) -> str:
     for _ in range(MAX_NESTING):  # A fence may hold further fences.
         markup = _FENCE.sub(_fence, markup)
     depths = accumulate(-1 if slash else 1 for slash in _NESTING_TAG.findall(markup))
-    if max(depths, default=0) > MAX_NESTING:
+    if max(depths, default=0) > MAX_NESTING or _FENCE.search(markup):
         raise UnreadableError(f"lists or quotes are nested more than {MAX_NESTING} deep")
     markup = _EMPHASIS_MARKS.sub(r"\1", _FORMULA.sub(_formula, markup))
     markup = _ROLE.sub(lambda role: escape(role_text(role[1], unescape(role[2]))), markup)
