@@ -11,7 +11,7 @@ from csm_search import Document, Index, Problem
 from csm_search.formats.decoding import Text
 from csm_search.formats.refusals import Unpublished, UnreadableError
 from indexer.sources.roots import States
-from indexer.syncing.feeding import records
+from indexer.syncing.reading import records
 from indexer.syncing.walking import File
 
 _NOTE = "last problems"
@@ -51,7 +51,7 @@ def _deleted(index: Index, file: File, familiar: str | None) -> list[str]:
     try:
         with open(file.location, "rb") as stream:
             # An element of a JSON array takes any number of lines.
-            lines = enumerate(Text(stream).lines(), 1)
+            lines = enumerate(Text.of(stream).lines(), 1)
             damaged = "".join(line for number, line in lines if number in bad_lines or file.kind == "json")
     except (OSError, UnreadableError):
         return []

@@ -6,29 +6,27 @@ The store keeps repeated sentences from relating terms, but search would still f
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, compress, groupby
+from itertools import accumulate, compress, groupby, pairwise
 
 from selectolax.lexbor import LexborNode
 
 from csm_search.formats.pages.anchors import slug
-from csm_search.formats.pages.blocks import Flattened
+from csm_search.formats.pages.blocks import Flattened, ancestors
 from csm_search.formats.pages.sections import Block
 
+# A panel that a click opens is read, and so is a body that a script reveals once the page has loaded.
 HIDDEN = """
-    [hidden]:not([hidden=until-found]), [aria-hidden=true],
-    [style*="display:none" i], [style*="display: none" i]
+    :is([hidden]:not([hidden=until-found]), [aria-hidden=true], [style*="display:none" i],
+        [style*="display: none" i]
+    ):not(body, [role=tabpanel], [role=region], button + :is(div, p, section), :has(> button) + dd)
 """
-# A question that opens its answer, in an FAQ. Other buttons are controls.
-QUESTIONS = """
-    button:is([aria-controls], [aria-expanded], [data-toggle=collapse], [data-bs-toggle=collapse]),
-    :is(h2, h3, h4, h5, h6, dt) button,
-    button:has(+ :is(div, p, section):is([hidden], [style], .panel, .collapse))
-"""
-# Nobody reads these as prose, wherever they are.
+# Nobody reads these as prose. A button is a control, unless it is a question that opens its answer.
 UNREAD = """
     .sr-only, .visually-hidden, .screen-reader-text, .headerlink, .header-anchor, .hash-link, .mw-editsection,
-    .viewcode-link, .footnote-ref, .footnote-backref, .admonition-title, p.rubric, p[class$=header],
-    pre > code, pre[class], .highlight pre, .linenos
+    .viewcode-link, .footnote-ref, .footnote-reference, .footnote-definition-label, .footnote-backref,
+    .admonition-title, p.rubric, p[class$=header], pre > code, pre[class], .highlight pre, .linenos,
+    button:not([aria-controls], [aria-expanded], [data-toggle=collapse], [data-bs-toggle=collapse],
+        :is(h2, h3, h4, h5, h6, dt) *, :has(+ :is(div, p, section):is([hidden], [style], .panel, .collapse)))
 """
 FURNITURE = """
     nav, aside, footer, address, label, [role=navigation], [role=banner], [role=contentinfo],
@@ -54,13 +52,14 @@ _WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z])(?=[A-Z0-9])")
 _SUBSTANTIAL_CHARACTERS = 400
 
 
-def main_content(page: Flattened) -> list[Block]:
+def main_content(page: Flattened, title: str) -> list[Block]:
     """The blocks of the main element, without what is named or shaped like furniture."""
     # How much unlinked text precedes each block.
     sizes = [0, *accumulate(0 if block.links else len(block.text) for block in page.blocks)]
     main = _main(page, sizes)
     whole = sizes[main.stop] - sizes[main.start]
-    kept = [at in main for at in range(len(page.blocks))]
+    header = _own_header(page, title)
+    kept = [at in main or at in header for at in range(len(page.blocks))]
     for node, span in page.spans:
         size = sizes[span.stop] - sizes[span.start]
         # Themes also name the wrapper of everything after the furniture in it: `sidebar-layout`.
@@ -69,7 +68,7 @@ def main_content(page: Flattened) -> list[Block]:
             or size > _SUBSTANTIAL_CHARACTERS
             or (len(span) > 1 and page.blocks[span[0]].level == 1)
         )
-        if span and not wrapper and _named_as_furniture(node, page.blocks[span[0]]):
+        if span and span != header and not wrapper and _named_as_furniture(node, page.blocks[span[0]]):
             kept[span.start : span.stop] = [False] * len(span)
     return list(_without_link_lists(compress(page.blocks, kept)))
 
@@ -88,6 +87,17 @@ def _main(page: Flattened, sizes: list[int]) -> range:
     )
 
 
+def _own_header(page: Flattened, title: str) -> range:
+    """A header with the page's title and a section under it, such as a man page's NAME, is not the site's."""
+    for node, span in page.spans:
+        if len(span) > 2 and "header" in (node.tag, node.id):
+            first, *rest = page.blocks[span.start : span.stop]
+            has_section = any(head.level and not (body.level or body.links) for head, body in pairwise(rest))
+            if has_section and first.level == 1 and title and title in first.text:
+                return span
+    return range(0)
+
+
 def _named_as_furniture(node: LexborNode, first: Block) -> bool:
     names = (node.attrs.get("class") or "").split()
     if node.id and not _id_names_subject(node, first):
@@ -95,7 +105,9 @@ def _named_as_furniture(node: LexborNode, first: Block) -> bool:
     kinds = {_kind(name) for name in names}
     if "furniture" in kinds:
         return True
-    return (node.tag == "header" or "header" in kinds) and not _in_content(node)
+    # A header is the site's, unless it heads an article, a section or a table.
+    is_header = node.tag == "header" or "header" in kinds
+    return is_header and not any(it.tag in ("article", "main", "section", "thead") for it in ancestors(node))
 
 
 def _id_names_subject(node: LexborNode, first: Block) -> bool:
@@ -112,14 +124,6 @@ def _kind(name: str) -> str:
     return (
         "furniture" if _FURNITURE_NAME.fullmatch(words) else "header" if _HEADER_NAME.fullmatch(words) else ""
     )
-
-
-def _in_content(node: LexborNode) -> bool:
-    """Whether a header heads an article, section or table rather than the site."""
-    parent = node.parent
-    while parent is not None and parent.tag not in ("article", "main", "section", "thead"):
-        parent = parent.parent
-    return parent is not None
 
 
 def _without_link_lists(blocks: Iterable[Block]) -> Iterator[Block]:
