@@ -12,6 +12,7 @@ from csm_search.documents import Problem
 from csm_search.errors import InputError
 from csm_search.formats.records.fields import Field, MissingField
 from csm_search.formats.records.streaming import read_record_file
+from csm_search.formats.refusals import all_or_nothing, refuse
 from csm_search.hierarchy import lexicon
 from csm_search.hierarchy.models import Data, Model
 from csm_search.hierarchy.verdicts import SIGNS, Pair, Signs
@@ -55,15 +56,12 @@ def read_pairs(path: Path) -> list[tuple[str, str, str]]:
         if bare and not isinstance(bare[0], Problem) and bare[0].values[2].casefold() in SIGNS:
             records = bare
     rows = []
-    for record in records:
-        if isinstance(record, Problem):
-            raise InputError(str(record))
-        first, second, relation = (value.strip() for value in record.values)
+    for line, values, _ in all_or_nothing(records):
+        first, second, relation = map(str.strip, values)
         if not first or not second:
-            raise InputError(str(Problem(str(path), "a term is empty", record.line)))
+            refuse(path, line, "a term is empty")
         if relation.casefold() not in SIGNS:
-            cause = f"the relation is {relation[:40]!r}, not one of {', '.join(SIGNS)}"
-            raise InputError(str(Problem(str(path), cause, record.line)))
+            refuse(path, line, f"the relation is {relation[:40]!r}, not one of {', '.join(SIGNS)}")
         rows.append((first, second, relation))
     return rows
 
