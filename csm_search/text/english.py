@@ -126,7 +126,8 @@ def _stem(folded: str) -> str:
 
 def _parts(spelling: str, stem: str) -> tuple[str, ...]:
     """The names between the dots, and the words in each."""
-    if (spelling.isalpha() and spelling[1:].islower()) or _INITIALS.fullmatch(spelling.lower()):
+    is_one_word = spelling.isalpha() and (spelling[1:].islower() or spelling.isupper())
+    if is_one_word or _INITIALS.fullmatch(spelling.lower()):
         return ()
     parts = _PART_BREAK.split(spelling)
     return tuple(sorted({_stem(_folded(part)) for part in parts + spelling.split(".")} - {stem, ""}))
