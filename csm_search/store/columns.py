@@ -1,5 +1,6 @@
 """Arrays indexed by term or document number, stored a page at a time so that a change rewrites little."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from csm_search.store.transaction import Transaction
 _PAGE_BYTES = 4000  # one page of the file, which also has room for four at a byte a count
 _ROWS_KEPT = 1 << 16
 _ROWS_AT_ONCE = 8192  # bounds the pages in memory
+_PAGES_AT_ONCE = 128
 
 
 def _parts(numbers: Numbers) -> list[slice]:
@@ -28,11 +30,13 @@ def _encoded(page: Numbers, is_narrow: bool, is_rare: bool) -> bytes:
     return min(narrow, compress(narrow), key=len) if is_rare else narrow
 
 
-def _unpacked(page: Bytes | None, size: int) -> Bytes:
-    """With one byte or four for each of its counts."""
+def _decoded(page: Bytes | None, size: int) -> Numbers:
+    """Its length tells how a page of `size` counts is stored."""
     if page is None:
-        return bytes(size)
-    return decompress(page) if len(page) < size else page
+        return np.zeros(size, np.uint8)
+    return np.frombuffer(
+        decompress(page) if len(page) < size else page, np.uint32 if len(page) > size else np.uint8
+    )
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,11 @@ class Column:
         """Rows 0 to `size`."""
         return self._load(txn, np.arange(0, size, self._rows))[1][:size]
 
+    def scan(self, txn: Transaction, size: int) -> Iterator[tuple[int, NDArray[np.uint32]]]:
+        """The same a part at a time, each with the number of its first row."""
+        for start in range(0, size, step := _PAGES_AT_ONCE * self._rows):
+            yield start, self._load(txn, np.arange(start, min(start + step, size), self._rows))[1]
+
     def add(self, txn: Transaction, numbers: Numbers, change: Numbers) -> NDArray[np.uint32]:
         """Add to the rows of distinct numbers, and return what they were."""
         if len(numbers) > _ROWS_AT_ONCE:
@@ -94,13 +103,8 @@ class Column:
         wanted = np.bincount(page_of)
         pages = wanted.nonzero()[0]
         keys = number_keys(pages)
-        size = per_page * self.width
-        stored = [_unpacked(page, size) for page in txn.get_many(self.table, keys)]
-        narrow = np.fromiter(map(len, stored), np.intp, len(stored)) == size
-        rows = np.empty((len(stored), size), np.uint32)
-        for kind, chosen in ((np.uint8, narrow), (np.uint32, ~narrow)):
-            joined = b"".join(map(stored.__getitem__, chosen.nonzero()[0].tolist()))
-            rows[chosen] = np.frombuffer(joined, kind).reshape(-1, size)
+        decoded = [_decoded(page, per_page * self.width) for page in txn.get_many(self.table, keys)]
+        rows = np.concatenate([np.empty(0, np.uint32), *decoded])
         wanted[pages] = (pages - np.arange(len(pages))) * per_page
         return keys, rows.reshape(-1, self.width), numbers - wanted.take(page_of)
 

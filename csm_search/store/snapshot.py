@@ -105,13 +105,16 @@ class Snapshot:
 
     def frequent(self, min_documents: int) -> tuple[Numbers, Counts]:
         """The numbers that so many documents hold, search's keys and spellings among them."""
+        least = max(min_documents, 1)
         if self._selection:
             terms = self._selection.terms(self.txn)
-            table = self._table(terms)
+            terms = terms[holders(self._table(terms)) >= least]
         else:
-            terms, table = np.arange(self.totals.next_term), TERM_COUNTS.all(self.txn, self.totals.next_term)
-        enough = holders(table) >= max(min_documents, 1)
-        return terms[enough], Counts.of(table[enough])
+            parts = TERM_COUNTS.scan(self.txn, self.totals.next_term)
+            terms = np.concatenate(
+                [np.flatnonzero(holders(table) >= least) + start for start, table in parts]
+            )
+        return terms, self.counts(terms)
 
     def postings(self, key: str) -> Postings:
         if (term := vocabulary.number_of(self.txn, key)) is None:
