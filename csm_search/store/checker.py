@@ -74,7 +74,8 @@ def _terms(snapshot: Snapshot) -> Iterator[str]:
     is_term = np.zeros(totals.next_term, np.bool_)
     fingerprint = 0
     live = snapshot.documents()
-    spelt = np.array([entry.number for entry in vocabulary.entries(txn) if entry.name != entry.key])
+    names = ["", *snapshot.keys(np.arange(1, totals.next_term))]
+    is_spelling = np.array(["\0" in name for name in names])
     for start in range(0, len(live), _DOCUMENTS_AT_ONCE):
         numbers = live[start : start + _DOCUMENTS_AT_ONCE]
         of_terms, others = snapshot.terms_in(numbers), snapshot.stems_in(numbers)
@@ -85,7 +86,7 @@ def _terms(snapshot: Snapshot) -> Iterator[str]:
         ):
             recounted[terms] += table.astype(np.uint32)
         for entries in (of_terms, others):
-            posted = ~np.isin(entries.term, spelt)
+            posted = ~is_spelling.take(entries.term)
             columns = entries.term, numbers.repeat(entries.sizes), entries.frequency
             fingerprint += _fingerprint(*(column[posted] for column in columns))
 
@@ -98,15 +99,15 @@ def _terms(snapshot: Snapshot) -> Iterator[str]:
         fingerprint -= _fingerprint(term, document, postings.Postings(document, entry).own)
     if fingerprint % (1 << 64):
         yield "the posting lists and the documents' term lists disagree"
-    yield from _vocabulary(snapshot, np.asarray(recounted.any(axis=1)), is_term)
+    yield from _vocabulary(snapshot, names, np.asarray(recounted.any(axis=1)), is_term)
 
 
-def _vocabulary(snapshot: Snapshot, is_held: Mask, is_term: Mask) -> Iterator[str]:
+def _vocabulary(snapshot: Snapshot, names: list[str], is_held: Mask, is_term: Mask) -> Iterator[str]:
     txn = snapshot.txn
     unused = [0, *(int.from_bytes(key) for key, _ in txn.items(Table.UNUSED_TERMS))]
     if unused != np.flatnonzero(~is_held).tolist():
         yield "the list of unused term numbers is wrong"
-    names, entered, keys = ["", *snapshot.keys(np.arange(1, len(is_held)))], 0, 0
+    entered = keys = 0
     for entry in vocabulary.entries(txn):
         entered, keys = entered + 1, keys + (entry.name == entry.key)
         if names[entry.number] != entry.name or is_term[entry.number] != vocabulary.is_term(entry.name):
