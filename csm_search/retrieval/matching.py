@@ -15,6 +15,8 @@ from csm_search.text.tags import MARKS, STOP_WORDS, Tag
 from csm_search.text.words import PART, STEM, Word, key_of
 
 MAX_SPAN_WORDS = 8
+PASSAGE_WORDS = 100
+"""A query of more content words is a passage. Reading it as terms is slow, and gains nothing."""
 # What a word weighs that the query was not taken to mean. A few documents may really spell it so.
 _REPLACED_WEIGHT = 0.5
 _CACHED_KEYS = 20_000
@@ -101,7 +103,7 @@ def as_typed(snapshot: Snapshot, query: Query, settings: SearchSettings) -> Weig
     weights: Weighted = defaultdict(float)
     words = content_words(query.words)
     # The pieces of an unknown word mean other things, so they match only together.
-    is_any_cut = any(
+    is_any_cut = len(words) <= PASSAGE_WORDS and any(
         end - start > 1 and is_cut_up(query.words[start:end]) for start, end in units(query.words)
     )
     for key, start, end in query.parts if is_any_cut else ():

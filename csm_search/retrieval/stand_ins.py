@@ -11,6 +11,7 @@ from csm_search.relations.synonyms import synonym_keys, synonyms
 from csm_search.retrieval.bm25 import Bm25
 from csm_search.retrieval.matching import (
     MAX_SPAN_WORDS,
+    PASSAGE_WORDS,
     Added,
     as_whole,
     content_words,
@@ -22,9 +23,7 @@ from csm_search.retrieval.request import Request
 from csm_search.text.identity import term_words
 from csm_search.text.tags import JAPANESE_NOUNS, MARKS
 
-# Looking a term up is slow. A longer query gains little by it, and a whole passage nothing.
-_MAX_LOOKED_UP = 8
-_PASSAGE_WORDS = 100
+_MAX_LOOKED_UP = 8  # terms. It is slow, and a longer query gains little by it
 
 
 def spans(query: Query) -> list[Part]:
@@ -86,7 +85,7 @@ def hierarchy_terms(request: Request) -> Iterator[Added]:
 def _wholes(query: Query) -> list[Part]:
     """The terms of the query that cut no Japanese compound: 東京大学 is not any 大学."""
     words, content = query.words, content_words(query.words)
-    if len(content) > _PASSAGE_WORDS:
+    if len(content) > PASSAGE_WORDS:
         return []
 
     def joined(right: int) -> bool:
