@@ -63,7 +63,7 @@ def report(index: Index) -> None:
         print(f"Worst ms, against {TARGET_MS}: " + ", ".join(kinds))
         for request in REQUESTS:
             print(request, *(f"{max(cost(request, q) for q in queries):.0f}" for queries in kinds.values()))
-        for share in (0.1, 0.99):
+        for share in (0.1, 0.7, 0.99):
             since = FIRST_DAY + datetime.timedelta(round(DAYS * (1 - share)))
             print(f"related, new filter over {share:.0%}: {cost(f'related?since={since}', terms[99]):.0f}")
 

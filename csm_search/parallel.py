@@ -18,7 +18,7 @@ from csm_search.errors import CsmError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_AHEAD_PER_CORE = 6  # jobs that keep the workers busy while the caller commits
+_AHEAD_PER_CORE = 4  # jobs that keep the workers busy while the caller commits
 _AHEAD_ON_EXECUTOR = 64
 
 
