@@ -17,7 +17,6 @@ _DOTTED = frozenset({"build", "search", "content", "date", "module"})
 _YES = frozenset({"true", "t", "yes", "y", "on", "1", "1.0"})
 _NO = frozenset({"false", "f", "no", "n", "off", "0", "0.0"})
 _NULL = frozenset({"", "~", "null"})
-_MAX_FAST_YAML_CHARACTERS = 2_000
 
 
 @lru_cache(maxsize=1024)
@@ -77,10 +76,8 @@ def parse(source: str, syntax: str, what: str) -> object:
     try:
         if syntax in ("toml", "json"):
             return (tomllib if syntax == "toml" else json).loads(source)
-        # These loaders build only strings, lists and dicts, so no tag or odd date can fail.
-        # The one in C is ten times as fast, but deep nesting would overflow its stack.
-        fast = yaml.__with_libyaml__ and len(source) < _MAX_FAST_YAML_CHARACTERS
-        return yaml.load(source, yaml.CBaseLoader if fast else yaml.BaseLoader)
+        # This loader builds only strings, lists and dicts, so no tag or odd date can fail.
+        return yaml.load(source, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UnreadableError(f"{what} is not valid YAML: {error.problem}", line) from error

@@ -200,3 +200,14 @@ def test_a_header_with_the_pages_title_and_a_section_is_content(read, title, tex
     header = "<div id=header><h1>brew(1) Manual Page</h1><h2>NAME</h2><p>brew - make tea</div>"
     (page,) = read("a.html", f"<title>{title}</title>{header}<div id=content>{LONG}</div>")
     assert page.text == text + LONG.strip()
+
+
+def test_a_header_is_the_sites_if_the_page_has_a_headline_of_its_own(read):
+    header = "<title>Acme</title><header><h1>Acme</h1><h2>Pots since 1990</h2><p>Call us.</header>"
+    (page,) = read("a.html", f"{header}<main><h1>Hours</h1><p>We open at nine.</main>")
+    assert (page.title, page.text) == ("Hours", "We open at nine.")
+
+
+def test_a_term_and_its_definition_may_each_stand_in_a_div(read):
+    page = "<dl><div><dt>tea</dt></div><div><dd>A drink.</dd></div></dl>"
+    assert read("a.html", page)[0].descriptions == (("tea", "A drink."),)

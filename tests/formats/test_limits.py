@@ -98,7 +98,7 @@ def test_an_overlong_record_is_refused(read, name, template, after):
         ("a.html", "<div><!--</div>-->" * (MAX_DEPTH + 1), "nested more than"),
         ("a.md", "<div></b>" * 3_000, "nested more than"),
         ("a.md", ">" * 200 + " tea", "nested more than"),
-        ("a.md", "```{note}\n" * 60 + "tea", "nested more than"),
+        ("a.md", "```{note}\n" * 120 + "tea", "nested more than"),
         ("a.jsonl", '{"a":' * 100_000, "nested too deeply"),
         ("a.json", '[{"a":' * 100_000, "nested too deeply"),
         ("a.md", "+++\na = " + "[" * 5_000 + "\n+++\n", "front matter"),

@@ -95,7 +95,9 @@ def test_a_short_pages_headings_describe_their_first_paragraphs(read):
     assert page.descriptions == (("ネコ", "ネコ科の哺乳類。"),)
 
 
-@pytest.mark.parametrize("tag", ["<title>", "<script>", "<object>", "<SELECT name=a>", "<template>"])
+@pytest.mark.parametrize(
+    "tag", ["<title>", "<script>", "<object>", "<SELECT name=a>", "<template>", "<button>", "<nav>"]
+)
 def test_a_tag_that_prose_mentions_hides_nothing(read, tag):
     (page,) = read("a.md", f"Use the {tag} element.\n\n<style>p {{}}</style>\n\nThen pour.")
     assert page.text == "Use the element.\n\nThen pour."
@@ -129,3 +131,18 @@ def test_a_heading_in_html_gets_no_anchor_that_the_generator_would_not_make(site
 def test_a_myst_fence_may_hold_another(read):
     page = "````{note} Hot\n---\nclass: wide\n---\n```{tip}\nPour.\n```\n```{only} staff\nsecret\n```\n````"
     assert read("a.md", page)[0].text == "Hot\n\nPour."
+
+
+@pytest.mark.parametrize(
+    "excluded",
+    ["## Option<T> { data-search-exclude }\n\nsecret", "Be <user>, secret\n{ data-search-exclude }"],
+)
+def test_a_marker_after_an_unclosed_tag_still_excludes_its_block(read, excluded):
+    assert read("a.md", f"Tea.\n\n{excluded}")[0].text == "Tea."
+
+
+@pytest.mark.parametrize("after", ["", "## Cups"])
+def test_a_footnote_is_read_only_if_it_is_cited_in_what_is_read(read, after):
+    notes = "[^1]: Green.[^3]\n\n[^2]: secret\n\n[^3]: Mostly."
+    page = f"Tea.[^1]\n\n{notes}\n\n## Staff {{data-search-exclude}}\n\nPay.[^2]\n\n{after}"
+    assert read("a.md", page)[0].text.split() == ["Tea.", *after.split()[1:], "Green.", "Mostly."]

@@ -51,6 +51,7 @@ SITES = {
         "staff/public.md": page("draft: false"),
         "parts/index.md": page("headless: true"),
         "parts/a.md": page(),
+        "parts/more/index.md": page("title: More"),
     },
     "hugo's bundles without its settings": {
         "posts/_index.md": "---\ndraft: true\n---",

@@ -34,7 +34,8 @@ NOT_PROSE = frozenset(
 _BOXES = frozenset({"admonition", "callout", "note", "tip", "important", "caution", "warning"})
 _READINGS = frozenset({"rt", "rp", "rtc"})
 _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*+)([^<>]*)/>")
-_SWALLOWING_TAG = re.compile(rf"<(/?)({'|'.join(sorted(NOT_PROSE))})(?![\w-])[^<>]*>", re.IGNORECASE)
+_SWALLOWING = NOT_PROSE | {"button", "footer", "nav", "plaintext", "xmp"}
+_SWALLOWING_TAG = re.compile(rf"<(/?)({'|'.join(sorted(_SWALLOWING))})(?![\w-])[^<>]*>", re.IGNORECASE)
 _WORD = re.compile(r"\w")
 _LINE_BREAK = "\0"
 
@@ -144,13 +145,14 @@ class Flattened:
         """Give the first block of each <dd> the terms of the run of <dt>s before it."""
         lists: dict[int, tuple[list[str], str]] = {}  # for each list, its latest terms and its latest tag
         for node, span in self.spans:
-            if node.tag in ("dt", "dd") and node.parent is not None:
-                terms, previous = lists.get(node.parent.mem_id, ([], ""))
+            if node.tag in ("dt", "dd"):
+                owner = next((above.mem_id for above in ancestors(node) if above.tag != "div"), 0)
+                terms, previous = lists.get(owner, ([], ""))
                 if node.tag == "dt":
                     terms = [*(terms if previous == "dt" else ()), *(self.blocks[at].text for at in span[:1])]
                 elif span and not self.blocks[span[0]].defines:
                     self.blocks[span[0]].defines = tuple(terms)
-                lists[node.parent.mem_id] = terms[:_MAX_TERMS_PER_DEFINITION], node.tag
+                lists[owner] = terms[:_MAX_TERMS_PER_DEFINITION], node.tag
 
     def _end_block(self) -> None:
         raw, links = "".join(self._pieces), 0 if self._unlinked_words else self._links

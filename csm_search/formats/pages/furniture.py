@@ -88,8 +88,12 @@ def _main(page: Flattened, sizes: list[int]) -> range:
 
 
 def _own_header(page: Flattened, title: str) -> range:
-    """A header with the page's title and a section under it, such as a man page's NAME, is not the site's."""
-    for node, span in page.spans:
+    """A header with the page's title and a section under it, such as a man page's NAME, is not the site's.
+
+    It is the site's after all if the page has an <h1> of its own.
+    """
+    headlines = sum(block.level == 1 for block in page.blocks)
+    for node, span in page.spans if headlines == 1 else ():
         if len(span) > 2 and "header" in (node.tag, node.id):
             first, *rest = page.blocks[span.start : span.stop]
             has_section = any(head.level and not (body.level or body.links) for head, body in pairwise(rest))

@@ -35,7 +35,7 @@ def read_html(markup: str, title: str, options: ReadOptions) -> Page:
         raise LeftOutError("redirect")
     if tree.body is None:
         return Page([])
-    excluded = _ids(tree, options.exclude_selector) | _not_for_search(tree)
+    excluded = _ids(tree, options.exclude_selector) | not_for_search(tree)
     guessed = _unread(tree) | _ids(tree, FURNITURE)
     if options.selector:
         blocks, headline = _selected(tree, options.selector, guessed, excluded), None
@@ -55,7 +55,7 @@ def read_html(markup: str, title: str, options: ReadOptions) -> Page:
 
 def fragment_blocks(tree: LexborHTMLParser) -> list[Block]:
     """The blocks of markup that is all content, such as rendered Markdown."""
-    dropped = _unread(tree) | _not_for_search(tree) | _ids(tree, "nav, footer")
+    dropped = _unread(tree) | not_for_search(tree) | _ids(tree, "nav, footer")
     return Flattened(tree.body, dropped).blocks if tree.body else []
 
 
@@ -83,7 +83,7 @@ def _unread(tree: LexborHTMLParser) -> set[int]:
     return {node.mem_id for node in tree.css(HIDDEN.strip()) if node.id not in opened} | _ids(tree, UNREAD)
 
 
-def _not_for_search(tree: LexborHTMLParser) -> set[int]:
+def not_for_search(tree: LexborHTMLParser) -> set[int]:
     """What the author has marked. On a heading, `data-search-exclude` marks the whole section."""
     found = set()
     for node in tree.css(_NOT_FOR_SEARCH):

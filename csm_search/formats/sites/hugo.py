@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from csm_search.formats.options import format_of
@@ -67,13 +68,19 @@ class Unconfigured(Site):
         So without a sign of Hugo, only the files that have no front matter of their own stay out.
         """
         file = self.content / path
-        nearest = next((at for at in file.parents if _indexes(at, files) or _is_section(at, files)), None)
-        if nearest is None or _is_section(nearest, files) or file.name in _indexes(file.parent, files):
-            return ""
-        index = _front_matter(nearest / _indexes(nearest, files)[0], files)
-        reason, _ = verdict(Settings({name: index[name] for name in index.keys() & _OF_BUNDLE}), UTC, False)
-        is_hugo = index.flag("headless") or any(_is_section(above, files) for above in nearest.parents)
-        return reason if reason and (is_hugo or not _front_matter(file, files)) else ""
+        folders = takewhile(lambda folder: not _is_section(folder, files), file.parents)
+        for depth, folder in enumerate(folder for folder in folders if _indexes(folder, files)):
+            names = _indexes(folder, files)
+            index = _front_matter(folder / names[0], files)
+            reason, _ = verdict(
+                Settings({name: index[name] for name in index.keys() & _OF_BUNDLE}), UTC, False
+            )
+            if not reason or (folder == file.parent and file.name in names):
+                continue
+            is_hugo = index.flag("headless") or any(_is_section(above, files) for above in folder.parents)
+            if is_hugo or (depth == 0 and not _front_matter(file, files)):
+                return reason
+        return ""
 
 
 def _indexes(folder: Path, files: Files) -> list[str]:
