@@ -53,6 +53,7 @@ def _search(self: Any, q: Query, collector: Any, context: Any = None) -> Any:
         q = deepcopy(q, copies)  # `deepcopy` takes them for copies that it has made, and puts them in.
         *_, innermost = chain_of(collector)
         if isinstance(innermost, TopCollector):
+            innermost.replace = 0  # or it would skip poor hits, and then leave them out of its count
             # It would count the hits by running the query outside the search, and so as typed.
             innermost.all_ids = lambda: _all_ids(self, q, context)
     return _whoosh_search(self, q, collector, context)

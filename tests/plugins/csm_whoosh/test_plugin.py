@@ -59,6 +59,14 @@ def test_under_or_grouping_not_admits_no_further_hit_with_the_excluded_word(gara
     assert set(garage.ids("car NOT truck", group=OrGroup)) == set(plain)
 
 
+def test_hits_past_the_limit_are_all_counted(site):
+    built = site(
+        [{"body": "car", "tag": "new" if n % 2 else "old"} for n in range(80)], pins=[("car", "auto")]
+    )
+    with built.whoosh.searcher() as searcher:
+        assert len(searcher.search(AndMaybe(built.parser().parse("car"), Term("tag", "new")), limit=3)) == 80
+
+
 def test_andnot_excludes_even_the_first_hit(site):
     built = site(["truck", "car truck", "car", "automobile"], pins=[("car", "automobile")])
     assert built.ids("car ANDNOT truck") == [2, 3]
