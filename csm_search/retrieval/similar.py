@@ -1,7 +1,7 @@
 """The documents most like a given one, by the whole terms of their own text."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 import numpy as np
 
@@ -43,11 +43,13 @@ def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope) -> t
     """
     check_count("limit", limit)
     checked_strings([document_id], "ids")
-    if (number := snapshot.number(document_id)) is None:
+    # A long page that opens with a heading has only sections.
+    number = snapshot.number(document_id)
+    if not (same := snapshot.sections(document_id) if number is None else [number]):
         raise InputError(f"no document has the id {document_id!r}")
     snapshot = Snapshot(snapshot.txn, among)
-    bm25, same = Bm25(snapshot, _SETTINGS, own_text=True), [number]
-    sizes = snapshot.sizes_of(np.array(same))
+    bm25, number = Bm25(snapshot, _SETTINGS, own_text=True), same[0]
+    sizes = snapshot.sizes_of(np.array([number]))
     if sizes.repeated > sizes.sentences:  # its text may count in a copy, so take the copies' terms too
         twins = _most_alike(bm25, _terms(bm25, same, repeated=True), same, 0)
         same += [hit.number for hit in twins if _are_copies(snapshot, number, hit.number)]
@@ -65,20 +67,24 @@ def similar(snapshot: Snapshot, document_id: str, limit: int, among: Scope) -> t
 
 
 def _terms(bm25: Bm25, same: list[int], repeated: bool = False) -> dict[str, Scores]:
-    """The most telling terms of a document and its copies, and what each adds to every document's score."""
+    """The most telling terms of some documents, and what each adds to every document's score."""
     snapshot, numbers = bm25.snapshot, np.array(same)
     row = snapshot.terms_in(numbers)
     counts = snapshot.counts(row.term)
     frequency = np.maximum(row.frequency, repeated)
-    # A term must be in some other document. Its count includes this one if that is in scope, with own text.
+    # A term must be in some other document. Its count includes these if they are in scope, with own text.
     is_counted = not repeated and (snapshot.in_scope is None or snapshot.in_scope[same].any())
-    usable = (frequency > 0) & (counts.documents > is_counted) & stands_free(counts)
+    _, place = np.unique(row.term, return_inverse=True)
+    own = is_counted * np.bincount(place, row.frequency > 0).take(place)
+    usable = (frequency > 0) & (counts.documents > own) & stands_free(counts)
     usable &= counts.holders < max(snapshot.sizes.documents, 2)
     # A term that is in another document's title names a subject.
     emphasis = frequency + 2.0 * row.in_title + (counts.titles > row.in_title)
     worth = emphasis * idf(snapshot.sizes.documents, counts.holders) * merit(counts, _SETTINGS)
     ranking = chain.from_iterable(ranked(snapshot, row.term[usable], worth[usable], _TERMS))
-    chosen = {key: bm25.of(as_term(key)) for _, key, _ in islice(ranking, _TERMS)}
+    chosen: dict[str, Scores] = {}
+    for _, key, _ in takewhile(lambda _: len(chosen) < _TERMS, ranking):
+        chosen[key] = bm25.of(as_term(key))
     return {key: s.times(s.at(numbers).max() or bm25.idf(as_term(key))) for key, s in chosen.items()}
 
 

@@ -19,14 +19,14 @@ from csm_search.relations.passages import (
     written_forms,
 )
 from csm_search.retrieval.bm25 import Bm25
-from csm_search.retrieval.matching import Added, Sought, Weighted, sought_for
+from csm_search.retrieval.matching import PASSAGE_WORDS, Added, Sought, Weighted, sought_for
 from csm_search.retrieval.request import Request
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.normalize import Normalized
 
 _CHARACTERS = 160
-_MOST_TYPED = 16
+_MOST_OF_A_PASSAGE = 16
 _MOST_TERMS = 12  # in one document
 _MOST_PLACES = 8  # of one term
 _MOST_TRIES = 2
@@ -38,7 +38,8 @@ def snippets_of(request: Request, added: Sequence[Added], documents: Numbers) ->
     the query's weightiest words and their stand-ins; its other words; CSM terms, which would bury the rest.
     """
     snapshot, bm25, typed = request.snapshot, request.bm25, request.typed
-    weightiest = {sought: typed[sought] for sought in _by_weight(bm25, typed)[:_MOST_TYPED]}
+    most = _MOST_OF_A_PASSAGE if len(typed) > PASSAGE_WORDS else len(typed)
+    weightiest = {sought: typed[sought] for sought in _by_weight(bm25, typed)[:most]}
     stand_ins = {sought_for(snapshot, term): term.weight for term in added if term.origin != "csm"}
     related = {sought_for(snapshot, term): term.weight for term in added}
     held: list[Weighted] = [{} for _ in documents]

@@ -58,6 +58,11 @@ def find(txn: Transaction, document_id: str) -> Record | None:
     return None if value is None else _record(value)
 
 
+def numbers_from(txn: Transaction, prefix: str) -> list[int]:
+    """Of the documents whose ids start so, in order of id. Empty for a prefix too long to be a key."""
+    return [_record(value).number for _, value in txn.items(Table.ID_DOCUMENT, text_key(prefix))]
+
+
 def head(txn: Transaction, number: int) -> Head:
     return Head(*unpack(txn.require(Table.DOCUMENT_HEAD, number_key(number))))
 

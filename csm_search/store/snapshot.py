@@ -163,6 +163,11 @@ class Snapshot:
         entry = records.find(self.txn, document_id)
         return entry.number if entry and (not self._selection or self._selection.mask[entry.number]) else None
 
+    def sections(self, page_id: str) -> list[int]:
+        """The documents whose ids are this one with an anchor."""
+        found = records.numbers_from(self.txn, page_id + "#")
+        return [number for number in found if not self._selection or self._selection.mask[number]]
+
     # Settings
 
     def term_list(self) -> tuple[str, ...]:

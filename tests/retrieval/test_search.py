@@ -168,7 +168,7 @@ def test_every_clause_of_a_japanese_snippet_is_marked(build, text, query, expect
 
 
 def test_a_passage_as_the_query_marks_its_rarest_words_and_else_any(build):
-    rare = [f"item{number}" for number in range(20)]
+    rare = [f"item{number}" for number in range(100)]
     index = build(*(f"{word}, tea" for word in rare), "green tea")
-    found = {hit.id: marked(hit) for hit in index.search(", ".join(["tea", *rare]), 30, snippets=True)}
-    assert (found["d00"], found["d20"]) == (["item0"], ["tea"])
+    found = {hit.id: marked(hit) for hit in index.search(", ".join(["tea", *rare]), 200, snippets=True)}
+    assert (found["d00"], found["d100"]) == (["item0"], ["tea"])

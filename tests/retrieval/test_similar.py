@@ -73,6 +73,15 @@ def test_a_sections_list_has_other_pages_however_many_sections_its_own_has(site,
     assert ids(index.similar("tea.md#7")) == ["brewing"]
 
 
+def test_a_page_that_has_only_sections_is_asked_by_its_own_id(site):
+    index = site({name: text for name, text in PAGES.items() if name != "tea"})
+    sections = {"a": "The kettle and the teapot.", "b": "A ship in its port."}
+    index.add(Document(f"p.md#{name}", text, f"{name} — P") for name, text in sections.items())
+    assert set(ids(index.similar("p.md"))) == {"brewing", "ship"}
+    with pytest.raises(InputError, match="no document has the id"):
+        index.within(ids=["ship"]).similar("p.md")
+
+
 def test_ids_that_differ_after_a_hash_need_not_be_one_page(site):
     index = site({f"issue#{name}": text for name, text in PAGES.items()})
     assert ids(index.similar("issue#tea"))[0] == "issue#brewing"
