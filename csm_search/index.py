@@ -18,7 +18,8 @@ from csm_search.relations import curation
 from csm_search.relations.csm import Weighting
 from csm_search.relations.curation import Rule, RuleChanges
 from csm_search.relations.query import Interpretation, interpret, term_key
-from csm_search.relations.related import Direction, Language, RelatedSettings, RelatedTerm, related
+from csm_search.relations.related import RelatedTerm, related
+from csm_search.relations.request import Direction, Language, RelatedSettings
 from csm_search.relations.similarity import similarity
 from csm_search.relations.synonyms import Synonym, SynonymGroup, synonym_groups, synonyms
 from csm_search.relations.terms import Term, terms

@@ -3,7 +3,7 @@
 import math
 
 from csm_search.relations.csm import weights_for
-from csm_search.relations.query import Pattern
+from csm_search.relations.patterns import Pattern
 from csm_search.relations.similarity import compare, moments
 from csm_search.store.snapshot import Snapshot
 

@@ -11,7 +11,8 @@ from csm_search.hierarchy.paper import mentions
 from csm_search.hierarchy.paper.matrix import last_stem, may_name
 from csm_search.hierarchy.queries import start, unblocked
 from csm_search.relations.curation import Curation
-from csm_search.relations.query import pattern, read
+from csm_search.relations.patterns import pattern
+from csm_search.relations.query import read
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
 

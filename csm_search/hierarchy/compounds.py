@@ -6,7 +6,7 @@ from csm_search.arrays import Mask
 from csm_search.hierarchy import lexicon
 from csm_search.hierarchy.reading.analysis import COMMANDS
 from csm_search.hierarchy.reading.names import has_proper_name, is_keyword
-from csm_search.relations.query import Pattern, meet, pattern
+from csm_search.relations.patterns import Pattern, intersect, pattern
 from csm_search.store.cache import remembered
 from csm_search.store.counts import Counts
 from csm_search.store.descriptions import Entry, Place
@@ -129,7 +129,7 @@ def _is_borne_out(snapshot: Snapshot, name: str, head: str) -> bool:
         together, *apart = snapshot.holding([name, *(word.key for word in words if word.key)])
         return together >= _MIN_SHARE_OF_WORD * min(filter(None, apart), default=0)
     whole = _occurrences(snapshot, name)
-    _, in_all, in_whole = meet(_occurrences(snapshot, head), whole)
+    _, in_all, in_whole = intersect(_occurrences(snapshot, head), whole)
     return bool((in_all > in_whole).sum() >= _MIN_SHARE_WITH_HEAD * len(whole.documents))
 
 

@@ -1,4 +1,4 @@
-"""How sure it is that a term belongs in a query's list.
+"""The confidence that a term belongs in a query's list.
 
 The odds are a product with a factor for each kind of evidence. docs/formulas.md explains them, and
 benchmarks/terms.md says how their exponents were fitted.
@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from csm_search.arrays import Floats
+from csm_search.relations.cooccurrence import Cooccurrences
 from csm_search.relations.csm import Weights, correlation
 from csm_search.relations.focus import Focus
-from csm_search.relations.meetings import Meetings
 from csm_search.relations.sentences import sentence_correlation, sentences_of
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.repetition import SHORT_COPIES
@@ -20,17 +20,21 @@ from csm_search.text.repetition import SHORT_COPIES
 MIN_CONFIDENCE = 0.5
 
 
-def odds(snapshot: Snapshot, keys: Sequence[str], about: Focus, met: Meetings, weights: Weights) -> Floats:
-    """For each term, before its `length_factor`. 0 if it keeps away from the query."""
-    if not len(met.terms):
+def odds(
+    snapshot: Snapshot, keys: Sequence[str], focus: Focus, found: Cooccurrences, weights: Weights
+) -> Floats:
+    """The odds of each term, before its `length_factor`. 0 unless it is correlated with the query."""
+    if not len(found.terms):
         return np.empty(0)
-    by_documents = _over_documents(about, met, weights)
-    by_sentences = _over_sentences(snapshot, keys, about, met)
-    tie = (np.maximum(by_documents, 0) + 0.01) ** 1.25 * (np.maximum(by_sentences, 0) + 0.04)
+    by_documents = _document_correlation(focus, found, weights)
+    by_sentences = _sentence_correlation(snapshot, keys, focus, found)
+    association = (np.maximum(by_documents, 0) + 0.01) ** 1.25 * (np.maximum(by_sentences, 0) + 0.04)
     # In a small corpus, a few articles can make any two terms look related.
-    evidence = (1 + _surprise(about, met)) ** 0.75 * min(met.corpus, 20_000) ** 0.6
-    doubts = _rare_or_common(met) * _of_templates(met) / np.maximum(_likeness(met), 1) ** 2
-    return np.asarray(1.35 * tie * evidence * _as_subject(met) * doubts * (by_documents > 0))
+    evidence = (1 + _log_likelihood_ratio(focus, found)) ** 0.75 * min(found.corpus_size, 20_000) ** 0.6
+    penalties = (
+        _frequency_factor(found) * _template_factor(found) / np.maximum(_story_likeness(found), 1) ** 2
+    )
+    return np.asarray(1.35 * association * evidence * _subject_factor(found) * penalties * (by_documents > 0))
 
 
 def length_factor(key: str) -> float:
@@ -44,65 +48,71 @@ def confidence(odds: float, key: str) -> float:
     return odds / (odds + 1)
 
 
-def _over_documents(focus: Focus, met: Meetings, weights: Weights) -> Floats:
+def _document_correlation(focus: Focus, found: Cooccurrences, weights: Weights) -> Floats:
     """The correlation of a term's vector with how far each document is about the query."""
-    overlap, about = met.overlap, focus.about
-    product = overlap.sums(about.take(overlap.places) * weights.of(overlap.entries.frequency))
-    moments = math.fsum(about.tolist()), math.fsum((about * about).tolist())
-    return correlation(met.corpus, product, *moments, *weights.moments(met.counts))
+    overlap, aboutness = found.overlap, focus.aboutness
+    product = overlap.sums(aboutness.take(overlap.places) * weights.of(overlap.entries.frequency))
+    moments = math.fsum(aboutness.tolist()), math.fsum((aboutness * aboutness).tolist())
+    return correlation(found.corpus_size, product, *moments, *weights.moments(found.counts))
 
 
-def _over_sentences(snapshot: Snapshot, keys: Sequence[str], focus: Focus, met: Meetings) -> Floats:
+def _sentence_correlation(
+    snapshot: Snapshot, keys: Sequence[str], focus: Focus, found: Cooccurrences
+) -> Floats:
     sentences = sentences_of(snapshot, keys, focus.documents)
-    return sentence_correlation(snapshot, sentences.holding(met.terms), sentences.size, met.counts.sentences)
+    return sentence_correlation(
+        snapshot, sentences.counts_of(found.terms), sentences.size, found.counts.sentences
+    )
 
 
-def _surprise(focus: Focus, met: Meetings) -> Floats:
+def _log_likelihood_ratio(focus: Focus, found: Cooccurrences) -> Floats:
     """The log-likelihood ratio of the shared documents against chance (half of Dunning's G²)."""
     trials = math.fsum(focus.worth.tolist())
-    seen = np.minimum(met.overlap.sums(focus.worth.take(met.overlap.places)) / trials, 1 - 1e-12)
+    observed = np.minimum(found.overlap.sums(focus.worth.take(found.overlap.places)) / trials, 1 - 1e-12)
     # A long document holds more terms by chance.
     length = max(math.fsum((focus.worth * focus.lengths).tolist()) / trials, 1)
-    chance = np.minimum(1 - (1 - met.counts.documents / met.corpus) ** length, seen)
-    ratio = seen * np.log(seen / chance) + (1 - seen) * np.log((1 - seen) / (1 - chance))
+    expected = np.minimum(1 - (1 - found.counts.documents / found.corpus_size) ** length, observed)
+    ratio = observed * np.log(observed / expected) + (1 - observed) * np.log((1 - observed) / (1 - expected))
     return np.asarray(trials * ratio)
 
 
-def _as_subject(met: Meetings) -> Floats:
-    """A subject is repeated where it meets the query, and named in titles. A passing word is not."""
-    totals, entries = met.overlap.totals, met.overlap.entries
-    repeated = (totals(entries.frequency > 1) + 0.5) / (met.shared + 2)
-    titles = (met.counts.titles > 0) + np.minimum(totals(entries.in_title), 2)
+def _subject_factor(found: Cooccurrences) -> Floats:
+    """Higher for a term that the query's documents repeat or that titles name, unlike a passing word."""
+    totals, entries = found.overlap.totals, found.overlap.entries
+    repeated = (totals(entries.frequency > 1) + 0.5) / (found.shared + 2)
+    titles = (found.counts.titles > 0) + np.minimum(totals(entries.in_title), 2)
     return np.asarray(np.sqrt(repeated) * 1.5**titles)
 
 
-def _rare_or_common(met: Meetings) -> Floats:
+def _frequency_factor(found: Cooccurrences) -> Floats:
     """A term of very few documents is often a fragment, and one of over 5% is often generic."""
-    documents = met.counts.documents
-    # A short repeated line counts in a few documents, yet it is one witness.
-    witnesses = np.where((documents <= SHORT_COPIES) & (met.counts.aside > documents), 1, documents)
-    return np.asarray(np.exp(-6 / witnesses) / np.maximum(documents / (0.05 * (met.corpus + 100)), 1) ** 0.25)
+    documents = found.counts.documents
+    # A short repeated line counts in up to `SHORT_COPIES` documents, but is one piece of evidence.
+    independent = np.where((documents <= SHORT_COPIES) & (found.counts.aside > documents), 1, documents)
+    return np.asarray(
+        np.exp(-6 / independent) / np.maximum(documents / (0.05 * (found.corpus_size + 100)), 1) ** 0.25
+    )
 
 
-def _of_templates(met: Meetings) -> Floats:
+def _template_factor(found: Cooccurrences) -> Floats:
     """From 1/8 to 1: less for a term that is in repeated text more than most are, such as a byline."""
-    own = (met.counts.documents + 1) / (met.counts.holders + 1)
+    own = (found.counts.documents + 1) / (found.counts.holders + 1)
     median = np.sort(own)[len(own) // 2]
     return np.asarray(np.minimum(np.maximum(own / median, 0.5), 1) ** 3)
 
 
-def _likeness(met: Meetings) -> Floats:
-    """The mean cosine of two documents with the term, over that of any two of the query's.
+def _story_likeness(found: Cooccurrences) -> Floats:
+    """The mean cosine of two documents with the term, divided by that of any two of the query's.
 
     It is high for a term that belongs to one story, and not to the query at large.
     """
-    overlap, shared = met.overlap, met.shared
+    overlap, shared = found.overlap, found.shared
     # Squared idf in whole numbers, so that sums are the same in any order.
-    weights = np.rint(100 * np.log(met.corpus / met.counts.documents) ** 2).astype(np.int64)
-    weights *= met.are_distinctly_close()
+    weights = np.rint(100 * np.log(found.corpus_size / found.counts.documents) ** 2).astype(np.int64)
+    weights *= found.are_above_cutoff()
     norms = np.rint(np.sqrt(np.bincount(overlap.places, weights.repeat(shared)))).astype(int)
     # Over the pairs of a term's documents: the sum of their dot products, and of their norms' products.
-    both = overlap.together(used := weights.nonzero()[0]).astype(np.uint16)
+    both = overlap.shared_with(used := weights.nonzero()[0]).astype(np.uint16)
     products = np.vecdot(both * (both - 1), weights.take(used).astype(np.float64))
     each = norms.take(overlap.places)
     lengths = overlap.totals(each) ** 2 - overlap.totals(each * each)

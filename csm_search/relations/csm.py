@@ -57,13 +57,8 @@ def csm(documents: int, overlap: Any, f_sum: Any, t_sum: Any, t_squares: Any) ->
     return np.asarray((documents * overlap - f_sum * t_sum) / np.sqrt(spread))
 
 
-def both_ways(documents: int, overlap: Any, f: tuple[Any, Any], t: tuple[Any, Any]) -> tuple[Floats, Floats]:
-    """S(f, t) and S(t, f), from each vector's sum and sum of squares."""
-    return csm(documents, overlap, f[0], *t), csm(documents, overlap, t[0], *f)
-
-
 def correlation(size: int, overlap: Any, f_sum: Any, f_squares: Any, t_sum: Any, t_squares: Any) -> Floats:
-    """S(f, t) over f's own spread, which makes it the same both ways round: from -1 to 1."""
+    """S(f, t) divided by f's own spread, which makes it symmetric: from -1 to 1."""
     spread = size * f_squares - f_sum * f_sum
     return np.asarray(
         csm(size, overlap, f_sum, t_sum, t_squares) / np.sqrt(np.where(spread > 0, spread, np.inf))

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from csm_search.relations.query import pattern
+from csm_search.relations.patterns import pattern
 from csm_search.store import lookalikes, vocabulary
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot

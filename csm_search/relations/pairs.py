@@ -11,7 +11,8 @@ from csm_search.arrays import Floats, Numbers
 from csm_search.limits import check_count
 from csm_search.relations.csm import Weighting, Weights, csm, weights_for
 from csm_search.relations.curation import Curation, listed_rules
-from csm_search.relations.query import default_minimum, pattern, read, term_key
+from csm_search.relations.patterns import pattern
+from csm_search.relations.query import default_minimum, read, term_key
 from csm_search.relations.similarity import compare
 from csm_search.relations.terms import candidate_terms
 from csm_search.store.counts import Counts

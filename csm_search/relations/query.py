@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from csm_search.arrays import Numbers
 from csm_search.errors import InputError
 from csm_search.relations.interpreting import Change, held_key, is_cut_up, likely_meaning, units
+from csm_search.relations.patterns import pattern
 from csm_search.relations.rulebook import rulebook
 from csm_search.store import vocabulary
 from csm_search.store.snapshot import Snapshot
@@ -34,13 +32,6 @@ class Part(NamedTuple):
     key: str
     start: int
     end: int
-
-
-class Pattern(NamedTuple):
-    """The documents whose own text holds all of some terms, and the least of their frequencies, up to 3."""
-
-    documents: Numbers
-    frequencies: Numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -251,29 +242,3 @@ def _topic(found: Sequence[Word], parts: list[Part]) -> list[Part]:
             part for part in parts if part.end - part.start > 1 or found[part.start].tag not in wrapping
         ] or parts
     return parts
-
-
-def pattern(snapshot: Snapshot, keys: Sequence[str]) -> Pattern:
-    """The element-wise minimum of the keys' vectors. Empty if any is unknown."""
-    result = Pattern(np.empty(0, np.intp), np.empty(0, np.uint16))
-    for place, key in enumerate(keys):
-        postings = snapshot.postings(key)
-        own = postings.own.nonzero()[0]
-        vector = Pattern(postings.documents.take(own), postings.own.take(own))
-        if place:
-            documents, mine, theirs = meet(result, vector)
-            vector = Pattern(documents, np.minimum(mine, theirs))
-        if not len((result := vector).documents):
-            break
-    return result
-
-
-def meet(first: Pattern, second: Pattern) -> tuple[Numbers, Numbers, Numbers]:
-    """The documents in both patterns, and the frequencies of each there."""
-    places = first.documents.searchsorted(second.documents)
-    found = (np.append(first.documents, -1).take(places) == second.documents).nonzero()[0]
-    return (
-        second.documents.take(found),
-        first.frequencies.take(places.take(found)),
-        second.frequencies.take(found),
-    )

@@ -1,4 +1,4 @@
-"""Walk scored terms from the best down, without sorting or naming more of them than is needed."""
+"""Rank terms lazily, in batches, since looking up the keys of all of them would cost too much."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -7,16 +7,16 @@ import numpy as np
 from csm_search.arrays import Floats, Numbers
 from csm_search.store.snapshot import Snapshot
 
-Stretch = list[tuple[float, str, int]]
-"""Some terms in order. An item is a term's score negated, its key, and its tag."""
+Batch = list[tuple[float, str, int]]
+"""Consecutive terms of a ranking, as (negated score, key, index), so that plain sorting orders them."""
 
 
 def ranked(
-    snapshot: Snapshot, terms: Numbers, scores: Floats, step: int, tags: Numbers | None = None
-) -> Iterator[Stretch]:
-    """Yield ever longer stretches of the ranking. A stretch never ends inside a tie, and ties break by key.
+    snapshot: Snapshot, terms: Numbers, scores: Floats, step: int, indices: Numbers | None = None
+) -> Iterator[Batch]:
+    """Yield the ranking in ever longer batches. Ties break by key, and never span two batches.
 
-    A term's tag is by default its place in the arrays.
+    Each term comes with its item of `indices`, by default its index in `terms`.
     """
     ceiling = np.inf
     done = 0
@@ -25,25 +25,27 @@ def ranked(
         floor = np.partition(scores, -depth)[-depth] if depth < len(scores) else -np.inf
         places = ((scores >= floor) & (scores < ceiling) if done else scores >= floor).nonzero()[0]
         keys = snapshot.keys(terms.take(places))
-        tagged = places if tags is None else tags.take(places)
-        yield sorted(zip((-scores.take(places)).tolist(), keys, tagged.tolist(), strict=True))
+        own = places if indices is None else indices.take(places)
+        yield sorted(zip((-scores.take(places)).tolist(), keys, own.tolist(), strict=True))
         ceiling, done = floor, done + len(places)
 
 
 def discounted(
-    stretches: Iterable[Stretch], factor: Callable[[str], float], least: float
-) -> Iterator[tuple[Stretch, int]]:
-    """The ranking with each score, none negative, times a factor of at most 1. It may end below `least`.
+    batches: Iterable[Batch], factor: Callable[[str], float], least: float
+) -> Iterator[tuple[Batch, int]]:
+    """Rerank with each score, none negative, times a `factor` of its key that is at most 1.
 
-    With each stretch comes how many of its terms have their final places. The others come again.
+    Each batch comes with the number of its leading terms whose rank is settled. A later term may yet
+    overtake the others, so they come again in the next batch. Terms that score under `least` may be left
+    out.
     """
-    waiting: Stretch = []
-    for stretch in stretches:
-        floor = -stretch[-1][0]  # no later term scores more
-        waiting = sorted(waiting + [(negated * factor(key), key, tag) for negated, key, tag in stretch])
-        placed = sum(-negated >= floor for negated, _, _ in waiting)
-        yield waiting, placed
+    pending: Batch = []
+    for batch in batches:
+        floor = -batch[-1][0]  # no later term scores more
+        pending = sorted(pending + [(negated * factor(key), key, index) for negated, key, index in batch])
+        settled = sum(-negated >= floor for negated, _, _ in pending)
+        yield pending, settled
         if floor < least:
             return
-        waiting = waiting[placed:]
-    yield waiting, len(waiting)
+        pending = pending[settled:]
+    yield pending, len(pending)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from csm_search.relations.csm import Weighting, Weights, both_ways, csm, weights_for
-from csm_search.relations.query import Pattern, meet, pattern, read
+from csm_search.relations.csm import Weighting, Weights, csm, weights_for
+from csm_search.relations.patterns import Pattern, intersect, pattern
+from csm_search.relations.query import read
 from csm_search.store.postings import Postings
 from csm_search.store.snapshot import Snapshot
 
@@ -21,12 +22,11 @@ def compare(
     snapshot: Snapshot, first: Pattern, second: Pattern, weights: Weights
 ) -> tuple[float, float, int]:
     """S(first, second), S(second, first), and the documents that they share."""
-    shared, mine, theirs = meet(first, second)
+    shared, mine, theirs = intersect(first, second)
     product = math.fsum((weights.of(mine) * weights.of(theirs)).tolist())
-    forward, backward = both_ways(
-        snapshot.sizes.documents, product, moments(first, weights), moments(second, weights)
-    )
-    return float(forward) + 0.0, float(backward) + 0.0, len(shared)
+    size, f, t = snapshot.sizes.documents, moments(first, weights), moments(second, weights)
+    forward, backward = csm(size, product, f[0], *t), csm(size, product, t[0], *f)
+    return float(forward) + 0.0, float(backward) + 0.0, len(shared)  # adding 0.0 turns -0.0 into 0.0
 
 
 def compare_terms(
@@ -37,7 +37,7 @@ def compare_terms(
     documents, entries = map(np.concatenate, zip(*lists, strict=True))
     in_query = np.zeros(max(documents.max(), query.documents[-1]) + 1, np.uint8)
     in_query[query.documents] = query.frequencies
-    # For each term, its documents by the query's frequency there and by its own, both from 0 to 3.
+    # A 4 x 4 table for each term counts its documents by the query's frequency and the term's (0 to 3).
     term = np.arange(0, 16 * len(keys), 16).repeat([len(each.documents) for each in lists])
     cells = term + 4 * in_query.take(documents) + Postings(documents, entries).own
     table = np.bincount(cells, minlength=16 * len(keys)).reshape(-1, 4, 4)

@@ -8,8 +8,8 @@ import numpy as np
 from csm_search.arrays import Numbers
 from csm_search.limits import check_count
 from csm_search.relations.choosing import is_showable
+from csm_search.relations.cooccurrence import stands_free
 from csm_search.relations.curation import Curation
-from csm_search.relations.meetings import stands_free
 from csm_search.store.snapshot import Snapshot
 from csm_search.store.vocabulary import is_term
 

@@ -9,7 +9,8 @@ from csm_search.limits import check_count
 from csm_search.relations.csm import Weighting, weights_for
 from csm_search.relations.curation import curation_for
 from csm_search.relations.passages import SEARCHED_CHARACTERS, Marks, Place, marks_in, merged, places, quote
-from csm_search.relations.query import meet, pattern, read
+from csm_search.relations.patterns import intersect, pattern
+from csm_search.relations.query import read
 from csm_search.relations.sentences import QuerySentences, sentence_correlation, sentences_of
 from csm_search.relations.similarity import compare
 from csm_search.store.rules import Action
@@ -60,14 +61,14 @@ def why(snapshot: Snapshot, first: str, second: str, passages: int, weighted: We
     query, term = read(snapshot, first), read(snapshot, second, as_term=True)
     one, other = pattern(snapshot, query.keys), pattern(snapshot, term.keys)
     forward, backward, both = compare(snapshot, one, other, weights_for(snapshot, weighted))
-    in_documents = _four_counts(snapshot.sizes.documents, both, len(one.documents), len(other.documents))
+    in_documents = _contingency(snapshot.sizes.documents, both, len(one.documents), len(other.documents))
 
     curation = curation_for(snapshot, query)
     blocked = curation.blocks(query.key) or curation.blocks(term.key)
     rule: Action | None = "block" if blocked else "pin" if term.key in curation.pinned else None
 
     # Short documents that use both terms often are the likeliest to be about them.
-    documents, mine, theirs = meet(one, other)
+    documents, mine, theirs = intersect(one, other)
     density = np.minimum(mine, theirs) / np.sqrt(snapshot.sizes_of(documents).words + 50)
     kept = density >= np.sort(density)[::-1][:passages].min(initial=np.inf)
     ranking = sorted(
@@ -78,7 +79,7 @@ def why(snapshot: Snapshot, first: str, second: str, passages: int, weighted: We
 
     together, first_size, second_size = _sentence_counts(snapshot, query.keys, term.keys, documents)
     near = sentence_correlation(snapshot, np.array(together), first_size, np.array(second_size))
-    in_sentences = _four_counts(snapshot.sizes.sentences, together, first_size, second_size)
+    in_sentences = _contingency(snapshot.sizes.sentences, together, first_size, second_size)
     sentences = Sentences(float(near) + 0.0, *in_sentences)
     return Why(first, second, forward, backward, *in_documents, rule, tuple(quoted), sentences)
 
@@ -90,18 +91,18 @@ def _sentence_counts(snapshot: Snapshot, first: list[str], second: list[str], sh
         together = int(np.count_nonzero(one.terms == term))
         return [together, first_size, int(snapshot.counts_of(second).sentences[0])]
     other, second_size = _sentences(snapshot, second, shared)
-    return [len(np.intersect1d(one.names, other.names, assume_unique=True)), first_size, second_size]
+    return [len(np.intersect1d(one.ids, other.ids, assume_unique=True)), first_size, second_size]
 
 
 def _sentences(snapshot: Snapshot, keys: list[str], shared: Numbers) -> tuple[QuerySentences, int]:
-    """A term's sentences, at least those in the shared documents, and how many it has in all its own."""
+    """The keys' sentences, at least those in the shared documents, and their number in the corpus."""
     if len(keys) == 1 and snapshot.term(keys[0]):  # the index has counted them
         return sentences_of(snapshot, keys, shared), int(snapshot.counts_of(keys).sentences[0])
     found = sentences_of(snapshot, keys, pattern(snapshot, keys).documents)
     return found, found.size
 
 
-def _four_counts(size: int, both: int, first: int, second: int) -> tuple[int, int, int, int]:
+def _contingency(size: int, both: int, first: int, second: int) -> tuple[int, int, int, int]:
     return both, first - both, second - both, size - first - second + both
 
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from csm_search.arrays import Floats, Numbers
 from csm_search.errors import InputError
+from csm_search.relations.cooccurrence import stands_free
 from csm_search.relations.csm import csm, weights_for
-from csm_search.relations.meetings import stands_free
-from csm_search.relations.overlap import Held
-from csm_search.relations.query import pattern
+from csm_search.relations.overlap import TermTally
+from csm_search.relations.patterns import pattern
 from csm_search.relations.ranking import ranked
-from csm_search.relations.related import language_of
+from csm_search.relations.request import language_of
 from csm_search.retrieval.matching import Weighted, index_key
 from csm_search.retrieval.neighbours import cosines
 from csm_search.retrieval.request import Request
@@ -98,7 +98,7 @@ def _best_terms(
     weights, size = weights_for(snapshot, settings.weighted), snapshot.sizes.documents
     found = []
     for rows in (snapshot.stems_in(documents), snapshot.terms_in(documents)):
-        met = Held(rows).overlap()
+        met = TermTally(rows).overlap()
         product = met.sums(values.take(met.places) * weights.of(met.entries.frequency))
         found.append((met.terms[product >= _MIN_PRODUCT], product[product >= _MIN_PRODUCT]))
     terms, product = map(np.concatenate, zip(*found, strict=True))

@@ -9,8 +9,8 @@ from csm_search.documents import checked_strings
 from csm_search.errors import InputError
 from csm_search.limits import check_count
 from csm_search.relations.choosing import is_showable
+from csm_search.relations.cooccurrence import stands_free
 from csm_search.relations.curation import Curation
-from csm_search.relations.meetings import stands_free
 from csm_search.relations.ranking import ranked
 from csm_search.retrieval.bm25 import Bm25, idf
 from csm_search.retrieval.feedback import merit

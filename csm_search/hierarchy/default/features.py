@@ -9,7 +9,7 @@ from csm_search.hierarchy.association import association
 from csm_search.hierarchy.default.profiles import VIEWS, Profile, cosine, texts
 from csm_search.hierarchy.reading.names import has_proper_name
 from csm_search.relations.csm import csm
-from csm_search.relations.query import meet
+from csm_search.relations.patterns import intersect
 from csm_search.store.descriptions import Place
 from csm_search.store.snapshot import Snapshot
 from csm_search.text.words import key_of
@@ -140,7 +140,9 @@ def _frequency(term: Profile) -> int:
 def _meetings(snapshot: Snapshot, first: Profile, second: Profile) -> dict[str, float]:
     """How often the two meet, over articles and glossary descriptions together."""
     n, f, t = max(texts(snapshot), 1), _frequency(first), _frequency(second)
-    both = len(lexicon.shared(first.named_in, second.named_in)) + len(meet(first.pattern, second.pattern)[0])
+    both = len(lexicon.shared(first.named_in, second.named_in)) + len(
+        intersect(first.pattern, second.pattern)[0]
+    )
     forward, backward = (max(float(csm(n, both, a, b, b)), 0) for a, b in ((f, t), (t, f)))
     return {
         "shared texts": math.log1p(both),

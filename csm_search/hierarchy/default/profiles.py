@@ -11,7 +11,8 @@ import numpy as np
 
 from csm_search.hierarchy import lexicon, links
 from csm_search.hierarchy.reading.analysis import content_stems, without_brackets
-from csm_search.relations.query import Pattern, pattern, read, term_key
+from csm_search.relations.patterns import Pattern, pattern
+from csm_search.relations.query import read, term_key
 from csm_search.store.cache import remembered
 from csm_search.store.descriptions import Entry, Place
 from csm_search.store.snapshot import Snapshot
