@@ -1,4 +1,4 @@
-"""Rules: the owner's last word on what is shown, and on how a query is read."""
+"""The owner's rules, which pin, block and alias terms: making them, and applying them to a query."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -67,7 +67,7 @@ def make(txn: Transaction, action: Action, term: str, other: str | None = None) 
 
 
 def chained_aliases(txn: Transaction) -> dict[StoredRule, str]:
-    """The aliases that lead to another alias, and what to say of each. A query is read only once."""
+    """Each alias whose target is itself an alias, with an error message. Aliases are applied only once."""
     snapshot = Snapshot(txn)
     aliases = {rule.key: rule for rule in rules.every(txn) if rule.action == "alias"}
     return {
@@ -80,10 +80,10 @@ def chained_aliases(txn: Transaction) -> dict[StoredRule, str]:
 def unmake(txn: Transaction, action: Action, term: str, other: str | None = None) -> bool:
     """Delete a rule, and say whether it was there. An alias is named by its first term alone."""
     named = rule_for(txn, "block" if action == "alias" else action, term, other)._replace(action=action)
-    held = rules.on_subject(txn, named)
-    if held is None or held.action != action:
+    stored = rules.on_subject(txn, named)
+    if stored is None or stored.action != action:
         return False
-    rules.delete(txn, held)
+    rules.delete(txn, stored)
     return True
 
 

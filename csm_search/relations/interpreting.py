@@ -1,4 +1,9 @@
-"""Read a word that the corpus lacks, or all but lacks, as the term that it most likely means."""
+"""Guess which term is meant by a query word that the corpus lacks, or all but lacks.
+
+Each script has its own source of guesses: typos for Latin letters, readings for hiragana, other spellings
+for katakana, and wrong conversions for kanji. The guess with the highest likelihood times document
+frequency wins.
+"""
 
 import math
 import re
@@ -22,15 +27,16 @@ from csm_search.text.readings import entry, readings
 from csm_search.text.tags import JAPANESE_NOUNS, MARKS, STOP_WORDS
 from csm_search.text.words import STEM, Word, key_of, label_of
 
-Kind = Literal["alias", "reading", "spelling", "typo"]
+ChangeKind = Literal["alias", "reading", "spelling", "typo"]
 
-# The corpus all but lacks a word that so few documents hold, if so many times more hold what it may mean.
+# A word in up to `_RARE` documents may still be replaced, by a term that is `_TIMES_RARER` times as common.
 _RARE, _TIMES_RARER = 2, 30
 _MAX_CHARACTERS = 30
-# The fewest characters in which a slip is told from another word.
-_ONE_SLIP, _TWO_SLIPS, _KATAKANA_SLIP, _TRANSLITERATED, _KNOWN_SLIP = 5, 8, 5, 5, 9
-# Slips among a word's first letters are tried one by one. Words that share those letters are all compared.
-_HEAD = 3
+# The fewest characters that a word needs for each kind of guess. Shorter words have too many neighbours.
+_MIN_FOR_ONE_EDIT = _MIN_FOR_KATAKANA = _MIN_FOR_TRANSLITERATION = 5
+_MIN_FOR_TWO_EDITS, _MIN_FOR_KNOWN_WORD = 8, 9
+# A word is compared with all that share its first letters. Typos in those letters are tried one by one.
+_PREFIX = 3
 _VERB_ENDING = re.compile(".*[いうくぐすつぬぶむる]")
 _LAST_IN_A_CLAUSE = re.compile("[たてだではがをにのもと]|たい|ない|ます|です|から|いる|する|ください")
 _KANJI_WORD = re.compile(f"[{KANJI}]+")
@@ -40,19 +46,19 @@ _KANJI_WORD = re.compile(f"[{KANJI}]+")
 class Change:
     typed: str
     term: str
-    kind: Kind
+    kind: ChangeKind
 
 
 class _Guess(NamedTuple):
     key: str
-    kind: Kind
+    kind: ChangeKind
     likelihood: float = 1.0
-    """That someone who means it types this."""
+    """How likely someone who means this term is to type the query's word. Only ratios matter."""
     word: str = ""
     """Which of a stem's words is meant."""
 
 
-def units(found: Sequence[Word]) -> Iterator[tuple[int, int]]:
+def typed_units(found: Sequence[Word]) -> Iterator[tuple[int, int]]:
     """The ranges of words that may be one word to whoever typed them, each before those inside it.
 
     Those are a word in an alphabet, all the Japanese between two spaces, and a run of katakana.
@@ -68,6 +74,7 @@ def units(found: Sequence[Word]) -> Iterator[tuple[int, int]]:
 
 
 def _script(word: Word) -> str:
+    """`l` for a word in an alphabet, `k` for katakana, `j` for other Japanese, and a space for a mark."""
     if word.latin:
         return "l"
     # MeCab leaves the ー of ぷれー over as a mark.
@@ -88,79 +95,90 @@ def is_cut_up(unit: Sequence[Word]) -> bool:
     return any(len(word.surface) < 3 and word.tag not in STOP_WORDS for word in unit)
 
 
-def held_key(snapshot: Snapshot, unit: Sequence[Word]) -> tuple[str, int]:
+def commonest_key(snapshot: Snapshot, unit: Sequence[Word]) -> tuple[str, int]:
     """The key under which most documents hold these words as one, and how many do."""
     if unit[0].latin:
         keys = [STEM + unit[0].stem, unit[0].key]
     else:
-        keys = [key_of(unit), japanese.key_of(label_of(unit))]
+        keys = [key_of(unit), japanese.noun_key(label_of(unit))]
     documents, key = max(zip(snapshot.holding(keys), keys, strict=True))
     return key, documents
 
 
-def likely_meaning(snapshot: Snapshot, unit: Sequence[Word], least: int) -> Change | None:
-    """`least` is the fewest documents that a term must be in to be meant."""
-    if unit[0].latin and not _may_be_slip(unit[0]):
+def likely_meaning(snapshot: Snapshot, unit: Sequence[Word], min_documents: int) -> Change | None:
+    """The term to read these words as, if any. It must be in `min_documents` documents."""
+    if unit[0].latin and not _may_be_typo(unit[0]):
         return None
-    return _meaning(snapshot, tuple(unit), least)
+    return _meaning(snapshot, tuple(unit), min_documents)
 
 
-def _may_be_slip(word: Word) -> bool:
-    """No acronym or identifier is a slip, and no short word of the language is."""
+def _may_be_typo(word: Word) -> bool:
+    """Acronyms, identifiers and short dictionary words are taken as meant."""
     typed = word.spelling
-    is_known = _is_known(word) and len(typed) < _KNOWN_SLIP
+    is_known = _is_in_lexicon(word) and len(typed) < _MIN_FOR_KNOWN_WORD
     is_plain = typed.isascii() and typed.isalpha() and not word.parts
-    return is_plain and not is_known and len(typed) >= (_TWO_SLIPS if typed.isupper() else _ONE_SLIP - 1)
+    return (
+        is_plain
+        and not is_known
+        and len(typed) >= (_MIN_FOR_TWO_EDITS if typed.isupper() else _MIN_FOR_ONE_EDIT - 1)
+    )
 
 
-def _is_known(word: Word) -> bool:
+def _is_in_lexicon(word: Word) -> bool:
     return any(form in lexicon() for form in (word.spelling.lower(), word.spelling.title(), word.key))
 
 
 @remembered(10_000)
-def _meaning(snapshot: Snapshot, unit: tuple[Word, ...], least: int) -> Change | None:
+def _meaning(snapshot: Snapshot, unit: tuple[Word, ...], min_documents: int) -> Change | None:
     typed = label_of(unit)
     if not 2 <= len(typed) <= _MAX_CHARACTERS:
         return None
-    own, used = held_key(snapshot, unit)
+    own_key, own_documents = commonest_key(snapshot, unit)
     is_reading = bool(japanese.HIRAGANA.fullmatch(typed))
     # The dictionary gives かんし the key of one of the words that are read so.
-    if is_reading and used and typed not in snapshot.spellings(own):
-        own, used = "", 0
-    if used > _RARE or own in snapshot.listed().keys:
+    if is_reading and own_documents and typed not in snapshot.spellings(own_key):
+        own_key, own_documents = "", 0
+    if own_documents > _RARE or own_key in snapshot.listed().keys:
         return None
     if unit[0].latin:
-        guesses = _latin_slips(snapshot, typed.lower())
-        if _is_known(unit[0]):
-            guesses = [guess for guess in guesses if not used and _lacks_a_letter(typed.lower(), guess.word)]
+        guesses = _latin_typos(snapshot, typed.lower())
+        if _is_in_lexicon(unit[0]):
+            guesses = [
+                guess for guess in guesses if not own_documents and _lacks_a_letter(typed.lower(), guess.word)
+            ]
     elif is_reading:
         guesses = _by_reading(snapshot, unit)
     elif _is_katakana(typed):
-        guesses = _for_katakana(snapshot, unit, bool(used))
+        guesses = _for_katakana(snapshot, unit, bool(own_documents))
     else:
-        guesses = _misconverted(snapshot, unit) if not used else ()
-    least = max(least, _TIMES_RARER * used)
-    for guess, label in _ranked(snapshot, [guess for guess in guesses if guess.key != own], least):
-        # What the corpus uses with a capital, however seldom, is a name, unless it only swaps letters.
-        if used and unit[0].latin:
-            is_name = not snapshot.label(own).islower() and sorted(typed.lower()) != sorted(guess.word)
+        guesses = _misconverted(snapshot, unit) if not own_documents else ()
+    min_documents = max(min_documents, _TIMES_RARER * own_documents)
+    for guess, label in _ranked(
+        snapshot, [guess for guess in guesses if guess.key != own_key], min_documents
+    ):
+        # A word that the corpus does hold needs a likely typo. If it has a capital there it is taken
+        # for a name, unless the typo only swaps letters.
+        if own_documents and unit[0].latin:
+            is_name = not snapshot.label(own_key).islower() and sorted(typed.lower()) != sorted(guess.word)
             if is_name or guess.likelihood < 1:
                 break
         return Change(typed, label, guess.kind) if label != typed else None
     return None
 
 
-def _ranked(snapshot: Snapshot, guesses: list[_Guess], least: int) -> Iterator[tuple[_Guess, str]]:
-    """Those that may be shown, the likeliest first, each with its spelling."""
+def _ranked(snapshot: Snapshot, guesses: list[_Guess], min_documents: int) -> Iterator[tuple[_Guess, str]]:
+    """The guesses that are common enough and not blocked, the likeliest first, each with its label."""
     counted = zip(snapshot.holding(guess.key for guess in guesses) if guesses else (), guesses, strict=True)
-    for _, guess in sorted((-held * guess.likelihood, guess) for held, guess in counted if held >= least):
+    for _, guess in sorted(
+        (-documents * guess.likelihood, guess) for documents, guess in counted if documents >= min_documents
+    ):
         spellings = (spelling.removeprefix(STEM) for spelling in snapshot.spellings(guess.key))
         label = next((spelling for spelling in spellings if guess.word in ("", spelling.lower())), None)
         if label and not rulebook(snapshot).hides(term_key(label)):
             yield guess, label
 
 
-def _slips(text: str, at: int, letters: Iterable[str]) -> Iterator[str]:
+def _single_edits(text: str, at: int, letters: Iterable[str]) -> Iterator[str]:
     """The text with a character at one place dropped, swapped, replaced or added."""
     before, after = text[:at], text[at + 1 :]
     yield before + after
@@ -170,25 +188,25 @@ def _slips(text: str, at: int, letters: Iterable[str]) -> Iterator[str]:
         yield before + letter + text[at:]
 
 
-def _latin_slips(snapshot: Snapshot, typed: str) -> Iterable[_Guess]:
-    words = lookalikes.words_starting(snapshot, typed[:_HEAD])
-    for at in range(_HEAD):
-        words |= {word: STEM + english.word(word).stem for word in _slips(typed, at, ascii_lowercase)}
-    most = 2 if len(typed) >= _TWO_SLIPS else 1
-    for word, slips, _ in process.extract(
+def _latin_typos(snapshot: Snapshot, typed: str) -> Iterable[_Guess]:
+    words = lookalikes.words_starting(snapshot, typed[:_PREFIX])
+    for at in range(_PREFIX):
+        words |= {word: STEM + english.word(word).stem for word in _single_edits(typed, at, ascii_lowercase)}
+    most = 2 if len(typed) >= _MIN_FOR_TWO_EDITS else 1
+    for word, edits, _ in process.extract(
         typed, list(words), scorer=OSA.distance, score_cutoff=most, limit=None
     ):
         # Doubling or swapping letters seldom makes another word, however short.
         same_letters = set(word) == set(typed)
-        if same_letters or len(typed) >= _ONE_SLIP:
-            likelihood = 10.0 if same_letters or len(word) == len(typed) + slips else 1
-            likelihood *= (1 if slips == 1 else 0.003) * (1 if word[0] == typed[0] else 0.1)
+        if same_letters or len(typed) >= _MIN_FOR_ONE_EDIT:
+            likelihood = 10.0 if same_letters or len(word) == len(typed) + edits else 1
+            likelihood *= (1 if edits == 1 else 0.003) * (1 if word[0] == typed[0] else 0.1)
             yield _Guess(words[word], "typo", likelihood, word)
 
 
 def _lacks_a_letter(typed: str, word: str) -> bool:
-    """The lexicon was gathered from newspapers, and holds their commonest slips: goverment."""
-    return any(word[:at] + word[at + 1 :] == typed for at in range(_HEAD, len(word) - _HEAD))
+    """Whether `typed` drops an inner letter. The lexicon, made from newspapers, has such typos."""
+    return any(word[:at] + word[at + 1 :] == typed for at in range(_PREFIX, len(word) - _PREFIX))
 
 
 def _by_reading(snapshot: Snapshot, unit: Sequence[Word]) -> Iterable[_Guess]:
@@ -196,17 +214,17 @@ def _by_reading(snapshot: Snapshot, unit: Sequence[Word]) -> Iterable[_Guess]:
     keys = lookalikes.read_as(snapshot, reading := japanese.in_katakana(typed))
     guesses = [
         _Guess(key, "reading", 1 if readings(key)[:1] == [reading] else 0.1)
-        for key in keys | {japanese.key_of(typed), japanese.key_of(reading)}
+        for key in keys | {japanese.noun_key(typed), japanese.noun_key(reading)}
     ]
-    if len(unit) > 1 and len(typed) >= _TRANSLITERATED:
+    if len(unit) > 1 and len(typed) >= _MIN_FOR_TRANSLITERATION:
         guesses += [
-            guess._replace(likelihood=guess.likelihood / 100) for guess in _sounding(snapshot, reading)
+            guess._replace(likelihood=guess.likelihood / 100) for guess in _sound_alikes(snapshot, reading)
         ]
-    as_grammar = _as_grammar(snapshot, unit)
+    as_grammar = _documents_as_grammar(snapshot, unit)
     return [guess for guess in guesses if not as_grammar or snapshot.holding([guess.key])[0] > as_grammar]
 
 
-def _as_grammar(snapshot: Snapshot, unit: Sequence[Word]) -> float:
+def _documents_as_grammar(snapshot: Snapshot, unit: Sequence[Word]) -> float:
     """How many documents use these hiragana as verbs and particles. A term must be in more to be meant."""
     typed = label_of(unit)
     tokens = japanese.tag(typed).splitlines()
@@ -221,13 +239,13 @@ def _as_grammar(snapshot: Snapshot, unit: Sequence[Word]) -> float:
     return math.inf if is_certain else min(snapshot.holding(STEM + word.stem for word in unit))
 
 
-def _sounding(snapshot: Snapshot, typed: str) -> Iterator[_Guess]:
-    """The same word in katakana of another style, or in Latin letters."""
+def _sound_alikes(snapshot: Snapshot, typed: str) -> Iterator[_Guess]:
+    """Terms that write the same sounds in other katakana, or in Latin letters."""
     for key in lookalikes.respelt(snapshot, typed, sounds.kana_variants()):
         if (distance := OSA.distance(key, typed)) <= len(typed) // 2 - 1:
             yield _Guess(key, "spelling", 0.1**distance * 10)
     for key in lookalikes.respelt(snapshot, typed, sounds.to_latin()):
-        if min(len(key), len(typed)) >= _TRANSLITERATED:
+        if min(len(key), len(typed)) >= _MIN_FOR_TRANSLITERATION:
             yield _Guess(key, "reading", 0.01)
 
 
@@ -236,18 +254,20 @@ def _for_katakana(snapshot: Snapshot, unit: Sequence[Word], is_used: bool) -> It
     if known := entry(typed):
         if known.source and not is_used:
             yield _Guess(term_key(known.source), "reading")
-        # The dictionary's other words are no slips for this one: ビル, ビール.
-        yield from (g for g in _sounding(snapshot, typed) if not (known.source or is_used or entry(g.key)))
+        # Two dictionary words that sound alike are different words: ビル, ビール.
+        yield from (
+            g for g in _sound_alikes(snapshot, typed) if not (known.source or is_used or entry(g.key))
+        )
         return
-    yield from (guess for guess in _sounding(snapshot, typed) if guess.kind == "spelling" or not is_used)
-    if len(typed) >= _KATAKANA_SLIP and not is_used and (len(unit) == 1 or is_cut_up(unit)):
+    yield from (guess for guess in _sound_alikes(snapshot, typed) if guess.kind == "spelling" or not is_used)
+    if len(typed) >= _MIN_FOR_KATAKANA and not is_used and (len(unit) == 1 or is_cut_up(unit)):
         for at in range(len(typed) + 1):
-            for key in _slips(typed, at, lookalikes.letters_after(snapshot, typed[:at], "ァ", "ー")):
+            for key in _single_edits(typed, at, lookalikes.letters_after(snapshot, typed[:at], "ァ", "ー")):
                 yield _Guess(key, "typo", 0.05)
 
 
 def _misconverted(snapshot: Snapshot, unit: Sequence[Word]) -> Iterator[_Guess]:
-    """機会学習 for 機械学習, and せつ電 for 節電."""
+    """Terms with the same reading and other kanji: 機械学習 for 機会学習, and 節電 for せつ電."""
     typed = label_of(unit)
     if len(unit) == 1 or unit[-1].tag not in JAPANESE_NOUNS or any(w.tag in STOP_WORDS for w in unit[1:]):
         return

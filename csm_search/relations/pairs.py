@@ -20,11 +20,11 @@ from csm_search.store.snapshot import Snapshot
 from csm_search.text.identity import is_piece
 
 Measure = Callable[[int, Floats, Floats, Floats, Floats], Floats]
-"""From n, a, F, T and T2 to a score, as `csm`. F is the term whose vector varies more."""
+"""From n, a, F, T and T2 to a score, as `csm`. Of a pair, f is the term whose vector varies more."""
 
 _TERMS_AT_ONCE = 256
 _PAIRS_AT_ONCE = 2_000_000
-_ROUNDING = 1.001
+_ROUNDING = 1.001  # slack on the upper bound, since scores come from rounded weights
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +63,9 @@ def pairs(
 
     def accept(first: str, second: str) -> bool:
         curation = Curation(snapshot, [first])
-        if raw or curation.blocks(second):
-            return not curation.blocks(second)
-        return not (second in curation.pinned or overlap_in_form(snapshot, first, second))
+        if curation.blocks(second):
+            return False
+        return raw or not (second in curation.pinned or overlap_in_form(snapshot, first, second))
 
     best = best_pairs(snapshot, terms, limit - len(pins), weights, minimum, accept=accept)
     label = snapshot.label
@@ -115,7 +115,7 @@ def best_pairs(
     sums, squares = weights.moments(counts)
     spread = size * squares - sums * sums
     usable = (counts.documents < size) & (spread > 0)
-    bound = _most_excess(size, counts, weights, sums) / np.sqrt(np.where(usable, spread, 1))
+    bound = _max_numerator(size, counts, weights, sums) / np.sqrt(np.where(usable, spread, 1))
     order = np.flatnonzero(usable)[np.argsort(-bound[usable], kind="stable")]
     terms = terms[order]
     sums, squares, spread, bound = (array[order] for array in (sums, squares, spread, bound))
@@ -141,10 +141,10 @@ def best_pairs(
         scores = measure(size, products.data[earlier] / unit**2, sums[first], sums[second], squares[second])
 
         # Best first and a part at a time, since the floor rises and spares the rest their checks.
-        hopeful = np.flatnonzero(scores >= floor)
-        hopeful = hopeful[np.argsort(-scores[hopeful])]
-        for at in range(0, len(hopeful), max(limit, 1000)):
-            part = hopeful[at : at + max(limit, 1000)]
+        contenders = np.flatnonzero(scores >= floor)
+        contenders = contenders[np.argsort(-scores[contenders])]
+        for at in range(0, len(contenders), max(limit, 1000)):
+            part = contenders[at : at + max(limit, 1000)]
             if not len(part := part[scores[part] >= floor]):
                 break
             shared = _shared(matrix, first[part], second[part])
@@ -158,7 +158,7 @@ def best_pairs(
     return best
 
 
-def _most_excess(size: int, counts: Counts, weights: Weights, sums: Floats) -> Floats:
+def _max_numerator(size: int, counts: Counts, weights: Weights, sums: Floats) -> Floats:
     """For each term, the highest that CSM's numerator can be: the other term is 1 wherever that adds."""
     above_mean = np.maximum(size * np.array([*weights, 1.0]) - sums[:, None], 0)
     return np.asarray((above_mean * np.column_stack((counts.once, counts.twice, counts.more))).sum(axis=1))

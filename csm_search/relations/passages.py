@@ -1,4 +1,4 @@
-"""Find keys in a stored text, and quote the place. Snippets and `why` both quote so."""
+"""Find where keys occur in a stored text, and quote the passage. Snippets and `why` share this."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -12,10 +12,10 @@ from csm_search.text.tokens import segment, word_of
 from csm_search.text.words import PART, STEM, key_of
 
 SEARCHED_CHARACTERS = 100_000
-"""A reader looks for the reason near the top."""
+"""Only so much of a document is searched for a passage, which bounds the cost."""
 LEAD = 30
 """The characters to show before a span whose sentence begins too far back."""
-_REACH = 1000
+_REACH = 1000  # characters on each side of a span that a quotation is cut from
 _SPACES = re.compile(r"\s\s+")
 _SENTENCE_END = re.compile(r"[。！？\n]\s*|[.!?]\s+")
 _CLAUSE = re.compile("([^、。（）「」]*)[、。（）「」]*")
@@ -30,7 +30,7 @@ Place = tuple[int, int, str]
 
 @remembered(_CACHED_KEYS)
 def written_forms(snapshot: Snapshot, key: str) -> frozenset[str]:
-    """Most occurrences of a key hold one of these. A Japanese verb is known only up to its ending."""
+    """Strings that most occurrences of a key contain. A Japanese verb's lacks its inflected ending."""
     forms = [] if snapshot.term(key) is None else snapshot.spellings(key)
     if not (bare := key.removeprefix(STEM)).isascii():
         forms.append(bare[:-1] if len(bare) > 1 and HIRAGANA.fullmatch(bare[-1]) else bare)
@@ -44,35 +44,35 @@ def places(snapshot: Snapshot, text: str, keys: Collection[str], enough: int = 1
     read too if fewer than `enough` of the keys turn up without them.
     """
     forms = [form for key in keys for form in written_forms(snapshot, key) if form in text]
-    found = _places(_blanked(text, forms), keys) if forms else []
-    return found if len({key for _, _, key in found}) >= enough else _places(text, keys)
+    found = _analysed_places(_blanked(text, forms), keys) if forms else []
+    return found if len({key for _, _, key in found}) >= enough else _analysed_places(text, keys)
 
 
 def _blanked(text: str, forms: list[str]) -> str:
-    """With spaces for each clause that has none of the forms, so that the others keep their offsets."""
+    """Replace Japanese clauses that have none of the forms with spaces, so that the rest keep their
+    offsets.
+    """
 
     def blank(clause: re.Match[str]) -> str:
-        is_wanted = any(map(clause[0].__contains__, forms)) or not _PLAIN_JAPANESE.fullmatch(clause[1])
-        return clause[0] if is_wanted else " " * len(clause[0])
+        is_kept = any(map(clause[0].__contains__, forms)) or not _PLAIN_JAPANESE.fullmatch(clause[1])
+        return clause[0] if is_kept else " " * len(clause[0])
 
     return _CLAUSE.sub(blank, text)
 
 
-def _places(text: str, keys: Collection[str]) -> list[Place]:
-    wanted, normalized = TermList(keys), Normalized(text)
+def _analysed_places(text: str, keys: Collection[str]) -> list[Place]:
+    sought, normalized = TermList(keys), Normalized(text)
     stems = {key.removeprefix(STEM) for key in keys if key.startswith(STEM)}
     words = list(map(word_of, next(segment([normalized]))))
-    ends, end, find = [], 0, normalized.text.find
-    for word in words:
-        ends.append(end := find(word.surface, end) + len(word.surface))
+    spans = normalized.locate(word.surface for word in words)
     found: list[Place] = []
     for at, word in enumerate(words):
         if word.stem in stems or word.key in stems or word.parts:
             own = [STEM + word.stem, STEM + word.key, *(PART + part for part in word.parts)]
-            found += [(ends[at] - len(word.surface), ends[at], key) for key in own if key in wanted.keys][:1]
-        if word.key in wanted.prefixes:
-            start = ends[at] - len(word.surface)
-            found += [(start, ends[after - 1], key_of(words[at:after])) for after in wanted.ends(words, at)]
+            found += [(*spans[at], key) for key in own if key in sought.keys][:1]
+        if word.key in sought.prefixes:
+            for end in sought.ends(words, at):
+                found.append((spans[at][0], spans[end - 1][1], key_of(words[at:end])))
     return in_original(normalized, found)
 
 

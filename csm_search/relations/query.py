@@ -1,4 +1,4 @@
-"""A query, read once: its words, its terms, and their pattern over the documents."""
+"""Read a query: cut it into words, apply aliases and corrections, and match the words to indexed terms."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from csm_search.errors import InputError
-from csm_search.relations.interpreting import Change, held_key, is_cut_up, likely_meaning, units
+from csm_search.relations.interpreting import Change, commonest_key, is_cut_up, likely_meaning, typed_units
 from csm_search.relations.patterns import pattern
 from csm_search.relations.rulebook import rulebook
 from csm_search.store import vocabulary
@@ -22,7 +22,7 @@ _MAX_TERM_WORDS = 24
 _MAX_PIECES = 4
 # A longer query is a question or a passage. Its other words carry it, and its unknown words are mostly names.
 _MAX_WORDS_INTERPRETED = 6
-_NO_OPENERS = (STOP_WORDS | MARKS) - {Tag.SHOUTED}
+_CANNOT_START_TERM = (STOP_WORDS | MARKS) - {Tag.SHOUTED}
 _SELDOM_NOUNS = tags("VERB PARTICIPLE ADJECTIVE ADVERB QUANTITY")
 
 
@@ -48,7 +48,7 @@ class Query:
 
     snapshot: Snapshot
     text: str
-    """As understood, like its key, words and parts."""
+    """After aliases and corrections, as are `words`, `key` and `parts`."""
     words: Sequence[Word]
     typed: str
     changes: tuple[Change, ...] = ()
@@ -56,27 +56,29 @@ class Query:
 
     @cached_property
     def key(self) -> str:
-        """Of the whole text as one term, whether or not the index holds it."""
+        """The key of the whole text as one term, whether or not the index holds it."""
         return identity.key_as_term(self.words, self.snapshot.listed())
 
     @cached_property
-    def longest(self) -> list[Part]:
+    def longest_terms(self) -> list[Part]:
         """From left to right, the longest terms that the index holds."""
-        return list(_parts(self.snapshot, self.words, _MAX_TERM_WORDS))
+        return list(_longest_match(self.snapshot, self.words, _MAX_TERM_WORDS))
 
     @cached_property
     def parts(self) -> list[Part]:
-        """What it is about, from left to right: its terms, without the words that only wrap them."""
+        """The terms that the query is about, from left to right."""
         snapshot, found = self.snapshot, self.words
         if self.as_term and found and snapshot.term(self.key) is not None:
             return [Part(self.key, 0, len(found))]
-        parts = _topic(found, _joined(snapshot, found, self.longest))
-        # A compound so rare that it says less than its words together do is read as those.
+        parts = _without_function_words(found, _rejoin_cut_words(snapshot, found, self.longest_terms))
+        # A very rare compound gives too few documents to learn from, so its separate words are tried.
         if not self.as_term and any(part.end - part.start > 1 for part in parts):
-            held = len(pattern(snapshot, [part.key for part in parts]).documents)
-            if 0 < held <= default_minimum(snapshot.sizes.documents):
-                apart = _topic(found, _joined(snapshot, found, list(_parts(snapshot, found, 1))))
-                if len(pattern(snapshot, [part.key for part in apart]).documents) > held:
+            documents = len(pattern(snapshot, [part.key for part in parts]).documents)
+            if 0 < documents <= default_minimum(snapshot.sizes.documents):
+                apart = _without_function_words(
+                    found, _rejoin_cut_words(snapshot, found, list(_longest_match(snapshot, found, 1)))
+                )
+                if len(pattern(snapshot, [part.key for part in apart]).documents) > documents:
                     return apart
         return parts
 
@@ -122,20 +124,20 @@ def read(snapshot: Snapshot, text: str, *, as_term: bool = False, literal: bool 
 
 
 def _changes(query: Query) -> dict[tuple[int, int], Change]:
-    """By their ranges of words, from left to right. The owner's aliases come before any guess."""
+    """The words to replace, by their ranges, from left to right. An alias takes priority over a guess."""
     snapshot, found = query.snapshot, query.words
-    changes = dict(_aliased(snapshot, found, query.longest)) if rulebook(snapshot).aliases else {}
+    changes = dict(_aliased(snapshot, found, query.longest_terms)) if rulebook(snapshot).aliases else {}
     if sum(word.tag not in MARKS and word.tag not in STOP_WORDS for word in found) <= _MAX_WORDS_INTERPRETED:
         least = default_minimum(snapshot.sizes.documents)
-        for start, end in units(found):
+        for start, end in typed_units(found):
             is_settled = any(start < last and first < end for first, last in changes)
             change = None if is_settled else likely_meaning(snapshot, found[start:end], least)
-            if change and not _is_inside(query.longest, start, end):
+            if change and not _is_within_longer_part(query.longest_terms, start, end):
                 changes[start, end] = change
     return dict(sorted(changes.items()))
 
 
-def _is_inside(parts: list[Part], start: int, end: int) -> bool:
+def _is_within_longer_part(parts: list[Part], start: int, end: int) -> bool:
     """Whether some words are only a piece of a longer term that the corpus has."""
     return any(part.start <= start and end <= part.end and part[1:] != (start, end) for part in parts)
 
@@ -151,8 +153,8 @@ def _aliased(
             if (meant := aliases.get(key := key_of(span))) is None:
                 continue
             # With 携帯 read as 携帯電話, both 携帯電話 and 携帯ストラップ stay as they are.
-            is_there = key in (whole := term_key(snapshot, meant)) and whole in key_of(found)
-            if not (is_there or _is_inside(parts, start, last + 1)):
+            is_already_full = key in (whole := term_key(snapshot, meant)) and whole in key_of(found)
+            if not (is_already_full or _is_within_longer_part(parts, start, last + 1)):
                 yield (start, done := last + 1), Change(label_of(span), meant, "alias")
                 break
 
@@ -165,21 +167,21 @@ def _rewritten(text: str, changes: dict[tuple[int, int], Change]) -> str:
     return text
 
 
-def _joined(snapshot: Snapshot, found: Sequence[Word], parts: list[Part]) -> list[Part]:
-    """With one part for an unknown word that the dictionary has cut up: its pieces mean something else."""
-    for start, end in units(found) if len(parts) > 1 else ():
+def _rejoin_cut_words(snapshot: Snapshot, found: Sequence[Word], parts: list[Part]) -> list[Part]:
+    """Merge the parts of an unknown word that MeCab has cut up, since its pieces mean something else."""
+    for start, end in typed_units(found) if len(parts) > 1 else ():
         inside = [part for part in parts if start <= part.start and part.end <= end]
         if (
             len(inside) > 1
             and (inside[0].start, inside[-1].end) == (start, end)
             and is_cut_up(found[start:end])
         ):
-            whole = Part(held_key(snapshot, found[start:end])[0], start, end)
+            whole = Part(commonest_key(snapshot, found[start:end])[0], start, end)
             parts = sorted([*(part for part in parts if part not in inside), whole], key=lambda p: p.start)
     return parts
 
 
-def _parts(snapshot: Snapshot, found: Sequence[Word], most_words: int) -> Iterator[Part]:
+def _longest_match(snapshot: Snapshot, found: Sequence[Word], most_words: int) -> Iterator[Part]:
     """From left to right, the longest term that the index holds, or else one word."""
     start = 0
     while start < len(found):
@@ -194,12 +196,12 @@ def _parts(snapshot: Snapshot, found: Sequence[Word], most_words: int) -> Iterat
 def compounds(snapshot: Snapshot, found: Sequence[Word], start: int, most_words: int) -> Iterator[Part]:
     """The terms of two words or more that begin at a word, and that the index holds."""
     first, listed = found[start], snapshot.listed().keys
-    key, surface, is_plain = first.key, first.surface, first.tag not in _NO_OPENERS
+    key, surface, is_plain = first.key, first.surface, first.tag not in _CANNOT_START_TERM
     if first.latin and not (is_plain or listed):
         return
     for end in range(start + 2, min(start + most_words, len(found)) + 1 if key else 0):
         word = found[end - 1]
-        # A word that is cut up wrongly may have any key, but is short.
+        # Stop once no key starts so. A few Japanese words get a chance, as they may be one word cut up.
         if (first.latin or end - start > _MAX_PIECES) and not vocabulary.begins_a_key(snapshot.txn, key):
             return
         key, surface = key + word.key, surface + word.surface
@@ -209,13 +211,13 @@ def compounds(snapshot: Snapshot, found: Sequence[Word], start: int, most_words:
         if ((is_plain and ends_well) or (word.key and key in listed)) and snapshot.term(key) is not None:
             yield Part(key, start, end)
             continue
-        # By itself a word may be cut where it is not in a sentence.
+        # MeCab may cut a word in a query that it leaves whole in a sentence, so try it as one noun.
         is_whole_run = end == len(found) or found[end].tag in (Tag.SPACE, Tag.END)
         if (
             is_whole_run
             and not word.surface.isascii()
             and not word.latin
-            and snapshot.term(whole := japanese.key_of(surface)) is not None
+            and snapshot.term(whole := japanese.noun_key(surface)) is not None
         ):
             yield Part(whole, start, end)
 
@@ -235,10 +237,10 @@ def _word_key(snapshot: Snapshot, word: Word) -> str:
     return word.key
 
 
-def _topic(found: Sequence[Word], parts: list[Part]) -> list[Part]:
-    """Without stop words, nor the verbs that wrap Japanese nouns (印刷したい), if more remains."""
-    for wrapping in (STOP_WORDS - {Tag.SHOUTED}, {Tag.PREDICATE}):
+def _without_function_words(found: Sequence[Word], parts: list[Part]) -> list[Part]:
+    """Drop stop words, and then Japanese verbs (印刷したい), unless nothing would remain."""
+    for dropped in (STOP_WORDS - {Tag.SHOUTED}, {Tag.PREDICATE}):
         parts = [
-            part for part in parts if part.end - part.start > 1 or found[part.start].tag not in wrapping
+            part for part in parts if part.end - part.start > 1 or found[part.start].tag not in dropped
         ] or parts
     return parts

@@ -14,12 +14,12 @@ from csm_search.text.identity import term_key
 
 
 def folded_pattern(pattern: str) -> str:
-    """Like a key, it has no case, spaces or hyphens."""
+    """A wildcard pattern without case, spaces or hyphens, since keys have none."""
     return re.sub(r"[\s・-]", "", unicodedata.normalize("NFKC", pattern).casefold())
 
 
 def _expressions(pattern: str) -> list[str]:
-    """One for the text between the stars as it is typed, and one for it as terms: たばこ is 煙草 in a key."""
+    """Regular expressions for a pattern as typed, and with its pieces as keys: たばこ is 煙草 in a key."""
     pieces = unicodedata.normalize("NFKC", pattern).split("*")
     typed = [folded_pattern(piece) for piece in pieces]
     # Punctuation is no part of a key, but `*.js` is not `*js`.
@@ -57,7 +57,7 @@ class Rulebook:
         return self._pairs.get((action, key), {})
 
     def keys(self, action: Action) -> list[str]:
-        """Those that are in a pair with such a rule."""
+        """The keys that are in a pair with such a rule."""
         return [key for kind, key in self._pairs if kind == action]
 
 

@@ -1,4 +1,4 @@
-"""Keep the rules in a file."""
+"""Export the owner's rules to a table, and import them from one."""
 
 import os
 from collections.abc import Sequence

@@ -1,13 +1,13 @@
 """Other names for the same thing: the owner's, and those that the documents show."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
-from csm_search.relations import learning
-from csm_search.relations.learning import MIN_DOCUMENTS, Kind, Link
+from csm_search.relations import synonym_evidence
 from csm_search.relations.query import read
 from csm_search.relations.rulebook import rulebook
+from csm_search.relations.synonym_evidence import MIN_DOCUMENTS, Link, SynonymKind
 from csm_search.store import vocabulary
 from csm_search.store.cache import remembered
 from csm_search.store.snapshot import Snapshot
@@ -22,9 +22,9 @@ _OWNERS = Link("owner", 0, "the owner's rule")
 @dataclass(frozen=True, slots=True)
 class Synonym:
     term: str
-    kind: Kind
+    kind: SynonymKind
     documents: int
-    """How many show it."""
+    """How many documents give the evidence."""
     evidence: str
 
 
@@ -32,52 +32,52 @@ class Synonym:
 class SynonymGroup:
     terms: tuple[str, ...]
     """Every two are synonyms. The commonest comes first."""
-    kinds: tuple[Kind, ...]
+    kinds: tuple[SynonymKind, ...]
 
 
-def _link(snapshot: Snapshot, key: str, other: str) -> Link | None:
+def _links(snapshot: Snapshot, key: str, others: Collection[str]) -> dict[str, Link]:
+    """Those of `others` that are synonyms of a key, once the owner's rules are applied."""
     book = rulebook(snapshot)
-    found = _OWNERS if other in book.paired("synonym", key) else learning.link(snapshot, key, other)
-    return (
-        None
-        if not found or book.hides(key) or book.hides(other) or other in book.paired("block", key)
-        else found
-    )
+    found = synonym_evidence.links(snapshot, key, others)
+    found.update((other, _OWNERS) for other in book.paired("synonym", key) if other in others)
+    if not found or book.hides(key):
+        return {}
+    blocked = book.paired("block", key)
+    return {other: link for other, link in found.items() if not (book.hides(other) or other in blocked)}
 
 
-def has_synonym(snapshot: Snapshot, key: str, others: Sequence[str]) -> bool:
-    owners = rulebook(snapshot).paired("synonym", key)
-    likely = [other for other in others if other in owners] + learning.likely(snapshot, key, others)
-    return any(_link(snapshot, key, other) for other in likely)
+def has_synonym(snapshot: Snapshot, key: str, others: Collection[str]) -> bool:
+    return bool(others and _links(snapshot, key, others))
 
 
 def is_same_word(snapshot: Snapshot, key: str, other: str) -> bool:
-    """In another script or spelling: グーグル and Google."""
-    found = learning.link(snapshot, key, other) if learning.likely(snapshot, key, [other]) else None
-    return found is not None and found.kind in ("loanword", "spelling")
+    """Whether two terms differ only in script or spelling: グーグル and Google."""
+    link = synonym_evidence.links(snapshot, key, [other]).get(other)
+    return link is not None and link.kind in ("loanword", "spelling")
 
 
 @remembered(10_000)
-def _links(snapshot: Snapshot, key: str) -> dict[str, Link]:
-    """The owner's first, and then by their evidence."""
-    others = learning.candidates(snapshot, key).union(rulebook(snapshot).paired("synonym", key))
-    found = [(other, link) for other in others if (link := _link(snapshot, key, other))]
+def _all_links(snapshot: Snapshot, key: str) -> dict[str, Link]:
+    """All of a key's synonyms: the owner's first, and then those that most documents show."""
+    others = synonym_evidence.candidates(snapshot, key).union(rulebook(snapshot).paired("synonym", key))
+    found = _links(snapshot, key, others).items()
     return dict(sorted(found, key=lambda pair: (pair[1] is not _OWNERS, -pair[1].documents, pair[0])))
 
 
 def synonym_keys(snapshot: Snapshot, key: str) -> tuple[str, ...]:
-    return tuple(_links(snapshot, key)) if key else ()
+    return tuple(_all_links(snapshot, key)) if key else ()
 
 
 def _label(snapshot: Snapshot, key: str) -> str:
+    """The owner's spelling if a synonym rule names the key, and otherwise the corpus's."""
     book = rulebook(snapshot)
     if partners := book.paired("synonym", key):
         return book.paired("synonym", min(partners))[key]
-    return learning.spelling(snapshot, key)
+    return synonym_evidence.spelling(snapshot, key)
 
 
 def _spellings(snapshot: Snapshot, key: str) -> list[str]:
-    """Those of one term that a search engine would take for different words: サーバー and サーバ."""
+    """The spellings of one term that a search engine would take for different words: サーバー, サーバ."""
     if snapshot.term(key) is None or len(spellings := snapshot.spellings(key)) == 1:
         return []
     hides = rulebook(snapshot).hides
@@ -89,11 +89,11 @@ def _spellings(snapshot: Snapshot, key: str) -> list[str]:
 
 def synonyms(snapshot: Snapshot, text: str) -> tuple[Synonym, ...]:
     query = read(snapshot, text, as_term=True)
-    if not (query.key and _links(snapshot, query.key)):
+    if not (query.key and _all_links(snapshot, query.key)):
         query = read(snapshot, text)
     if not (key := query.key):
         return ()
-    found = [Synonym(_label(snapshot, other), *link) for other, link in _links(snapshot, key).items()]
+    found = [Synonym(_label(snapshot, other), *link) for other, link in _all_links(snapshot, key).items()]
     found += [
         Synonym(spelling, "spelling", snapshot.holding([key])[0], "the index counts them as one term")
         for spelling in _spellings(snapshot, key)
@@ -108,15 +108,15 @@ def synonym_groups(snapshot: Snapshot) -> tuple[SynonymGroup, ...]:
     keys.update((statement.first for statement in stated(snapshot, NAMES)), book.keys("synonym"))
     links: dict[str, dict[str, Link]] = {key: {} for key in keys}
     for key in keys:
-        for other in learning.one_way_candidates(snapshot, key).union(book.paired("synonym", key)) & keys:
-            if link := _link(snapshot, key, other):
-                links[key][other] = links[other][key] = link
+        candidates = synonym_evidence.one_way_candidates(snapshot, key).union(book.paired("synonym", key))
+        for other, link in _links(snapshot, key, candidates & keys).items():
+            links[key][other] = links[other][key] = link
     rank = {key: (-held, key) for key, held in zip(keys, snapshot.holding(keys), strict=True)}
     groups = []
     grouped: set[tuple[str, str]] = set()
     for key in sorted(keys, key=rank.__getitem__):
         others = sorted(links[key], key=rank.__getitem__)
-        # A synonym of a synonym may be none: an acronym with two meanings is in two groups.
+        # Synonymy is not transitive, so a group is a clique: an acronym with two meanings is in two.
         for other in others:
             if (key, other) not in grouped:
                 members = [key, other]
@@ -129,7 +129,7 @@ def synonym_groups(snapshot: Snapshot) -> tuple[SynonymGroup, ...]:
     return tuple(groups)
 
 
-def _group(snapshot: Snapshot, keys: list[str], kinds: set[Kind]) -> SynonymGroup:
+def _group(snapshot: Snapshot, keys: list[str], kinds: set[SynonymKind]) -> SynonymGroup:
     terms = []
     for key in keys:
         label = _label(snapshot, key)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from csm_search.relations.interpreting import is_cut_up, units
+from csm_search.relations.interpreting import is_cut_up, typed_units
 from csm_search.relations.query import Query, compounds
 from csm_search.retrieval.settings import SearchSettings
 from csm_search.store.cache import remembered
@@ -102,7 +102,7 @@ def as_typed(snapshot: Snapshot, query: Query, settings: SearchSettings) -> Weig
     words = content_words(query.words)
     # The pieces of an unknown word mean other things, so they match only together.
     is_any_cut = any(
-        end - start > 1 and is_cut_up(query.words[start:end]) for start, end in units(query.words)
+        end - start > 1 and is_cut_up(query.words[start:end]) for start, end in typed_units(query.words)
     )
     for key, start, end in query.parts if is_any_cut else ():
         if end - start > 1 and all(at in words for at in range(start, end)) and snapshot.term(key) is None:

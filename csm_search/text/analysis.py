@@ -38,11 +38,7 @@ class Analysis:
     @cached_property
     def offsets(self) -> list[tuple[int, int]]:
         """The start and end of each word in the text as given."""
-        spans, end = [], 0
-        for word in self.words:
-            start = self._normalized.text.find(word.surface, end)
-            end = start + len(word.surface)
-            spans.append((start, end))
+        spans = self._normalized.locate(word.surface for word in self.words)
         return list(self._normalized.original(spans))
 
     @cached_property

@@ -1,6 +1,6 @@
 """Names given in brackets: World Health Organization (WHO), 国際通貨基金(IMF), 厚生労働省(以下、厚労省).
 
-A bracket can hold anything, so what is found here is only evidence for relations/learning.py to weigh.
+A bracket can hold anything, so what is found here is only evidence for `synonym_evidence` to weigh.
 """
 
 from collections.abc import Iterator

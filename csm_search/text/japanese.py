@@ -171,12 +171,12 @@ def word(surface: str, part_of_speech: str, lemma: str) -> Word:
         kind = Tag.PARTICLE
     elif kind in (Tag.COMMON, Tag.PROPER) and len(surface) == 1:
         kind = Tag.PARTICLE if surface == "同" else Tag.CHARACTER
-    key = key_of(surface)
+    key = noun_key(surface)
     return Word(surface, surface, key, lemma if kind is Tag.PREDICATE and lemma else key, kind, kind)
 
 
 @lru_cache(maxsize=100_000)
-def key_of(surface: str) -> str:
+def noun_key(surface: str) -> str:
     """The key of a surface taken as one noun: the dictionary's form of it, or else its usual characters."""
     surface = surface.translate(_TO_USUAL)
     if len(surface) > 1 and len(tokens := _as_noun(surface)) == 1 and tokens[0][0] == surface:

@@ -46,6 +46,14 @@ class Normalized:
         text = _JAPANESE_SPACE.sub("\u3000", text) if self.has_japanese else text
         self.text = text.replace("\n", "。").replace("- ", "– ")
 
+    def locate(self, surfaces: Iterable[str]) -> list[tuple[int, int]]:
+        """The span in `text` of each of its tokens, which must be given in order."""
+        spans, end = [], 0
+        for surface in surfaces:
+            start = self.text.find(surface, end)
+            spans.append((start, end := start + len(surface)))
+        return spans
+
     def original(self, spans: Iterable[tuple[int, int]]) -> Iterable[tuple[int, int]]:
         """Where the given spans of `text` stand in the original."""
         for edits in reversed(self._passes):

@@ -4,7 +4,7 @@ No test looks only at how related two terms are: so are antonyms, siblings, and 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -22,25 +22,26 @@ from csm_search.text.japanese import HAS_LETTER, HIRAGANA, KATAKANA_WORD
 from csm_search.text.readings import entry, readings
 from csm_search.text.tags import STOP_WORDS
 
-Kind = Literal["owner", "abbreviation", "bracket", "loanword", "spelling"]
+SynonymKind = Literal["owner", "abbreviation", "bracket", "loanword", "spelling"]
 
 MIN_DOCUMENTS = 2
-"""That hold each of two terms, unless a bracket joins them."""
+"""Each of two synonyms must be in so many documents, unless a bracket joins them."""
 _LONGEST_CLIPPING = 5
 _LONGEST_WORD = 24
 _ACRONYM = re.compile("[A-Z]{2,7}")
-# Terms meet often if both are in this share of the rarer one's documents, so many times more than by chance.
+# Two terms co-occur often if they share this fraction of the rarer one's documents, and `_LIFT` times as
+# many as chance would give.
 _SHARE, _LIFT = 0.2, 5
 
 
 class Link(NamedTuple):
-    kind: Kind
+    kind: SynonymKind
     documents: int
     evidence: str
 
 
 def candidates(snapshot: Snapshot, key: str) -> set[str]:
-    """The keys that `link` may join to this one."""
+    """Every key that may be a synonym of this one, for `links` to test."""
     found = one_way_candidates(snapshot, key)
     if len(key) > _LONGEST_WORD or snapshot.holding([key])[0] < MIN_DOCUMENTS:
         return found
@@ -48,19 +49,20 @@ def candidates(snapshot: Snapshot, key: str) -> set[str]:
         return found | lookalikes.respelt(snapshot, key, sounds.to_katakana())
     if len(key) == 1:
         return found.union(readings(key)[:1])
-    if len(key) <= _LONGEST_CLIPPING or _source(key):
+    if len(key) <= _LONGEST_CLIPPING or _source_key(key):
+        # Find the longer terms that this may be a clipping of: those with its letters in order.
         # The last letter of スマホ is not in スマートフォン. Only a loanword is clipped to its own start.
         is_katakana = bool(KATAKANA_WORD.fullmatch(key))
         longer = re.compile(".*?".join(map(re.escape, key[: max(len(key) - is_katakana, 2)])))
         terms = vocabulary.starting_with(snapshot.txn, key[0])
         keys = [other for other in filter(longer.match, terms) if is_katakana or key not in other]
-        held = snapshot.counts(np.array([terms[other] for other in keys], np.intp)).holders.tolist()
-        found.update(other for other, count in zip(keys, held, strict=True) if count >= MIN_DOCUMENTS)
+        counted = snapshot.counts(np.array([terms[other] for other in keys], np.intp)).holders.tolist()
+        found.update(other for other, count in zip(keys, counted, strict=True) if count >= MIN_DOCUMENTS)
     return found - {key}
 
 
 def one_way_candidates(snapshot: Snapshot, key: str) -> set[str]:
-    """Those that are quick to find. Of any two synonyms, at least one has the other among them."""
+    """The candidates that are quick to find. Of two synonyms, at least one finds the other this way."""
     found: set[str] = set()
     if not key.isascii() and len(key) <= _LONGEST_WORD:
         found |= clippings(key)
@@ -69,57 +71,75 @@ def one_way_candidates(snapshot: Snapshot, key: str) -> set[str]:
             found |= lookalikes.respelt(snapshot, key, sounds.kana_variants())
             if known := entry(key):
                 found |= {known.lemma, *(key[:end] for end in range(2, len(key)))}
-    held = {other for other in found - {key} if vocabulary.number_of(snapshot.txn, other) is not None}
-    return held.union(_beside(snapshot, key))
+    counted = {other for other in found - {key} if vocabulary.number_of(snapshot.txn, other) is not None}
+    return counted.union(_bracket_partners(snapshot, key))
 
 
-def likely(snapshot: Snapshot, key: str, others: Sequence[str]) -> list[str]:
-    """Those that `link` may join to a key: they share a bracket or a first letter, or one is katakana."""
-    beside, is_katakana = _beside(snapshot, key) if others else {}, KATAKANA_WORD.fullmatch
-    if is_katakana(key):
-        return list(others)
-    return [other for other in others if other[0] == key[0] or other in beside or is_katakana(other)]
-
-
-def link(snapshot: Snapshot, key: str, other: str) -> Link | None:
-    """Why two terms are synonyms, if they are. The order of the two does not matter."""
-    short, long = sorted((key, other), key=lambda term: (len(term), term))
-    if other in _beside(snapshot, key) and (found := _in_brackets(snapshot, short, long)):
-        return found
-    if len(long) > _LONGEST_WORD or key == other or (key.isascii() and other.isascii()):
-        return None
-    if key.isascii() or other.isascii():
-        found = _borrowed(snapshot, *sorted((key, other)))
-    else:
-        found = _respelt(snapshot, short, long) or _clipped(snapshot, short, long)
-    # A word that is mostly in hiragana has the key of whichever word is written so in katakana.
-    if found and any(HIRAGANA.fullmatch(snapshot.label(term)) for term in (key, other)):
-        return None
+def links(snapshot: Snapshot, key: str, others: Iterable[str]) -> dict[str, Link]:
+    """Those of `others` that are synonyms of a key, each with the evidence. The relation is symmetric."""
+    bracketed, is_katakana = _bracket_partners(snapshot, key), KATAKANA_WORD.fullmatch(key)
+    found = {}
+    for other in others:
+        link = _in_brackets(snapshot, key, other) if other in bracketed else None
+        # A clipping keeps the first letter, and one of a loanword or respelt pair is in katakana.
+        if not link and (is_katakana or other[0] == key[:1] or KATAKANA_WORD.fullmatch(other)):
+            link = _by_form(snapshot, key, other)
+        if link:
+            found[other] = link
     return found
 
 
+def _shorter_first(key: str, other: str) -> tuple[str, str]:
+    return (key, other) if (len(key), key) < (len(other), other) else (other, key)
+
+
+def _by_form(snapshot: Snapshot, key: str, other: str) -> Link | None:
+    short, long = _shorter_first(key, other)
+    if len(long) > _LONGEST_WORD or key == other or (key.isascii() and other.isascii()):
+        return None
+    if key.isascii() or other.isascii():
+        link = _as_loanword(snapshot, *sorted((key, other)))
+    else:
+        link = _as_respelling(snapshot, short, long) or _as_clipping(snapshot, short, long)
+    # A word in hiragana has a key in katakana, so it may only look like the other term's partner.
+    if link and any(HIRAGANA.fullmatch(snapshot.label(term)) for term in (key, other)):
+        return None
+    return link
+
+
 @remembered(20_000)
-def _beside(snapshot: Snapshot, key: str) -> dict[str, Stated]:
+def _bracket_partners(snapshot: Snapshot, key: str) -> dict[str, Stated]:
+    """The terms that some bracket pairs with this one, by key."""
     return {statement.second: statement for statement in stated(snapshot, NAMES, key)}
 
 
 def spelling(snapshot: Snapshot, key: str) -> str:
-    """A name that a bracket gives need not be a term of the index."""
+    """A key's label. A name given in a bracket may be no term, and is then spelt as it is there."""
     if snapshot.term(key) is not None:
         return snapshot.label(key)
-    partner = min(_beside(snapshot, key).values(), key=lambda statement: -statement.documents).second
-    return snapshot.label(_beside(snapshot, partner)[key].key)
+    partner = min(
+        _bracket_partners(snapshot, key).values(), key=lambda statement: -statement.documents
+    ).second
+    return snapshot.label(_bracket_partners(snapshot, partner)[key].key)
 
 
-def _in_brackets(snapshot: Snapshot, short: str, long: str) -> Link | None:
-    documents = _beside(snapshot, short)[long].documents
-    brief, full = (snapshot.label(_beside(snapshot, a)[b].key) for a, b in ((long, short), (short, long)))
+def _in_brackets(snapshot: Snapshot, key: str, other: str) -> Link | None:
+    short, long = _shorter_first(key, other)
+    documents = _bracket_partners(snapshot, short)[long].documents
+    brief, full = (
+        snapshot.label(_bracket_partners(snapshot, a)[b].key) for a, b in ((long, short), (short, long))
+    )
     evidence = f"{full} ({brief})"
-    rivals = [[statement.documents for statement in _beside(snapshot, key).values()] for key in (short, long)]
+    # For each of the two, how many documents bracket it with each of its partners.
+    partners = [
+        [each.documents for each in _bracket_partners(snapshot, term).values()] for term in (short, long)
+    ]
     if not HAS_LETTER.search(short + long):
-        is_rare_sense = 10 * documents < max(rivals[0])
+        is_rare_sense = 10 * documents < max(partners[0])
         return (
-            None if is_rare_sense or _is_word(snapshot, brief) else Link("abbreviation", documents, evidence)
+            None
+            if is_rare_sense or _is_ordinary_word(snapshot, brief)
+            else Link("abbreviation", documents, evidence)
         )
     if abbreviates(brief, full):
         return Link("abbreviation", documents, evidence)
@@ -127,20 +147,21 @@ def _in_brackets(snapshot: Snapshot, short: str, long: str) -> Link | None:
     if len(latin) > 2 and sounds.can_be_written(japanese, latin, sounds.to_latin()):
         return Link("loanword", documents, evidence)
     acronym = next((text for text in (brief, full) if _ACRONYM.fullmatch(text)), "")
-    if not (short in long or acronym) or (acronym and _is_word(snapshot, acronym)):
+    if not (short in long or acronym) or (acronym and _is_ordinary_word(snapshot, acronym)):
         return None
     if acronym and latin == "".join(word[0] for word in _source_words(japanese)):
         return Link("abbreviation", documents, evidence)
-    # Letters prove nothing here. A programme is followed by its channel too, but so are many programmes.
+    # The letters prove nothing here, so each term must be the other's usual partner. That rules out
+    # 大河ドラマ(NHK), since NHK follows many programmes.
     rarer, commoner = sorted(snapshot.holding([short, long]))
-    is_usual = all(2 * documents > sum(counts) for counts in rivals)
+    is_usual = all(2 * documents > sum(counts) for counts in partners)
     if documents >= MIN_DOCUMENTS and is_usual and documents >= max(_SHARE * rarer, _SHARE**2 * commoner):
         return Link("bracket", documents, evidence)
     return None
 
 
-def _is_word(snapshot: Snapshot, short: str) -> bool:
-    """CAT has the key of cat, and a search engine takes WHO for who."""
+def _is_ordinary_word(snapshot: Snapshot, short: str) -> bool:
+    """Whether an acronym would be confused with a word: CAT has the key of cat, and WHO is a stop word."""
     key = term_key(short)
     if snapshot.term(key) is None:
         return all(word.tag in STOP_WORDS for word in term_words(short))
@@ -148,46 +169,48 @@ def _is_word(snapshot: Snapshot, short: str) -> bool:
 
 
 def _source_words(katakana: str) -> list[str]:
-    """The foreign words that it comes from, if the dictionary knows them all."""
+    """The foreign words that a loanword comes from, if the dictionary knows them all."""
     whole = entry(katakana)
     entries = [whole] if whole else [entry(word.surface) for word in term_words(katakana)]
     sources = [known.source if known else "" for known in entries]
     return re.findall(r"\w+", " ".join(sources).lower()) if all(sources) else []
 
 
-def _source(katakana: str) -> str:
+def _source_key(katakana: str) -> str:
     return term_key(" ".join(_source_words(katakana)))
 
 
-def _borrowed(snapshot: Snapshot, latin: str, katakana: str) -> Link | None:
+def _as_loanword(snapshot: Snapshot, latin: str, katakana: str) -> Link | None:
     if len(latin) < 3 or not KATAKANA_WORD.fullmatch(katakana):
         return None
     if not sounds.can_be_written(katakana, latin, sounds.to_latin()):
         return None
     if (documents := min(snapshot.holding([latin, katakana]))) < MIN_DOCUMENTS:
         return None
-    if (source := _source(katakana)) == latin:
+    if (source := _source_key(katakana)) == latin:
         return Link("loanword", documents, f"the dictionary derives {katakana} from {latin}")
     if (
         len(latin) > 3
-        and (shared := _meet_often(snapshot, latin, katakana))
+        and (shared := _shared_if_often(snapshot, latin, katakana))
         and not (source and entry(katakana))
     ):
         return Link("loanword", shared, "they sound alike, and often meet")
     return None
 
 
-def _respelt(snapshot: Snapshot, short: str, long: str) -> Link | None:
+def _as_respelling(snapshot: Snapshot, short: str, long: str) -> Link | None:
     """嘘 and ウソ, チョコ and チョコレート, or ヴァイオリン and バイオリン."""
     if not KATAKANA_WORD.fullmatch(long) or (len(short) > 1 and short[0] != long[0] and len(short) < 5):
         return None
     if len(short) == 1:
         is_read_so = (known := entry(long)) and known.lemma == short and [long] == readings(short)[:1]
-        shared = _meet_often(snapshot, short, long, _SHARE**2) if is_read_so else 0
+        shared = _shared_if_often(snapshot, short, long, _SHARE**2) if is_read_so else 0
         return Link("spelling", shared, f"{short} is read {long}, and they meet") if shared else None
     if long.startswith(short) and entry(short) and entry(long):
-        is_clipped = len(long) - len(short) > 1 and (source := _source(short)) and source == _source(long)
-        shared = _meet_often(snapshot, short, long, _SHARE / 2) if is_clipped else 0
+        is_clipped = (
+            len(long) - len(short) > 1 and (source := _source_key(short)) and source == _source_key(long)
+        )
+        shared = _shared_if_often(snapshot, short, long, _SHARE / 2) if is_clipped else 0
         return Link("abbreviation", shared, f"both come from {source}, and they meet") if shared else None
     # The dictionary gives one key to the spellings that it knows. Its other words differ: フォーム, ホーム.
     if len(short) < 5 or all(entry(word.surface) for word in (*term_words(short), *term_words(long))):
@@ -198,10 +221,10 @@ def _respelt(snapshot: Snapshot, short: str, long: str) -> Link | None:
     return Link("spelling", documents, "they sound alike") if documents >= MIN_DOCUMENTS else None
 
 
-def _clipped(snapshot: Snapshot, short: str, long: str) -> Link | None:
+def _as_clipping(snapshot: Snapshot, short: str, long: str) -> Link | None:
     if short[0] != long[0] or len(short) > _LONGEST_CLIPPING or short not in clippings(long):
         return None
-    shared = _meet_often(snapshot, short, long)
+    shared = _shared_if_often(snapshot, short, long)
     # Any few kanji may make a word of their own: 会場 is no 会見場, and 岩城 no 岩出山城.
     is_usual_cut = len(term_words(long)) == len(short) == 2
     least = MIN_DOCUMENTS if KATAKANA_WORD.search(short) else 3 if is_usual_cut else 6
@@ -214,8 +237,8 @@ def _clipped(snapshot: Snapshot, short: str, long: str) -> Link | None:
     return Link("abbreviation", shared, "it keeps the start of each word, and they often meet")
 
 
-def _meet_often(snapshot: Snapshot, key: str, other: str, share: float = _SHARE) -> int:
-    """How many documents hold both, or 0 if that is few."""
+def _shared_if_often(snapshot: Snapshot, key: str, other: str, share: float = _SHARE) -> int:
+    """How many documents hold both terms, or 0 unless they co-occur often."""
     if min(snapshot.holding([key, other])) < MIN_DOCUMENTS:
         return 0
     both, *each = (len(pattern(snapshot, keys).documents) for keys in ([key, other], [key], [other]))
