@@ -124,6 +124,8 @@ def spelling(snapshot: Snapshot, key: str) -> str:
 
 
 def _in_brackets(snapshot: Snapshot, key: str, other: str) -> Link | None:
+    if key not in _bracket_partners(snapshot, other):  # its spelling was too long to index
+        return None
     short, long = _shorter_first(key, other)
     documents = _bracket_partners(snapshot, short)[long].documents
     brief, full = (

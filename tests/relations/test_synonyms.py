@@ -126,3 +126,10 @@ def test_exports_escape_what_their_formats_would_misread(tmp_path):
         'Smith, Jones \\ "Co"': ["#1 a=>b"],
         "iphoen": ["アイフォン"],
     }
+
+
+def test_a_bracketed_name_too_long_to_index_is_no_synonym(tmp_path):
+    name = "・".join(["ヌポヌポヌポ"] * 12)
+    index = Index(tmp_path, create=True)
+    index.add([Document("1", f"{name}(NPN)が発表した。"), Document("2", "駅の話")])
+    assert index.synonyms(name) == index.synonyms("NPN") == index.synonym_groups() == ()
