@@ -30,7 +30,9 @@ _MIN_DOCUMENTS_IN_COMPOUNDS = 10
 _MIN_SHARE_OF_WORD = 0.1
 _MIN_SHARE_WITH_HEAD = 0.6
 # A new index is no kind of index. A partial index is, and there a description says so.
-_DESCRIBING = tags("ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE VERB ADVERB ING OWNER QUALITY PREFIX NUMERAL TIME")
+_DESCRIBING = tags(
+    "ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE VERB ADVERB ING POSSESSIVE QUALITY PREFIX NUMERAL TIME"
+)
 
 
 def heads(snapshot: Snapshot, name: str) -> Iterator[tuple[str, str, str]]:

@@ -16,12 +16,12 @@ _SHORT_FORM = re.compile(r"(?=.{2,12}$)(?=.*[A-Za-z])[A-Za-z0-9][A-Za-z0-9&./-]*
 _HAS_CAPITALS = re.compile(r".+[A-Z]|[A-Z](?:.{1,2}$|.*\d)")
 _MOST_INITIALS = 4  # in lower case
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
-# What leads into a word and is part of its name: 2,4-dinitrophenyl.
+# Locants are part of a chemical's name: 2,4-dinitrophenyl.
 _LOCANTS = tags("DIGITS LETTER HYPHEN PUNCTUATION")
 
 
 def long_form(short: str, found: Sequence[Word]) -> str | None:
-    """The last of the words, as many as the short form stands for."""
+    """The words at the end of `found` that the short form stands for, if any do."""
     if not _SHORT_FORM.fullmatch(short):
         return None
     if short.islower() and len(short) > _MOST_INITIALS:
@@ -37,7 +37,7 @@ def long_form(short: str, found: Sequence[Word]) -> str | None:
     fits = []
     for at, start in enumerate(places):
         if letters[0] in (found[start].surface[0].lower(), _NUMBERS.get(found[start].key)):
-            cost = _cost(letters, [found[place] for place in places[at:]])
+            cost = _alignment_cost(letters, [found[place] for place in places[at:]])
             # A stop word begins a name only if it gives an initial like the rest: over the counter.
             if cost is not None and (found[start].tag not in STOP_WORDS or len(places) - at == len(letters)):
                 fits.append((cost, abs(len(places) - at - len(letters)), start))
@@ -53,25 +53,30 @@ def long_form(short: str, found: Sequence[Word]) -> str | None:
     return text if is_whole and is_longer and not HAS_LETTER.search(text) else None
 
 
-def _text(word: Word) -> str:
-    return _NUMBERS.get(word.key, "") + word.surface.lower()
+def _alignment_cost(letters: str, found: Sequence[Word]) -> int | None:
+    """Match the letters to the words in order, with the fewest words that do not supply their initial.
 
-
-def _cost(letters: str, found: Sequence[Word]) -> int | None:
-    """The fewest words that give no initial, when the words give all the letters. None if they cannot."""
-    costs = {(0, 0): 0}  # by the letters given, and the words that gave none
+    Returns that number, or None if the letters cannot be matched.
+    """
+    costs = {(0, 0): 0}  # by the number of letters matched, and of content words skipped
     for place, word in enumerate(found):
-        text, matters = _text(word), word.tag not in STOP_WORDS and word.tag is not Tag.DIGITS
-        onward: dict[tuple[int, int], int] = {}
-        for (given, idle), cost in costs.items():
-            ways = [(given, idle + matters, matters)] if place else []
-            rest, is_initial = iter(text), letters[given : given + 1] in (text[0], word.surface[0].lower())
-            for taken in range(given, len(letters)):
+        text = _NUMBERS.get(word.key, "") + word.surface.lower()
+        is_content = word.tag not in STOP_WORDS and word.tag is not Tag.DIGITS
+        next_costs: dict[tuple[int, int], int] = {}
+        for (matched, skipped), cost in costs.items():
+            moves = [(matched, skipped + is_content, is_content)] if place else []
+            rest, is_initial = (
+                iter(text),
+                letters[matched : matched + 1] in (text[0], word.surface[0].lower()),
+            )
+            for taken in range(matched, len(letters)):
                 if letters[taken] not in rest:
                     break
-                ways.append((taken + 1, idle, not is_initial))
-            for now, idle_now, more in ways:
-                if idle_now <= 1 + (len(letters) > 3):
-                    onward[now, idle_now] = min(cost + more, onward.get((now, idle_now), len(found)))
-        costs = onward
-    return min((cost for (given, _), cost in costs.items() if given == len(letters)), default=None)
+                moves.append((taken + 1, skipped, not is_initial))
+            for next_matched, next_skipped, extra in moves:
+                if next_skipped <= 1 + (len(letters) > 3):
+                    next_costs[next_matched, next_skipped] = min(
+                        cost + extra, next_costs.get((next_matched, next_skipped), len(found))
+                    )
+        costs = next_costs
+    return min((cost for (matched, _), cost in costs.items() if matched == len(letters)), default=None)

@@ -11,27 +11,27 @@ import numpy as np
 from csm_search.text.acronyms import long_form
 from csm_search.text.identity import abbreviates, term_key
 from csm_search.text.statements import Statement
-from csm_search.text.stream import Spans, Stream
+from csm_search.text.stream import Stream
 from csm_search.text.tags import JAPANESE_NOUNS, Tag, among, tags
 from csm_search.text.words import Word, label_of
 
 NAMES = "names"
-"""The kind of statement. It is made from both sides, and its spelling is that of the second term."""
+"""The kind of statement. A pair is stated in both orders, each with the spelling of its second term."""
 
-_MOST_BEFORE, _MOST_INSIDE, _MOST_IN_SHORT_FORM = 24, 16, 5
+_MOST_BEFORE, _MOST_INSIDE, _MOST_IN_SHORT_FORM = 24, 16, 5  # words
 _IN_A_NAME = JAPANESE_NOUNS | tags("PREFIX NUMERAL DOT HYPHEN")
 _PLAIN_ENGLISH = [tag for tag in Tag if tag >= Tag.DETERMINER and tag is not Tag.ACRONYM]
-# After a person's name comes an age, a part or a club.
+# A bracket after a person's name gives an age, a role or a club, not another name.
 _NEVER_BESIDE = tags("END PUNCTUATION PERSON PARTICLE PREDICATE COUNTER")
 _INTRODUCTIONS = frozenset(("以下", "略称", "通称", "愛称", "別名"))
 # Punctuation that a name in letters may hold, if no space follows it.
 _INNER_MARKS = frozenset(",'/()-+")
 
 
-def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
+def statements(stream: Stream) -> Iterator[Statement]:
     for token, before, after in _brackets(stream):
         is_english = before[-1].latin and after[0].latin
-        if pair := (_in_letters if is_english else _in_japanese)(before, after):
+        if pair := (_english_pair if is_english else _japanese_pair)(before, after):
             keys = term_key(pair[0]), term_key(pair[1])
             if all(keys) and keys[0] != keys[1]:
                 yield Statement(token, NAMES, keys[0], keys[1], pair[1])
@@ -46,7 +46,7 @@ def _brackets(stream: Stream) -> Iterator[tuple[int, list[Word], list[Word]]]:
     is_number = (first == Tag.DIGITS) & (second != Tag.HYPHEN)
     # In English, a short form has capitals, or is one word in brackets of its own.
     is_prose = among(last, _PLAIN_ENGLISH) & among(first, _PLAIN_ENGLISH)
-    is_spaced = stream.ask(lambda word: word.spaced, opening) > 0
+    is_spaced = stream.map_words(lambda word: word.spaced, opening) > 0
     is_prose &= ~is_spaced | ((second >= Tag.DETERMINER) & (last != Tag.NAME))
     opening = opening[~(is_unlikely | is_number | is_prose)]
     bounds = np.append(0, stream.sentence_ends)
@@ -58,7 +58,7 @@ def _brackets(stream: Stream) -> Iterator[tuple[int, list[Word], list[Word]]]:
         yield token, found[: token - start], found[token - start + 1 :]
 
 
-def _in_letters(before: list[Word], after: list[Word]) -> tuple[str, str] | None:
+def _english_pair(before: list[Word], after: list[Word]) -> tuple[str, str] | None:
     """A short form and the words that it stands for, with either in the brackets."""
     end = next((at for at, word in enumerate(after) if word.surface in ")];,"), 0)
     if not end:
@@ -78,8 +78,8 @@ def _in_letters(before: list[Word], after: list[Word]) -> tuple[str, str] | None
     return None
 
 
-def _in_japanese(before: list[Word], after: list[Word]) -> tuple[str, str] | None:
-    """The run of nouns before the bracket, and one that fills it."""
+def _japanese_pair(before: list[Word], after: list[Word]) -> tuple[str, str] | None:
+    """The run of nouns before the bracket and the run that fills it, if they may name one thing."""
     if is_introduced := after[0].surface in _INTRODUCTIONS:
         after = [word for word in after[1:] if word.surface not in "、,:「」\u3000"]
     inside = list(takewhile(_is_in_name, after))

@@ -1,4 +1,4 @@
-"""The classes in a noun phrase: 守護大名 gives itself and 大名."""
+"""The classes, or broader terms, that a noun phrase names: 守護大名 gives itself and 大名."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from csm_search.text.term_list import TermList
 from csm_search.text.words import Word, label_of
 
 # Nouns that name no class: they stand for anything, or only relate a thing to something else.
-_EMPTY = """
+_EMPTY_NOUNS = """
     one any either each kind type sort variety species genus breed form class example instance variant
     subclass subtype name term word family thing part piece portion way means number lot bit abbreviation
     acronym synonym plural result matter case use member version
@@ -25,7 +25,7 @@ _EMPTY = """
     子 息子 娘 長男 次男 二男 三男 四男 五男 長女 次女 三女 四女 五女 嫡男 嫡子 養子
     父 母 兄 弟 姉 妹 兄弟 孫 妻 夫
 """
-_NO_CLASSES = frozenset(_EMPTY.split())
+_NO_CLASSES = frozenset(_EMPTY_NOUNS.split())
 _NEGATIONS = frozenset(("非", "不", "無", "未", "反", "準", "non"))
 _DESCRIBING = tags("ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE VERB ADVERB")
 _COMPOUND = pattern(
@@ -54,7 +54,7 @@ class Class(NamedTuple):
     key: str
     label: str
     is_term: bool
-    """Whether its form vouches for it. "Oil painting" is a term, and "small painting" may be an accident."""
+    """Whether its form alone shows it to be a term: "oil painting", but not "small painting"."""
 
 
 def classes_in(phrase: Phrase, listed: TermList) -> Iterator[Class]:
@@ -62,7 +62,7 @@ def classes_in(phrase: Phrase, listed: TermList) -> Iterator[Class]:
     words, tagged, first, end = phrase
     starts = {first + start for start, stop, _ in terms_in(tagged[first:end]) if first + stop == end}
     starts = {start for start in starts | {end - 1} if end - start <= _LONGEST}
-    is_whole = True
+    is_longest = True
     for start in range(first, end):
         if listed.keys and (last := max(listed.ends(words, start), default=0)) >= end:
             label = label_of(words[start:last])
@@ -79,19 +79,19 @@ def classes_in(phrase: Phrase, listed: TermList) -> Iterator[Class]:
             is_class = words[end - 1].key not in _NO_CLASSES or (is_term and start < end - 1)
         else:
             # The dictionary may cut a loanword anywhere: ワークス|タイル.
-            is_term = is_whole or (
+            is_term = is_longest or (
                 end - start < 3 and not _KATAKANA.match(words[start - 1].surface[-1] + label)
             )
             # One character is a word alone, but in a compound it belongs to the word before: 和歌|集.
-            is_ending = not is_whole and len(word.surface) == 1 and word.tag is not Tag.PREFIX
+            is_ending = not is_longest and len(word.surface) == 1 and word.tag is not Tag.PREFIX
             is_class = not is_ending and label not in _NO_CLASSES and word.surface != "一"
         if is_class and not is_shouted(label):
             yield Class(term_key(label, listed), label, is_term)
-            is_whole = False
+            is_longest = False
 
 
 def is_shouted(text: str) -> bool:
-    """Ordinary words in capitals are a headline or a command: ALTER INDEX. RAM is too short to tell."""
+    """Whether ordinary words are in capitals, as in a headline or ALTER INDEX. RAM is too short to tell."""
     if not text.isascii() or text.islower():
         return False
     parts = text.split()
@@ -100,16 +100,12 @@ def is_shouted(text: str) -> bool:
 
 
 def heads_of(compound: str, listed: TermList) -> list[Class]:
-    """電気自動車 may be a 自動車. The last part of a name, or what follows a preposition, is no class."""
+    """The classes that a compound ends in: 自動車 for 電気自動車. Personal names and phrases have none."""
     words = term_words(compound)
     tagged = bytes([word.tag for word in words])
     if not _COMPOUND.fullmatch(tagged):
         return []
     key = term_key(compound, listed)
-    found = classes_in(
-        Phrase(
-            words, tagged.translate(AS_NOUNS).replace(bytes([Tag.VERB]), bytes([Tag.NOUN])), 0, len(words)
-        ),
-        listed,
-    )
+    as_nouns = tagged.translate(AS_NOUNS).replace(bytes([Tag.VERB]), bytes([Tag.NOUN]))
+    found = classes_in(Phrase(words, as_nouns, 0, len(words)), listed)
     return [head for head in found if head.key != key and len(head.label) > 1]

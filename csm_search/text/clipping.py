@@ -11,7 +11,7 @@ from csm_search.text.tags import MARKS, STOP_WORDS
 _MOST_WORDS = 4
 
 
-def _kept_of(word: str) -> set[str]:
+def _clipped_forms(word: str) -> set[str]:
     if not KATAKANA_WORD.fullmatch(word):
         return {word, word[0]}
     starts = {form[:size] for form in (word, word.replace("ー", "").replace("ッ", "")) for size in (2, 3)}
@@ -21,12 +21,12 @@ def _kept_of(word: str) -> set[str]:
 
 @lru_cache(maxsize=20_000)
 def clippings(compound: str) -> frozenset[str]:
-    """What it could be clipped to. Only the corpus can say which of them is."""
+    """Every form that a compound could be clipped to. Only the corpus can say which are in use."""
     words = [word for word in term_words(compound) if word.tag not in MARKS]
     if not 2 <= len(words) <= _MOST_WORDS or any(word.tag in STOP_WORDS for word in words):
         return frozenset()
     found = [word.surface for word in words]
-    choices = list(map(_kept_of, found))
+    choices = list(map(_clipped_forms, found))
     # A word inside may be left out, and so may a suffix: 原発 for 原子力発電所. The head may not.
     for place in range(1, len(found)):
         if place < len(found) - 1 or (len(found[place]) == 1 and not KATAKANA_WORD.search(compound)):

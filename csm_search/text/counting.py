@@ -1,4 +1,8 @@
-"""Count what the index holds of each document: its terms, the keys that search uses, and its sentences."""
+"""Count what the index holds of each document: its terms, the keys that search uses, and its sentences.
+
+A form is a key in one of its spellings. Each kind of key yields its occurrences as arrays over a `Stream`,
+and one sort groups those into mentions (a key in a sentence) and postings (a key in a document).
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,24 +25,24 @@ from csm_search.text.words import MAX_TERM_BYTES, PART, STEM, Word
 
 
 class KeysByDocument(NamedTuple):
-    """One for each document and key in it."""
+    """The postings: an item for each document and each key in it."""
 
     document: Numbers
     form: Numbers
-    """The key with its first spelling in the document."""
+    """An index into `Counted.forms`: the key with its first spelling in the document."""
     frequency: Numbers
     in_title: Mask
 
 
 class Mentions(NamedTuple):
-    """One for each sentence and each term or content word in it."""
+    """An item for each sentence and each term or content word in it."""
 
     posting: Numbers
     sentence: Numbers
     frequency: Numbers
     free: Mask
     is_nested: Mask
-    """Whether it is no term of the sentence: a stem, or a compound inside a longer one."""
+    """True for a stem, or a compound inside a longer one. Those are not counted by sentence."""
 
 
 class SentenceDigests(NamedTuple):
@@ -48,7 +52,7 @@ class SentenceDigests(NamedTuple):
 
 class Counted(NamedTuple):
     forms: list[str]
-    """Each is a key in one of its spellings, as `form_of` writes it. One may come twice."""
+    """Each is a key in one of its spellings, as `form_of` writes it. There may be duplicates."""
     postings: KeysByDocument
     mentions: Mentions
     sentences: SentenceDigests
@@ -56,8 +60,11 @@ class Counted(NamedTuple):
     """A row for each document: the content words of its text, those of its title, and its stop words."""
 
 
-class _Found(NamedTuple):
-    """Some forms, and their occurrences. A form with no key is passed over."""
+class _Occurrences(NamedTuple):
+    """`keys` and `spellings` have an item for each form, and the arrays one for each occurrence.
+
+    A form whose key is empty is not indexed.
+    """
 
     keys: list[str]
     spellings: list[str]
@@ -67,9 +74,11 @@ class _Found(NamedTuple):
     role: Numbers
 
 
-# An occurrence's role. Of several in one sentence, the highest counts.
+# An occurrence's role. Of several in one sentence, the highest counts. From the lowest: a key that only
+# search uses; a piece of a compound; the stem of an English content word; a term that does not stand free;
+# and one that does.
 _FOR_SEARCH, _NESTED, _FREE_STEM, _BOUND, _FREE = range(5)
-_NO_NAMES = tags("QUANTITY LETTER ABBREVIATION")
+_NEVER_FREE = tags("QUANTITY LETTER ABBREVIATION")
 _ONLY_FOR_SEARCH = STOP_WORDS | {Tag.DIGITS}
 
 
@@ -83,8 +92,8 @@ def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Count
     stream = Stream(Normalized(text) for document in documents for text in document)
     terms = stream.terms(listed)
     is_word = terms.end - terms.start == 1
-    found = _together(
-        _words(stream, terms.select(is_word)),
+    found = _concatenated(
+        _single_words(stream, terms.select(is_word)),
         _compounds(stream, terms.select(~is_word)),
         _statements(stream, terms),
         _stems(stream),
@@ -126,10 +135,10 @@ def count_terms(documents: Sequence[tuple[str, str]], listed: TermList) -> Count
     )
 
 
-def _together(*parts: _Found) -> _Found:
+def _concatenated(*parts: _Occurrences) -> _Occurrences:
     keys, spellings, token, form, role = zip(*parts, strict=True)
     before = np.cumsum([0, *map(len, keys[:-1])])
-    return _Found(
+    return _Occurrences(
         list(chain(*keys)),
         list(chain(*spellings)),
         np.concatenate(token),
@@ -144,23 +153,23 @@ def _lengths(stream: Stream) -> Numbers:
     return np.column_stack((content, np.add.reduceat(stream.has(STOP_WORDS), starts[::2], dtype=np.intp)))
 
 
-def _words(stream: Stream, terms: Spans) -> _Found:
+def _single_words(stream: Stream, terms: Spans) -> _Occurrences:
     """The terms of one word."""
     words, form = stream.words_at(terms.start)
     keys, spellings = [word.key for word in words], [word.spelling for word in words]
-    return _Found(keys, spellings, terms.start, form, np.where(terms.free, _FREE, _BOUND))
+    return _Occurrences(keys, spellings, terms.start, form, np.where(terms.free, _FREE, _BOUND))
 
 
-def _compounds(stream: Stream, terms: Spans) -> _Found:
-    """Each form is what `key_of` and `label_of` give for its words."""
+def _compounds(stream: Stream, terms: Spans) -> _Occurrences:
+    """The terms of several words. It gives what `key_of` and `label_of` would, for all of them at once."""
     start, end, free = terms
-    samples, form = distinct(stream.numbered(start, end))
+    samples, form = distinct(stream.range_ids(start, end))
     sizes = (end - start).take(samples)
     words, places = stream.words_at(ranges(start.take(samples), sizes))
     last = sizes.cumsum() - 1
 
     def joined(inner: list[str], final: list[str]) -> list[str]:
-        """From each word's text inside a compound, and at its end."""
+        """Each compound's text, given each word's text inside a compound and at its end."""
         pieces = np.array(inner, object).take(places)
         pieces[last] = np.array([text + "\n" for text in final], object).take(places.take(last))
         return ("\n" + "".join(pieces.tolist())).replace("\n ", "\n").split("\n")[1:-1]
@@ -177,17 +186,19 @@ def _compounds(stream: Stream, terms: Spans) -> _Found:
                 keys[at] = ""
     is_linked = stream.has([Tag.NO, Tag.AND]).cumsum()
     is_piece = is_linked.take(end - 1) == is_linked.take(start)
-    return _Found(keys, spellings, start, form, np.where(free, _FREE, np.where(is_piece, _NESTED, _BOUND)))
+    return _Occurrences(
+        keys, spellings, start, form, np.where(free, _FREE, np.where(is_piece, _NESTED, _BOUND))
+    )
 
 
 def _fits(text: str) -> bool:
     return len(text.encode()) <= MAX_TERM_BYTES
 
 
-def _statements(stream: Stream, terms: Spans) -> _Found:
-    found = [*brackets.statements(stream, terms), *examples.statements(stream, terms)]
+def _statements(stream: Stream, terms: Spans) -> _Occurrences:
+    found = [*brackets.statements(stream), *examples.statements(stream, terms)]
     forms = [(statement_key(each.kind, each.first, each.second), each.spelling) for each in found]
-    return _Found(
+    return _Occurrences(
         [key if _fits(key) and _fits(spelling) else "" for key, spelling in forms],
         [spelling for _, spelling in forms],
         np.array([each.token for each in found], np.intp),
@@ -196,20 +207,20 @@ def _statements(stream: Stream, terms: Spans) -> _Found:
     )
 
 
-def _stems(stream: Stream) -> _Found:
+def _stems(stream: Stream) -> _Occurrences:
     """What search matches. A Japanese noun needs nothing more than its term's key."""
     token = np.flatnonzero(~among(stream.word_tags, MARKS | JAPANESE_NOUNS).take(stream.tokens))
     words, form = stream.words_at(token)
     tag, latin = (np.frombuffer(bytes(map(attrgetter(name), words)), np.uint8) for name in ("tag", "latin"))
-    role = np.where((latin > 0) & ~among(tag, _NO_NAMES), _FREE_STEM, _NESTED).astype(np.uint8)
+    role = np.where((latin > 0) & ~among(tag, _NEVER_FREE), _FREE_STEM, _NESTED).astype(np.uint8)
     role[among(tag, _ONLY_FOR_SEARCH)] = _FOR_SEARCH
     keys = [STEM + word.stem for word in words]
     spellings = [word.spelling if word.latin and word.tag not in _ONLY_FOR_SEARCH else "" for word in words]
-    return _Found(keys, spellings, token, form, role.take(form))
+    return _Occurrences(keys, spellings, token, form, role.take(form))
 
 
-def _other_keys(stream: Stream) -> _Found:
-    """The parts of names, and the key of a verb in hiragana, which may be a noun after all: なす."""
+def _other_keys(stream: Stream) -> _Occurrences:
+    """Search keys for the parts of identifiers, and for verbs in hiragana that may be nouns: なす."""
     is_candidate = (stream.word_tags == Tag.PREDICATE) | (stream.word_tags >= Tag.DETERMINER)
     token = is_candidate.take(stream.tokens).nonzero()[0]
     words, word = stream.words_at(token)
@@ -218,7 +229,7 @@ def _other_keys(stream: Stream) -> _Found:
     token, word = (column.compress(sizes.take(word)) for column in (token, word))
     form = ranges((sizes.cumsum() - sizes).take(word), sizes.take(word))
     keys = list(chain.from_iterable(of_words))
-    return _Found(
+    return _Occurrences(
         keys, [""] * len(keys), token.repeat(sizes.take(word)), form, np.full(len(form), _FOR_SEARCH)
     )
 

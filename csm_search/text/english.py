@@ -86,7 +86,7 @@ def word(surface: str) -> Word:
     folded = _folded(spelling)
     tag, opening_tag = _tags(spelling, folded)
     if spelling != surface and tag in (Tag.NOUN, Tag.NOUN_OR_VERB, Tag.NAME, Tag.ACRONYM):
-        tag = opening_tag = Tag.OWNER
+        tag = opening_tag = Tag.POSSESSIVE
     # The S of AIDS is no plural.
     is_name = spelling.isupper() and lexicon().get(spelling) == "NNP"
     key = folded if is_name or tag in STOP_WORDS else _singular(spelling, folded)

@@ -33,7 +33,7 @@ _AFTER_CUE = _QUOTES | {"の", "た"}
 
 def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
     cues = np.array([word.surface in _PATTERNS for word in stream.words]).take(stream.tokens).nonzero()[0]
-    cues = cues.compress(stream.ask(lambda word: word.latin or word.surface in _AFTER_CUE, cues + 1))
+    cues = cues.compress(stream.map_words(lambda word: word.latin or word.surface in _AFTER_CUE, cues + 1))
     term_ends = np.zeros(len(stream.tokens), np.intp)
     np.maximum.at(term_ends, terms.start[terms.free], terms.end[terms.free])
     bounds = np.append(0, stream.sentence_ends)
@@ -46,14 +46,17 @@ def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
             classes = classes_in(Phrase(words, stream.tags[first:last].tobytes(), start, end), NO_LIST)
             members = [spans[place] for place in range(*match.span("members")) if place in spans]
             for broad, (left, right) in product([each for each in classes if each.is_term], members):
-                member, said = key_of(words[left:right]), label_of(words[min(start, left) : max(end, right)])
+                member, quotation = (
+                    key_of(words[left:right]),
+                    label_of(words[min(start, left) : max(end, right)]),
+                )
                 if member != broad.key and not is_shouted(label_of(words[left:right])):
-                    yield Statement(cue, CLASS_OF, member, broad.key, said)
-                    yield Statement(cue, MEMBER_OF, broad.key, member, said)
+                    yield Statement(cue, CLASS_OF, member, broad.key, quotation)
+                    yield Statement(cue, MEMBER_OF, broad.key, member, quotation)
 
 
 def _outline(words: list[Word], term_ends: list[int]) -> tuple[str, dict[int, tuple[int, int]]]:
-    """What the patterns read, and for the place of each _ in it the term's range of words."""
+    """The words as `_PATTERNS` read them, and for the offset of each _ the range of words it replaces."""
     outline, spans, at = "", {}, 0
     while at < len(words):
         if at < term_ends[at] <= len(words):

@@ -1,4 +1,8 @@
-"""What a term is, in each language, as patterns over a text's tags."""
+"""What a term is, in each language, as patterns over a text's tags (see `tags.pattern`).
+
+A term stands free where it is a whole phrase or a natural part of one, and not an arbitrary piece. Pieces
+are indexed too, but a term that seldom stands free is not shown.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,7 +18,8 @@ _NAME = f"(?: <NAME ACRONYM LETTER> (?: <HYPHEN> <DIGITS> )++ | {_PREFIXED} <NAM
 _NOUN = f"(?: {_PREFIXED} <NOUN> (?! <HYPHEN> ) )"
 _END_OF_NAME = "(?: <OF> <NAME>++ | <LETTER CALENDAR> (?! <DIGITS HYPHEN> ) )"  # Bank of Japan, Vitamin A
 _ENGLISH = (
-    f"{_ADJECTIVE}{{0,2}} (?: {_NAME}++ {_END_OF_NAME}? {_NOUN}*+ | {_NOUN}++ <LETTER>? ) <OWNER>? | <OWNER>"
+    f"{_ADJECTIVE}{{0,2}} (?: {_NAME}++ {_END_OF_NAME}? {_NOUN}*+ | {_NOUN}++ <LETTER>? )"
+    " <POSSESSIVE>? | <POSSESSIVE>"
 )
 
 # Japanese: a run of nouns with their prefixes and suffixes. A full name is a term apart from its title.
@@ -26,18 +31,18 @@ _FULL_NAME = (
     "(?: <PERSON>{2,4}+ (?! <SUFFIX CHARACTER PERSON> )"  # or MeCab has cut the name short: 長友|佑|都
     "| <DOTTED>++ (?: <DOT> <DOTTED>++ )*+ <SUFFIX CHARACTER>{0,2}+ )"  # ゴールデン・グローブ賞
 )
-_GOES_ON = (
+_CONTINUATION = (
     f"(?! {_FULL_NAME} ) (?: (?: {_LEAD} | <JOINING_SUFFIX> ){{0,4}} (?: {_HEAD} | <SUFFIX> ) | {_LATIN} )"
 )
 _LED = f"{_LEAD}{{1,4}} (?! {_FULL_NAME} ) (?: {_HEAD} | <SUFFIX> )"
 _OPENING = f"(?: {_LATIN}{{1,3}} (?= {_HEAD} | <SUFFIX> ) | {_HEAD} | {_LED} )"
 # Before digits it is a date, and before する a verb. Neither stands free: 平成3年, 利用する.
-_JAPANESE = f"{_FULL_NAME} | {_OPENING} (?: {_GOES_ON} )*+ <DIGITS SURU>?"
+_JAPANESE = f"{_FULL_NAME} | {_OPENING} (?: {_CONTINUATION} )*+ <DIGITS SURU>?"
 
 _JAPANESE_OPENERS = "NUMERAL PREFIX COMMON CHARACTER PROPER PERSON DOTTED QUALITY TIME MEASURE"
-_ENGLISH_OPENERS = "NOUN NAME ACRONYM OWNER LETTER ABBREVIATION ADJECTIVE VERB PARTICIPLE ADVERB"
+_ENGLISH_OPENERS = "NOUN NAME ACRONYM POSSESSIVE LETTER ABBREVIATION ADJECTIVE VERB PARTICIPLE ADVERB"
 _OPENERS = f"{_JAPANESE_OPENERS} {_ENGLISH_OPENERS}"
-# It changes no match, and spares English text the Japanese pattern.
+# This lookahead is only for speed: English text skips the Japanese pattern.
 _NEAR_JAPANESE = f"(?= <HYPHEN DIGITS {_ENGLISH_OPENERS}>{{0,24}}+ <SUFFIX {_JAPANESE_OPENERS}> )"
 PHRASE = pattern(
     f"( (?= <{_OPENERS}> ) (?: {_NEAR_JAPANESE} (?: {_JAPANESE} ) | (?<! <HYPHEN> ) (?: {_ENGLISH} ) ) )"
@@ -50,14 +55,15 @@ LINKED_NAME = pattern(
     # Food and Drug Administration
     "| <NAME> (?<! <NAME>. ) <NAME>? <AND> <NAME>{1,2}+ (?! <NAME> )"
 )
-"""Most are no terms. They are indexed, never stand free, and show only where the corpus proves them."""
+"""Names joined by の or "and". Most are accidents, so they never stand free, and show only as full forms."""
 
+_COMPLETE_WITHOUT_SUFFIX = tags("SUFFIX PROPER PERSON DOTTED")
 _STARTS = tags(_OPENERS)
 _ENDS = tags(
-    "COMMON CHARACTER PROPER PERSON DOTTED MEASURE SUFFIX NOUN NAME ACRONYM OWNER LETTER CALENDAR DIGITS"
+    "COMMON CHARACTER PROPER PERSON DOTTED MEASURE SUFFIX NOUN NAME ACRONYM POSSESSIVE LETTER CALENDAR DIGITS"
 )
 _ENGLISH_TAILS = pattern(
-    f"{_ADJECTIVE}*+ ( (?: {_NAME}+ {_END_OF_NAME}? (?! <HYPHEN> ) )? ) ( .*? ) ( <NOUN OWNER> )? $"
+    f"{_ADJECTIVE}*+ ( (?: {_NAME}+ {_END_OF_NAME}? (?! <HYPHEN> ) )? ) ( .*? ) ( <NOUN POSSESSIVE> )? $"
 )
 # The most words in a term: standing free, at one end of a longer phrase, and inside one.
 _MOST_JAPANESE = (8, 5, 3)
@@ -98,11 +104,6 @@ def _pieces(phrase: bytes, at_one_end: int, inside: int) -> Iterator[tuple[int, 
         for end in range(start + 2, min(start + at_one_end, len(phrase)) + 1):
             fits = end - start <= inside or start == 0 or end == len(phrase)
             last, following = phrase[end - 1], phrase[end : end + 1]
-            loses_suffix = following == bytes([Tag.SUFFIX]) and last not in (
-                Tag.SUFFIX,
-                Tag.PROPER,
-                Tag.PERSON,
-                Tag.DOTTED,
-            )
+            loses_suffix = following == bytes([Tag.SUFFIX]) and last not in _COMPLETE_WITHOUT_SUFFIX
             if fits and last in _ENDS and not loses_suffix and following != bytes([Tag.HYPHEN]):
                 yield start, end

@@ -30,12 +30,12 @@ def key_as_term(found: Sequence[Word], listed: TermList) -> str:
 
 
 def stems_of(text: str) -> str:
-    """What a term shares with those that search takes for the same."""
+    """The text's stems, joined. Terms that search does not tell apart have the same."""
     return "".join([word.stem for word in term_words(text)])
 
 
 def is_piece(key: str, text: str) -> bool:
-    """Whether a term is inside a text, or is all of it. Words in an alphabet part only at dots."""
+    """Whether a term is all or part of a text. It may not split a Latin word, except at a dot."""
     found = term_words(text)
     whole = key_of(found)
     if key not in whole:
@@ -55,7 +55,7 @@ def is_piece(key: str, text: str) -> bool:
 
 
 def abbreviates(short: str, long: str) -> bool:
-    """厚労省 for 厚生労働省, or IMF for International Monetary Fund. Both are spellings."""
+    """厚労省 for 厚生労働省, or IMF for International Monetary Fund. It takes labels, not keys."""
     if len(short) < 2 or len(long) < max(len(short) + 1, 4) or short[0].lower() != long[0].lower():
         return False
     if short.isascii():

@@ -93,7 +93,7 @@ def tag(text: str) -> str:
 
 
 def tag_briefly(text: str) -> str:
-    """`tag` with only a name for a known word's entry. Its `features` would slow MeCab by a third."""
+    """Like `tag`, but a third quicker: a known word gets an id of its entry, for `features` to look up."""
     return _parsed(text, rf"{_ENTRY}\\n")
 
 
@@ -109,13 +109,13 @@ def features(surface: str, tags: str) -> tuple[str, str]:
 
 
 def _as_noun(text: str) -> list[list[str]]:
-    """The fields of each token of a text, read where a noun would stand."""
+    """The surface, part of speech and lemma of each token. A following を makes MeCab expect a noun."""
     return [line.split("\t") for line in tag(text + "を").split("\n")[:-2]]
 
 
 @lru_cache(maxsize=100_000)
 def tag_katakana(run: str) -> str:
-    """`tag` for a run of katakana, in any company. It is cut only if every piece is a word."""
+    """`tag` for a run of katakana, whatever its context. It is cut only if every piece is a noun."""
     tokens = _as_noun(run)
     are_nouns = all(len(surface) > 1 and kind.startswith(("名詞", "形状詞")) for surface, kind, _ in tokens)
     is_whole = "".join(token[0] for token in tokens) == run
@@ -127,18 +127,20 @@ def _lines(tokens: list[list[str]]) -> str:
 
 
 def tag_alone(text: str) -> str:
-    """`tag` for a word that ends in hiragana and stands alone, as in a query. MeCab would find verbs and
-    particles in だし and お知らせ, and would cut まで in two."""
+    """`tag` for a word that ends in hiragana and stands alone, as in a query.
+
+    MeCab would find verbs and particles in だし and お知らせ, and would cut まで in two.
+    """
     tokens, lines = _as_noun(text), tag(text)
-    kinds = all(kind.startswith(("名詞", "接頭辞", "接尾辞,名詞的")) for _, kind, _ in tokens)
-    if kinds and "".join(token[0] for token in tokens) == text and len(tokens[-1][0]) > 1:
+    are_nouns = all(kind.startswith(("名詞", "接頭辞", "接尾辞,名詞的")) for _, kind, _ in tokens)
+    if are_nouns and "".join(token[0] for token in tokens) == text and len(tokens[-1][0]) > 1:
         return _lines(tokens)
-    is_in_bits = len(text) <= 3 and lines.count("\n") > 1 and "\t名詞" not in lines
-    return f"{text}\t助詞\t\n" if is_in_bits and HIRAGANA.fullmatch(text) else lines
+    is_fragmented = len(text) <= 3 and lines.count("\n") > 1 and "\t名詞" not in lines
+    return f"{text}\t助詞\t\n" if is_fragmented and HIRAGANA.fullmatch(text) else lines
 
 
 def is_common_noun(text: str) -> bool:
-    """Whether the dictionary has it as one."""
+    """Whether the dictionary has the whole text as one common noun."""
     tokens = _as_noun(text)
     return len(tokens) == 1 and tokens[0][1].startswith("名詞,普通名詞") and bool(tokens[0][2])
 
@@ -187,14 +189,14 @@ def noun_key(surface: str) -> str:
         is_common = kind.startswith(("名詞,普通名詞", "形状詞")) and len(lemma) > is_kana
         if KATAKANA_RUN.fullmatch(surface) and KATAKANA_RUN.fullmatch(lemma):
             # The dictionary also joins words of one origin, such as グラス and ガラス.
-            is_common = _sounds(surface, lemma) == _sounds(lemma, surface)
+            is_common = _consonant_skeleton(surface, lemma) == _consonant_skeleton(lemma, surface)
         if is_common:
-            return _one_kana(lemma)
+            return _unify_kana(lemma)
     # Without a lemma, the usual variation is a long word's final ー.
-    return _one_kana(surface.removesuffix("ー") if len(surface) > 4 else surface)
+    return _unify_kana(surface.removesuffix("ー") if len(surface) > 4 else surface)
 
 
-def _sounds(katakana: str, other: str) -> str:
+def _consonant_skeleton(katakana: str, other: str) -> str:
     """Without what differs among spellings of one loanword: long vowels, small kana, and ヴ or バ."""
     bare = _VOWELS.sub("", katakana)
     return re.sub("[バビブベボ]", "ヴ", bare) if "ヴ" in katakana + other else bare
@@ -204,5 +206,5 @@ def in_katakana(text: str) -> str:
     return text.translate(_TO_KATAKANA)
 
 
-def _one_kana(text: str) -> str:
+def _unify_kana(text: str) -> str:
     return in_katakana(text) if HIRAGANA.fullmatch(text) else text

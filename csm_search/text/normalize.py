@@ -9,20 +9,21 @@ from functools import lru_cache
 from csm_search.text.japanese import HAS_LETTER, KATAKANA, LETTER, is_inside_word
 
 Edit = tuple[int, int, str]
+"""A start, an end, and the text to put between them."""
 
 # NFKC over a whole text costs a fifth of MeCab's time, so only characters that it may change are looked at.
 _MARKS = r"\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f"
 _UNUSUAL = re.compile(rf"[^\n -~À-ÖØ-öø-ÿ、。々「-』ぁ-ゖァ-ー一-鿿][{_MARKS}]{{0,8}}")
 _MARK = re.compile(f"[{_MARKS}]")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]")
-# Each before what it stands for. Text from a PDF has radicals in place of the kanji that they look like.
+# Pairs of a character and its replacement. Text from a PDF has radicals in place of similar kanji.
 # NFKC would make ™ two letters of the word before it.
 _PAIRS = "™®℠®’'‐-‑-×*÷/⺟母⺠民⻁虎⻄西⻑長⻘青⻝食⻣骨⻤鬼⻨麦⻩黄⻫斉⻭歯⻯竜⻲亀⺒巳⻆角⼾戸⾭青⿈黄⿊黒"
 _LOOKALIKES = dict(zip(_PAIRS[::2], _PAIRS[1::2], strict=True))
 _LINE_BREAK = re.compile(rf"\n(?:(?<={LETTER}\n)(?={LETTER})|(?<=[A-Za-z0-9,]\n)(?=[a-z]))")
-# A drawn-out long vowel, and what looks just like the katakana that it stands among.
-_KANA_SLIP = re.compile(f"[ー〜~へべぺ](?:(?<=ー)ー+|(?<!ー)(?=[{KATAKANA}]{{2}}))")
-_KANA_MEANT = {"へ": "ヘ", "べ": "ベ", "ぺ": "ペ"}
+# A repeated ー, or a lookalike inside katakana: 〜 for ー, and hiragana へ for katakana ヘ.
+_KANA_TYPO = re.compile(f"[ー〜~へべぺ](?:(?<=ー)ー+|(?<!ー)(?=[{KATAKANA}]{{2}}))")
+_KANA_INTENDED = {"へ": "ヘ", "べ": "ベ", "ぺ": "ペ"}
 _JAPANESE_SPACE = re.compile(f" (?<={LETTER} )(?= *{LETTER})")
 _CONTEXT = 8
 _SHORT_LINE = 20
@@ -44,6 +45,7 @@ class Normalized:
                 self._passes.append(edits)
         self.has_japanese = not text.isascii() and HAS_LETTER.search(text) is not None
         text = _JAPANESE_SPACE.sub("\u3000", text) if self.has_japanese else text
+        # A hyphen before a space is a dash, and joins no words.
         self.text = text.replace("\n", "。").replace("- ", "– ")
 
     def locate(self, surfaces: Iterable[str]) -> list[tuple[int, int]]:
@@ -87,8 +89,8 @@ def _plain(cluster: str) -> str:
 
 
 def _kana_edits(text: str) -> Iterator[Edit]:
-    for match in () if text.isascii() else _KANA_SLIP.finditer(text):
-        (start, end), meant = match.span(), _KANA_MEANT.get(match[0], "ー")
+    for match in () if text.isascii() else _KANA_TYPO.finditer(text):
+        (start, end), meant = match.span(), _KANA_INTENDED.get(match[0], "ー")
         before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
         if match[0][0] == "ー" or is_inside_word(before + meant, after):
             yield start, end, meant
@@ -127,6 +129,7 @@ def _apply(text: str, edits: list[Edit]) -> str:
 
 
 def _trace(edits: list[Edit], spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """Map spans of an edited text back to the text before the edits."""
     starts = []
     growth = 0
     for start, end, replacement in edits:

@@ -46,7 +46,7 @@ _ROWS = {
     "ジャ ジ ジュ ジェ ジョ": "j g dg si",
     "チャ チ チュ チェ チョ": "ch tch t ti",
 }
-# English often leaves out the vowel of ス, ト and チ. The e of those is a silent one too.
+# How English spells each column's vowel. A - is no letter: ス, ト and チ often have none, or a silent e.
 _VOWELS = ("a u o e i y ou", "i y e ee ea ie ey a u -", "u oo o ou ew ue e -", "e a ea ai", "o a au oa e -")
 _MORE = {
     "ー": "- r re w h y l u i",
@@ -91,7 +91,7 @@ def _transliterations() -> Iterator[tuple[str, str]]:
 
 @cache
 def to_latin() -> Respelling:
-    """It is loose: バス may be bus or bath."""
+    """From katakana to Latin letters. It is loose: バス may be bus or bath."""
     return {piece: others for piece, others in _both_ways(_transliterations()).items() if not piece.isascii()}
 
 
@@ -101,12 +101,13 @@ def to_katakana() -> Respelling:
 
 
 def steps(table: Respelling, rest: str) -> Iterator[tuple[int, str]]:
-    """The ways to go on with the rest of a text: how much of it is taken, and what is written for that."""
+    """Each way to respell the start of `rest`: how many characters it takes, and what it writes."""
     for size in range(min(len(rest), LONGEST_PIECE) + 1):
         yield from ((size, written) for written in table.get(rest[:size], ()))
 
 
 def can_be_written(text: str, other: str, table: Respelling) -> bool:
+    """Whether the table can respell `text`, piece by piece, as `other`."""
     waiting, seen = [(0, 0)], set()
     while waiting:
         at, there = waiting.pop()

@@ -11,7 +11,7 @@ from csm_search.text.words import Word
 
 
 def other_spellings(spellings: Sequence[str]) -> list[str]:
-    """The first, and those that differ from it in more than case and number. Empty if none does."""
+    """The first spelling, and those that differ in more than case and number. Empty if none does."""
     distinct: dict[tuple[str, ...], str] = {}
     for spelling in spellings:
         found = [word for word in term_words(spelling) if word.key]

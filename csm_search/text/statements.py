@@ -17,5 +17,5 @@ class Statement(NamedTuple):
 
 
 def statement_key(kind: str, *terms: str) -> str:
-    """With one term or none, what the keys of several statements begin with."""
+    """A statement's key. With fewer than two terms, the prefix by which statements are looked up."""
     return STATEMENT + "\t".join((kind, *terms, ""))

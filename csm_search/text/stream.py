@@ -1,4 +1,7 @@
-"""The tagged words, sentences and terms of some texts, end to end. Python handles only the distinct words."""
+"""The tagged words, sentences and terms of a batch of texts, as arrays with an item for each token.
+
+Python code runs once for each distinct word or phrase, and numpy repeats the result wherever that occurs.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -50,28 +53,30 @@ class Stream:
         self.tokens = np.fromiter(chain.from_iterable(map(numbered, segment(texts))), np.intp)
         """For each token, its place in `words`."""
         self.sizes = np.array(sizes, np.intp)
+        """The number of tokens in each text."""
         self.words = list(map(word_of, numbers))
         """The distinct words."""
         self.word_tags = np.frombuffer(bytes([word.tag for word in self.words]), np.uint8)
         """The likeliest tag of each of those."""
         self.tags = np.frombuffer(corrected(self._likeliest_tags()), np.uint8).copy()
+        """For each token, its tag in context."""
         self.tags[self.sizes.cumsum() - 1] = Tag.END
-        self._cut_cells()
+        self._end_sentences_at_spaces()
 
     def words_at(self, places: Numbers) -> tuple[list[Word], Numbers]:
         """The distinct words of the tokens at some places, and which of those each token is."""
         used, which = renumbered(self.tokens.take(places))
         return list(compress(self.words, used)), which
 
-    def ask(self, question: Callable[[Word], int], places: Numbers) -> Numbers:
-        """An answer for the token at each place. Each distinct word is asked once."""
+    def map_words(self, function: Callable[[Word], int], places: Numbers) -> Numbers:
+        """A function of the word at each place, called once for each distinct word."""
         words, which = self.words_at(places)
-        return np.fromiter(map(question, words), np.intp, len(words)).take(which)
+        return np.fromiter(map(function, words), np.intp, len(words)).take(which)
 
     def where(self, wanted: Iterable[Tag], test: Callable[[Word], bool]) -> Numbers:
         """The places of the tokens that have one of the tags, and whose words pass a test."""
         places = self.has(wanted).nonzero()[0]
-        return places.compress(self.ask(test, places))
+        return places.compress(self.map_words(test, places))
 
     def has(self, wanted: Iterable[Tag]) -> Mask:
         """Which tokens have one of the tags."""
@@ -81,7 +86,7 @@ class Stream:
     def sentence_ends(self) -> Numbers:
         return np.flatnonzero(self.tags == Tag.END) + 1
 
-    def numbered(self, start: Numbers, end: Numbers) -> Numbers:
+    def range_ids(self, start: Numbers, end: Numbers) -> Numbers:
         """For each range of tokens, a number that only equal ranges share."""
         codes, active = self.tokens.take(start), np.arange(len(start))
         for step in count(1):
@@ -91,19 +96,22 @@ class Stream:
             codes[active] = distinct(longer)[1] + codes.max() + 1
         return codes
 
-    def _cut_cells(self) -> None:
-        """In Japanese prose a space parts two cells or headlines. In a list of words it does not."""
+    def _end_sentences_at_spaces(self) -> None:
+        """In Japanese prose a space separates table cells or headlines. In a list of nouns it does not."""
         if len(spaces := (self.tags == Tag.SPACE).nonzero()[0]):
             line = (self.tags == Tag.END).cumsum()
             is_prose = self.has([Tag.PARTICLE, Tag.NO]) & np.roll(self.has(JAPANESE_NOUNS), 1)
             self.tags[spaces[np.isin(line.take(spaces), line[is_prose])]] = Tag.END
 
     def _likeliest_tags(self) -> bytes:
+        """Each token's tag before `tagging` corrects it. A sentence's first capital is not taken for a
+        name.
+        """
         tags = self.word_tags.take(self.tokens)
         ends, marks = tags == Tag.END, (tags == Tag.PUNCTUATION).nonzero()[0]
-        ends[marks] = self.ask(lambda word: word.surface == ":", marks)  # docs: Add a guide
+        ends[marks] = self.map_words(lambda word: word.surface == ":", marks)  # docs: Add a guide
         opening = np.roll(ends, 1).nonzero()[0]
-        likeliest = self.ask(attrgetter("opening_tag"), opening)
+        likeliest = self.map_words(attrgetter("opening_tag"), opening)
         # Before a name, a noun or an adjective is part of it: New York.
         is_name = (likeliest >= Tag.ADJECTIVE) & (tags.take(opening + 1, mode="clip") == Tag.NAME)
         tags[opening[~is_name]] = likeliest[~is_name]
@@ -113,14 +121,14 @@ class Stream:
         """Every noun, every compound, and every term of the user's list."""
         tags = self.tags.tobytes()
         start, end, free = _in_phrases(self._with_dotted_names())
-        free &= ~self._in_titles(start, end)
+        free &= ~self._inside_quoted_title(start, end)
         is_free_word = np.zeros(len(tags), np.bool_)
         is_free_word[start[free & (end - start == 1)]] = True
         nouns, longer = self.has(NOUNS).nonzero()[0], end - start > 1
         linked = np.array([name.span() for name in grammar.LINKED_NAME.finditer(tags)], np.intp).reshape(
             -1, 2
         )
-        found = _together(
+        found = _concatenated(
             Spans(nouns, nouns + 1, is_free_word.take(nouns)),
             Spans(start[longer], end[longer], free[longer]),
             Spans(linked[:, 0], linked[:, 1], np.zeros(len(linked), np.bool_)),
@@ -133,15 +141,15 @@ class Stream:
         if is_dot.any():
             sentence = (tags == Tag.END).cumsum()
             near, is_katakana = np.isin(sentence, sentence[is_dot]).nonzero()[0], np.zeros_like(is_dot)
-            is_katakana[near] = self.ask(lambda word: "ァ" <= word.surface[:1] <= "ヶ", near)
+            is_katakana[near] = self.map_words(lambda word: "ァ" <= word.surface[:1] <= "ヶ", near)
             run = np.cumsum(~(is_katakana | is_dot))
             tags[is_katakana & np.isin(run, run[is_dot])] = Tag.DOTTED
         return tags.tobytes()
 
-    def _in_titles(self, start: Numbers, end: Numbers) -> Mask:
+    def _inside_quoted_title(self, start: Numbers, end: Numbers) -> Mask:
         """Which ranges are only part of a quoted title or label: 『家政婦のミタ』."""
         sides, punctuation = np.zeros(len(self.tags), np.int8), self.has(MARKS).nonzero()[0]
-        sides[punctuation] = self.ask(lambda word: _QUOTES.get(word.surface, 0), punctuation)
+        sides[punctuation] = self.map_words(lambda word: _QUOTES.get(word.surface, 0), punctuation)
         sides[self.sizes.cumsum() - 1] = _END_OF_TEXT
         marks = sides.nonzero()[0]
         sizes, kinds = np.diff(marks) - 1, sides.take(marks)
@@ -151,7 +159,7 @@ class Stream:
         return np.asarray(end - start < around.take(start))
 
     def _with_listed(self, found: Spans, listed: TermList) -> Spans:
-        """What overlaps a listed term without containing it no longer stands free."""
+        """Add the terms of the user's list. A term that starts or ends inside one no longer stands free."""
         words, text_ends = np.fromiter(self.words, object).take(self.tokens).tolist(), self.sizes.cumsum()
         matches = [
             (start, end)
@@ -165,7 +173,7 @@ class Stream:
         inside = np.cumsum(np.bincount(start + 1, minlength=size) - np.bincount(end, minlength=size)) > 0
         others = ~np.isin(found.start * size + found.end, start * size + end)
         free = found.free & ~inside[found.start] & ~inside[found.end]
-        return _together(
+        return _concatenated(
             Spans(found.start[others], found.end[others], free[others]),
             Spans(start, end, np.ones(len(start), np.bool_)),
         )
@@ -177,13 +185,13 @@ def _in_phrases(tags: bytes) -> Spans:
     starts = np.fromiter(map(len, pieces), np.intp, len(pieces)).cumsum()[:-1:2]
     numbers: dict[bytes, int] = defaultdict(count().__next__)
     phrases = np.fromiter(map(numbers.__getitem__, pieces[1::2]), np.intp, len(starts))
-    answers = list(map(grammar.terms_in, numbers))
-    sizes = np.array(list(map(len, answers)), np.intp)
-    rows = np.array(list(chain.from_iterable(answers)), np.intp).reshape(-1, 3)
+    terms = list(map(grammar.terms_in, numbers))
+    sizes = np.array(list(map(len, terms)), np.intp)
+    rows = np.array(list(chain.from_iterable(terms)), np.intp).reshape(-1, 3)
     start, end, free = rows.take(ranges((sizes.cumsum() - sizes)[phrases], sizes[phrases]), axis=0).T
     starts = starts.repeat(sizes[phrases])
     return Spans(start + starts, end + starts, free > 0)
 
 
-def _together(*parts: Spans) -> Spans:
+def _concatenated(*parts: Spans) -> Spans:
     return Spans._make(map(np.concatenate, zip(*parts, strict=True)))

@@ -12,6 +12,7 @@ _NOUN = "NOUN NOUN_OR_VERB NAME ACRONYM"
 def _rule(
     was: str, becomes: Tag, *, after: str = "", not_after: str = "", before: str = "", not_before: str = ""
 ) -> tuple[re.Pattern[bytes], bytes]:
+    """Retag a word that has a tag of `was`, if it comes after and before words with the given tags."""
     looks = {"(?<=<{}>.)": after, "(?<!<{}>.)": not_after, "(?=<{}>)": before, "(?!<{}>)": not_before}
     where = "".join(look.format(names) for look, names in looks.items() if names)
     return pattern(f"<{was}> {where}"), bytes([becomes])
@@ -38,8 +39,8 @@ _RULES = (
     _rule(  # a primary key
         "ADJECTIVE_OR_NOUN",
         Tag.NOUN,
-        after="DETERMINER ADJECTIVE ADJECTIVE_OR_NOUN OWNER NOUN ACRONYM",
-        not_before=f"{_NOUN} ADJECTIVE ADJECTIVE_OR_NOUN HYPHEN OWNER ING DIGITS QUANTITY",
+        after="DETERMINER ADJECTIVE ADJECTIVE_OR_NOUN POSSESSIVE NOUN ACRONYM",
+        not_before=f"{_NOUN} ADJECTIVE ADJECTIVE_OR_NOUN HYPHEN POSSESSIVE ING DIGITS QUANTITY",
     ),
     _rule("ADJECTIVE_OR_NOUN", Tag.ADJECTIVE),
     _rule("SHOUTED", Tag.ACRONYM, not_after="ACRONYM SHOUTED", not_before="ACRONYM SHOUTED"),  # the CAN bus
@@ -48,18 +49,18 @@ _RULES = (
     _rule(  # returns a
         "NOUN_OR_VERB",
         Tag.VERB,
-        not_after="DETERMINER ADJECTIVE PREPOSITION OF DIGITS OWNER",
+        not_after="DETERMINER ADJECTIVE PREPOSITION OF DIGITS POSSESSIVE",
         before="DETERMINER PRONOUN",
     ),
     _rule("NOUN_OR_VERB", Tag.NOUN),
     _rule("VERB", Tag.NOUN, not_after=_ANY_WORD, before="END PUNCTUATION"),  # start, stop, restart
-    _rule(
-        "VERB MODAL", Tag.NOUN, after="DETERMINER ADJECTIVE OWNER", before="END PUNCTUATION OF BE"
-    ),  # a will
-    _rule(
-        "ING PARTICIPLE", Tag.ADJECTIVE, after="DETERMINER OWNER HYPHEN", before=_NOUN
-    ),  # an operating system
-    _rule("ING", Tag.NOUN, after="DETERMINER OWNER", not_before="DETERMINER ADJECTIVE"),  # the setting
+    _rule(  # a will
+        "VERB MODAL", Tag.NOUN, after="DETERMINER ADJECTIVE POSSESSIVE", before="END PUNCTUATION OF BE"
+    ),
+    _rule(  # an operating system
+        "ING PARTICIPLE", Tag.ADJECTIVE, after="DETERMINER POSSESSIVE HYPHEN", before=_NOUN
+    ),
+    _rule("ING", Tag.NOUN, after="DETERMINER POSSESSIVE", not_before="DETERMINER ADJECTIVE"),  # the setting
     _rule(  # cloud computing is
         "ING",
         Tag.NOUN,

@@ -62,7 +62,7 @@ class Tag(IntEnum):
     ADJECTIVE_OR_NOUN = auto()
     NOUN_OR_VERB = auto()
     NOUN = auto()
-    OWNER = auto()  # a noun with 's
+    POSSESSIVE = auto()  # a noun with 's
     NAME = auto()
     ACRONYM = auto()
 
@@ -78,7 +78,7 @@ STOP_WORDS = tags(
 JAPANESE_NOUNS = tags(
     "COMMON CHARACTER PROPER PERSON DOTTED QUALITY TIME MEASURE COUNTER SUFFIX JOINING_SUFFIX LOOSE_SUFFIX"
 )
-NOUNS = JAPANESE_NOUNS | tags("NOUN OWNER NAME ACRONYM")
+NOUNS = JAPANESE_NOUNS | tags("NOUN POSSESSIVE NAME ACRONYM")
 """The words that are terms by themselves, whether or not they stand free."""
 
 

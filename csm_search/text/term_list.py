@@ -24,11 +24,13 @@ class TermList:
             word = found[end - 1]
             if (key := key + word.key) not in self.prefixes or (word.tag is Tag.SPACE and end == start + 1):
                 return
-            if word.key and key in self.keys and self._fits(found[start:end]):
+            if word.key and key in self.keys and self._matches_shape(found[start:end]):
                 yield end
 
-    def _fits(self, term: Sequence[Word]) -> bool:
-        """Keys know no spaces or capitals, but "it" is not IT, and "not able" is not Notable."""
+    def _matches_shape(self, term: Sequence[Word]) -> bool:
+        """Keys have no spaces or capitals, so check that "it" is not taken for IT, nor "not able" for
+        Notable.
+        """
         has_stop_word = any(word.latin and word.tag in STOP_WORDS for word in term)
         return self._shapes is None or not has_stop_word or _shape(term) in self._shapes
 

@@ -10,14 +10,14 @@ from csm_search.text.normalize import Normalized
 from csm_search.text.tags import Tag
 from csm_search.text.words import MAX_WORD_CHARACTERS, Word, mark
 
-# MeCab would split C++ and Node.js, and cuts katakana by what follows. These are cut alike everywhere.
+# MeCab would split C++ and Node.js, and cuts katakana by what follows. So these are cut out first.
 # Only katakana that may be part of a native word, as in 消しゴム and サボる, are left to MeCab.
 _KATAKANA = f"[{FIRST_KATAKANA}](?<![{KATAKANA}しきりみ].)[{KATAKANA}]++(?![るらりれろっいくた])"
 _DOT = f"・(?<=[{KATAKANA}]・)(?=[{KATAKANA}])"
-_FOREIGN = re.compile(f"({english.WORD}|{_KATAKANA}|{_DOT})")
+_PRE_CUT = re.compile(f"({english.WORD}|{_KATAKANA}|{_DOT})")
 _ENDS_IN_HIRAGANA = re.compile(f"[{HIRAGANA_LETTERS}ー{KANJI}]*[{HIRAGANA_LETTERS}]ー?")
 _SHORT_TEXT = 12
-# Stands for one of those while MeCab reads. MeCab takes it for a letter, and NFKC leaves none in a text.
+# Replaces a `_PRE_CUT` match for MeCab. MeCab takes it for a letter, and NFKC leaves none in a text.
 _PLACEHOLDER = "\u0149"
 _MARKS = dict.fromkeys("。.!?【】|—", Tag.END) | {
     "\u3000": Tag.SPACE,
@@ -43,7 +43,7 @@ def _tagged(text: str) -> str:
     """A line for each token."""
     if len(text) <= _SHORT_TEXT and _ENDS_IN_HIRAGANA.fullmatch(text):
         return japanese.tag_alone(text)
-    pieces = _FOREIGN.split(text)
+    pieces = _PRE_CUT.split(text)
     first, *rest = japanese.tag_briefly(_PLACEHOLDER.join(pieces[::2])).split(_PLACEHOLDER)
     # What MeCab says of a placeholder is dropped: the rest of its line.
     pieces[::2] = first, *[lines[lines.find("\n") + 1 :] if lines[:1] == "\t" else lines for lines in rest]

@@ -8,15 +8,15 @@ from csm_search.text.tags import MARKS, Tag
 MAX_WORD_CHARACTERS = 50
 MAX_TERM_BYTES = 240
 
-# A term's key is indexed as it is. These start the keys that are indexed for search alone.
+# A term's key is indexed as it is. Every other key has one of these prefixes.
 STEM = "~"
-PART = "~_"
-FIELD = "~="
-STATEMENT = "~>"
+PART = "~_"  # of an identifier
+FIELD = "~="  # a field's value
+STATEMENT = "~>"  # about two terms
 
 
 class Word(NamedTuple):
-    """One kind of token, whatever its neighbours."""
+    """A distinct token, with all that can be known of it without its neighbours."""
 
     surface: str
     """As the normalised text has it."""
@@ -30,7 +30,9 @@ class Word(NamedTuple):
     opening_tag: Tag
     """Its tag at the start of a sentence, where a capital says nothing."""
     spaced: bool = False
+    """Whether a space comes before it."""
     latin: bool = False
+    """True for digits and for any alphabet, Greek and Cyrillic included."""
     parts: tuple[str, ...] = ()
     """The stems of the words inside it: retry in POOL_RETRY_LIMIT."""
 

@@ -38,12 +38,12 @@ _VAGUE = re.compile(
 _NOUN = "(?: (?: . <HYPHEN SLASH> )*+ <NOUN NAME ACRONYM> (?! <HYPHEN SLASH> ) )"
 _MODIFIER = (
     "(?: (?: . <HYPHEN SLASH> )++ . | <ADVERB ADJECTIVE PARTICIPLE ING VERB DIGITS QUANTITY LETTER>"
-    "| <OWNER> <DETERMINER>? )"
+    "| <POSSESSIVE> <DETERMINER>? )"
 )
 _NOUN_PHRASE = pattern(
     "( (?: <DETERMINER QUANTITY> (?! <HYPHEN> ) <OF>? )*+ )"  # any one of several
     f"( (?: {_MODIFIER} <AND>{{0,2}}"  # small, sharp
-    "| <NOUN NAME ACRONYM>++ (?= <ADJECTIVE OWNER> | . <HYPHEN> )"  # general purpose digital
+    "| <NOUN NAME ACRONYM>++ (?= <ADJECTIVE POSSESSIVE> | . <HYPHEN> )"  # general purpose digital
     "| <NAME ACRONYM>++ (?= <PARTICIPLE ING> ) ){0,8}"  # Unix based
     f"{_NOUN}++"
     f"(?: <ING> {_NOUN}++ (?= <END RELATIVE PARTICIPLE> | $ ) )? )"  # logic programming language
