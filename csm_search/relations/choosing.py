@@ -15,8 +15,8 @@ from csm_search.text.words import STEM
 
 # A longer term replaces a piece of itself if it shares this fraction as many documents with the query.
 FULL_FORM_SHARE = 0.6
-_MOST_PHRASES_WITH_QUERY = 3
-_MOST_COMPARED = 200  # in a longer list, a term is compared with the first so many
+_QUERY_PHRASES = 3  # the most phrases that contain the query, in a short list
+_COMPARED = 200  # in a longer list, a term is compared with the first so many
 _COMMON_SHARE, _COMMON_DOCUMENTS = 0.05, 30
 _JAPANESE = re.compile(f"{LETTER}+")
 _MODIFIERS = tags("ADJECTIVE ADJECTIVE_OR_NOUN PARTICIPLE ING")
@@ -81,10 +81,8 @@ def choose(
                 and not _is_chance_phrase(term)
                 and _adds_to_query(snapshot, term, query, chosen)
                 and not any(_is_piece(term, other) for other in disallowed)
-                and not any(_is_same_thing(term, other) for other in chosen[:_MOST_COMPARED])
-                and not has_synonym(
-                    snapshot, full.key, [other.candidate.key for other in chosen[:_MOST_COMPARED]]
-                )
+                and not any(_is_same_thing(term, other) for other in chosen[:_COMPARED])
+                and not has_synonym(snapshot, full.key, [other.candidate.key for other in chosen[:_COMPARED]])
             ):
                 chosen.append(term)
                 yield term
@@ -96,10 +94,11 @@ def _full_form(snapshot: Snapshot, short: Candidate, others: Sequence[Candidate]
     for other in others:
         if key in other.key and other.shared >= least and other is not short:
             label = snapshot.label(other.key)
-            if _is_key_piece(key, other.key, label) and (
-                other.is_whole or _is_linked_name(short, other, label)
-            ):
-                return _full_form(snapshot, other, others, share) if other.is_whole else other
+            if _is_key_piece(key, other.key, label):
+                if other.is_whole:
+                    return _full_form(snapshot, other, others, share)
+                if _is_linked_name(short, other, label):
+                    return other
     return short
 
 
@@ -127,9 +126,7 @@ def _adds_to_query(snapshot: Snapshot, term: Chosen, query: Query, chosen: list[
         return False
     if not _is_key_piece(query.key, term.candidate.key, term.label):
         return True
-    if sum(query.key in other.candidate.key for other in chosen) >= max(
-        _MOST_PHRASES_WITH_QUERY, len(chosen) // 3
-    ):
+    if sum(query.key in other.candidate.key for other in chosen) >= max(_QUERY_PHRASES, len(chosen) // 3):
         return False
     added = [word for word in term_words(term.label) if word.key and not is_piece(word.key, query.text)]
     documents = snapshot.holding([STEM + word.stem if word.latin else word.key for word in added])

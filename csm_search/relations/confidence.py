@@ -27,13 +27,13 @@ def odds(
     if not len(found.terms):
         return np.empty(0)
     by_documents = _document_correlation(focus, found, weights)
-    by_sentences = _sentence_correlation(snapshot, keys, focus, found)
+    sentences = sentences_of(snapshot, keys, focus.documents)
+    shared = sentences.counts_of(found.terms)
+    by_sentences = sentence_correlation(snapshot, shared, sentences.size, found.counts.sentences)
     association = (np.maximum(by_documents, 0) + 0.01) ** 1.25 * (np.maximum(by_sentences, 0) + 0.04)
     # In a small corpus, a few articles can make any two terms look related.
     evidence = (1 + _log_likelihood_ratio(focus, found)) ** 0.75 * min(found.corpus_size, 20_000) ** 0.6
-    penalties = (
-        _frequency_factor(found) * _template_factor(found) / np.maximum(_story_likeness(found), 1) ** 2
-    )
+    penalties = _frequency_factor(found) * _template_factor(found) / np.maximum(_likeness(found), 1) ** 2
     return np.asarray(1.35 * association * evidence * _subject_factor(found) * penalties * (by_documents > 0))
 
 
@@ -54,15 +54,6 @@ def _document_correlation(focus: Focus, found: Cooccurrences, weights: Weights) 
     product = overlap.sums(aboutness.take(overlap.places) * weights.of(overlap.entries.frequency))
     moments = math.fsum(aboutness.tolist()), math.fsum((aboutness * aboutness).tolist())
     return correlation(found.corpus_size, product, *moments, *weights.moments(found.counts))
-
-
-def _sentence_correlation(
-    snapshot: Snapshot, keys: Sequence[str], focus: Focus, found: Cooccurrences
-) -> Floats:
-    sentences = sentences_of(snapshot, keys, focus.documents)
-    return sentence_correlation(
-        snapshot, sentences.counts_of(found.terms), sentences.size, found.counts.sentences
-    )
 
 
 def _log_likelihood_ratio(focus: Focus, found: Cooccurrences) -> Floats:
@@ -89,9 +80,8 @@ def _frequency_factor(found: Cooccurrences) -> Floats:
     documents = found.counts.documents
     # A short repeated line counts in up to `SHORT_COPIES` documents, but is one piece of evidence.
     independent = np.where((documents <= SHORT_COPIES) & (found.counts.aside > documents), 1, documents)
-    return np.asarray(
-        np.exp(-6 / independent) / np.maximum(documents / (0.05 * (found.corpus_size + 100)), 1) ** 0.25
-    )
+    commonness = np.maximum(documents / (0.05 * (found.corpus_size + 100)), 1)
+    return np.asarray(np.exp(-6 / independent) / commonness**0.25)
 
 
 def _template_factor(found: Cooccurrences) -> Floats:
@@ -101,7 +91,7 @@ def _template_factor(found: Cooccurrences) -> Floats:
     return np.asarray(np.minimum(np.maximum(own / median, 0.5), 1) ** 3)
 
 
-def _story_likeness(found: Cooccurrences) -> Floats:
+def _likeness(found: Cooccurrences) -> Floats:
     """The mean cosine of two documents with the term, divided by that of any two of the query's.
 
     It is high for a term that belongs to one story, and not to the query at large.

@@ -45,10 +45,8 @@ class Cooccurrences:
 
     def scores(self, query: Pattern, weights: Weights, backward: bool = False) -> Floats:
         """S(query, term), or S(term, query). All of the query's documents must have been read."""
-        overlap = self.overlap
-        product = overlap.sums(
-            weights.of(query.frequencies).take(overlap.places) * weights.of(overlap.entries.frequency)
-        )
+        in_query = weights.of(query.frequencies).take(self.overlap.places)
+        product = self.overlap.sums(in_query * weights.of(self.overlap.entries.frequency))
         of_query, of_terms = moments(query, weights), weights.moments(self.counts)
         if backward:
             return csm(self.corpus_size, product, of_terms[0], *of_query)
@@ -56,9 +54,8 @@ class Cooccurrences:
 
     def are_whole(self) -> Mask:
         """Which terms stand free, both in the corpus and in the query's documents."""
-        return stands_free(self.counts) & (
-            self.overlap.totals(self.overlap.entries.free) >= _FREE_SHARE * self.shared
-        )
+        free = self.overlap.totals(self.overlap.entries.free)
+        return stands_free(self.counts) & (free >= _FREE_SHARE * self.shared)
 
     def are_above_cutoff(self) -> Mask:
         """All terms, but for those tied for last place if the tie took them past `_MOST_CANDIDATES`."""

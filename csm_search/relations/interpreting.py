@@ -117,11 +117,8 @@ def _may_be_typo(word: Word) -> bool:
     typed = word.spelling
     is_known = _is_in_lexicon(word) and len(typed) < _MIN_FOR_KNOWN_WORD
     is_plain = typed.isascii() and typed.isalpha() and not word.parts
-    return (
-        is_plain
-        and not is_known
-        and len(typed) >= (_MIN_FOR_TWO_EDITS if typed.isupper() else _MIN_FOR_ONE_EDIT - 1)
-    )
+    shortest = _MIN_FOR_TWO_EDITS if typed.isupper() else _MIN_FOR_ONE_EDIT - 1
+    return is_plain and not is_known and len(typed) >= shortest
 
 
 def _is_in_lexicon(word: Word) -> bool:
@@ -143,9 +140,7 @@ def _meaning(snapshot: Snapshot, unit: tuple[Word, ...], min_documents: int) -> 
     if unit[0].latin:
         guesses = _latin_typos(snapshot, typed.lower())
         if _is_in_lexicon(unit[0]):
-            guesses = [
-                guess for guess in guesses if not own_documents and _lacks_a_letter(typed.lower(), guess.word)
-            ]
+            guesses = [g for g in guesses if not own_documents and _lacks_a_letter(typed.lower(), g.word)]
     elif is_reading:
         guesses = _by_reading(snapshot, unit)
     elif _is_katakana(typed):
@@ -153,9 +148,7 @@ def _meaning(snapshot: Snapshot, unit: tuple[Word, ...], min_documents: int) -> 
     else:
         guesses = _misconverted(snapshot, unit) if not own_documents else ()
     min_documents = max(min_documents, _TIMES_RARER * own_documents)
-    for guess, label in _ranked(
-        snapshot, [guess for guess in guesses if guess.key != own_key], min_documents
-    ):
+    for guess, label in _ranked(snapshot, [g for g in guesses if g.key != own_key], min_documents):
         # A word that the corpus does hold needs a likely typo. If it has a capital there it is taken
         # for a name, unless the typo only swaps letters.
         if own_documents and unit[0].latin:
@@ -169,9 +162,7 @@ def _meaning(snapshot: Snapshot, unit: tuple[Word, ...], min_documents: int) -> 
 def _ranked(snapshot: Snapshot, guesses: list[_Guess], min_documents: int) -> Iterator[tuple[_Guess, str]]:
     """The guesses that are common enough and not blocked, the likeliest first, each with its label."""
     counted = zip(snapshot.holding(guess.key for guess in guesses) if guesses else (), guesses, strict=True)
-    for _, guess in sorted(
-        (-documents * guess.likelihood, guess) for documents, guess in counted if documents >= min_documents
-    ):
+    for _, guess in sorted((-count * g.likelihood, g) for count, g in counted if count >= min_documents):
         spellings = (spelling.removeprefix(STEM) for spelling in snapshot.spellings(guess.key))
         label = next((spelling for spelling in spellings if guess.word in ("", spelling.lower())), None)
         if label and not rulebook(snapshot).hides(term_key(label)):
@@ -255,9 +246,8 @@ def _for_katakana(snapshot: Snapshot, unit: Sequence[Word], is_used: bool) -> It
         if known.source and not is_used:
             yield _Guess(term_key(known.source), "reading")
         # Two dictionary words that sound alike are different words: ビル, ビール.
-        yield from (
-            g for g in _sound_alikes(snapshot, typed) if not (known.source or is_used or entry(g.key))
-        )
+        if not (known.source or is_used):
+            yield from (guess for guess in _sound_alikes(snapshot, typed) if not entry(guess.key))
         return
     yield from (guess for guess in _sound_alikes(snapshot, typed) if guess.kind == "spelling" or not is_used)
     if len(typed) >= _MIN_FOR_KATAKANA and not is_used and (len(unit) == 1 or is_cut_up(unit)):

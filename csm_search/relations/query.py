@@ -70,16 +70,22 @@ class Query:
         snapshot, found = self.snapshot, self.words
         if self.as_term and found and snapshot.term(self.key) is not None:
             return [Part(self.key, 0, len(found))]
-        parts = _without_function_words(found, _rejoin_cut_words(snapshot, found, self.longest_terms))
+        parts = self._topic(self.longest_terms)
         # A very rare compound gives too few documents to learn from, so its separate words are tried.
         if not self.as_term and any(part.end - part.start > 1 for part in parts):
             documents = len(pattern(snapshot, [part.key for part in parts]).documents)
             if 0 < documents <= default_minimum(snapshot.sizes.documents):
-                apart = _without_function_words(
-                    found, _rejoin_cut_words(snapshot, found, list(_longest_match(snapshot, found, 1)))
-                )
+                apart = self._topic(list(_longest_match(snapshot, found, 1)))
                 if len(pattern(snapshot, [part.key for part in apart]).documents) > documents:
                     return apart
+        return parts
+
+    def _topic(self, parts: list[Part]) -> list[Part]:
+        """Drop stop words, and then Japanese verbs (印刷したい), unless nothing would remain."""
+        parts = _rejoin_cut_words(self.snapshot, self.words, parts)
+        for dropped in (STOP_WORDS - {Tag.SHOUTED}, {Tag.PREDICATE}):
+            kept = [p for p in parts if p.end - p.start > 1 or self.words[p.start].tag not in dropped]
+            parts = kept or parts
         return parts
 
     @cached_property
@@ -235,12 +241,3 @@ def _word_key(snapshot: Snapshot, word: Word) -> str:
         as_noun, in_all = snapshot.holding([word.key, stem])
         return word.key if 3 * as_noun >= in_all else stem
     return word.key
-
-
-def _without_function_words(found: Sequence[Word], parts: list[Part]) -> list[Part]:
-    """Drop stop words, and then Japanese verbs (印刷したい), unless nothing would remain."""
-    for dropped in (STOP_WORDS - {Tag.SHOUTED}, {Tag.PREDICATE}):
-        parts = [
-            part for part in parts if part.end - part.start > 1 or found[part.start].tag not in dropped
-        ] or parts
-    return parts

@@ -80,7 +80,7 @@ def links(snapshot: Snapshot, key: str, others: Iterable[str]) -> dict[str, Link
     bracketed, is_katakana = _bracket_partners(snapshot, key), KATAKANA_WORD.fullmatch(key)
     found = {}
     for other in others:
-        link = _in_brackets(snapshot, key, other) if other in bracketed else None
+        link = _in_brackets(snapshot, *_shorter_first(key, other)) if other in bracketed else None
         # A clipping keeps the first letter, and one of a loanword or respelt pair is in katakana.
         if not link and (is_katakana or other[0] == key[:1] or KATAKANA_WORD.fullmatch(other)):
             link = _by_form(snapshot, key, other)
@@ -117,32 +117,21 @@ def spelling(snapshot: Snapshot, key: str) -> str:
     """A key's label. A name given in a bracket may be no term, and is then spelt as it is there."""
     if snapshot.term(key) is not None:
         return snapshot.label(key)
-    partner = min(
-        _bracket_partners(snapshot, key).values(), key=lambda statement: -statement.documents
-    ).second
+    partner = min(_bracket_partners(snapshot, key).values(), key=lambda each: -each.documents).second
     return snapshot.label(_bracket_partners(snapshot, partner)[key].key)
 
 
-def _in_brackets(snapshot: Snapshot, key: str, other: str) -> Link | None:
-    if key not in _bracket_partners(snapshot, other):  # its spelling was too long to index
+def _in_brackets(snapshot: Snapshot, short: str, long: str) -> Link | None:
+    of_short, of_long = _bracket_partners(snapshot, short), _bracket_partners(snapshot, long)
+    if long not in of_short or short not in of_long:  # a spelling was too long to index
         return None
-    short, long = _shorter_first(key, other)
-    documents = _bracket_partners(snapshot, short)[long].documents
-    brief, full = (
-        snapshot.label(_bracket_partners(snapshot, a)[b].key) for a, b in ((long, short), (short, long))
-    )
+    documents = of_short[long].documents
+    brief, full = snapshot.label(of_long[short].key), snapshot.label(of_short[long].key)
     evidence = f"{full} ({brief})"
-    # For each of the two, how many documents bracket it with each of its partners.
-    partners = [
-        [each.documents for each in _bracket_partners(snapshot, term).values()] for term in (short, long)
-    ]
+    short_uses, long_uses = ([each.documents for each in side.values()] for side in (of_short, of_long))
     if not HAS_LETTER.search(short + long):
-        is_rare_sense = 10 * documents < max(partners[0])
-        return (
-            None
-            if is_rare_sense or _is_ordinary_word(snapshot, brief)
-            else Link("abbreviation", documents, evidence)
-        )
+        is_ambiguous = 10 * documents < max(short_uses) or _is_ordinary_word(snapshot, brief)
+        return None if is_ambiguous else Link("abbreviation", documents, evidence)
     if abbreviates(brief, full):
         return Link("abbreviation", documents, evidence)
     latin, japanese = sorted((short, long))
@@ -156,7 +145,7 @@ def _in_brackets(snapshot: Snapshot, key: str, other: str) -> Link | None:
     # The letters prove nothing here, so each term must be the other's usual partner. That rules out
     # 大河ドラマ(NHK), since NHK follows many programmes.
     rarer, commoner = sorted(snapshot.holding([short, long]))
-    is_usual = all(2 * documents > sum(counts) for counts in partners)
+    is_usual = 2 * documents > max(sum(short_uses), sum(long_uses))
     if documents >= MIN_DOCUMENTS and is_usual and documents >= max(_SHARE * rarer, _SHARE**2 * commoner):
         return Link("bracket", documents, evidence)
     return None
@@ -191,13 +180,9 @@ def _as_loanword(snapshot: Snapshot, latin: str, katakana: str) -> Link | None:
         return None
     if (source := _source_key(katakana)) == latin:
         return Link("loanword", documents, f"the dictionary derives {katakana} from {latin}")
-    if (
-        len(latin) > 3
-        and (shared := _shared_if_often(snapshot, latin, katakana))
-        and not (source and entry(katakana))
-    ):
-        return Link("loanword", shared, "they sound alike, and often meet")
-    return None
+    is_possible = len(latin) > 3 and not (source and entry(katakana))  # or it is known to come from another
+    shared = _shared_if_often(snapshot, latin, katakana) if is_possible else 0
+    return Link("loanword", shared, "they sound alike, and often meet") if shared else None
 
 
 def _as_respelling(snapshot: Snapshot, short: str, long: str) -> Link | None:
@@ -209,9 +194,8 @@ def _as_respelling(snapshot: Snapshot, short: str, long: str) -> Link | None:
         shared = _shared_if_often(snapshot, short, long, _SHARE**2) if is_read_so else 0
         return Link("spelling", shared, f"{short} is read {long}, and they meet") if shared else None
     if long.startswith(short) and entry(short) and entry(long):
-        is_clipped = (
-            len(long) - len(short) > 1 and (source := _source_key(short)) and source == _source_key(long)
-        )
+        source = _source_key(short)
+        is_clipped = len(long) - len(short) > 1 and source and source == _source_key(long)
         shared = _shared_if_often(snapshot, short, long, _SHARE / 2) if is_clipped else 0
         return Link("abbreviation", shared, f"both come from {source}, and they meet") if shared else None
     # The dictionary gives one key to the spellings that it knows. Its other words differ: フォーム, ホーム.

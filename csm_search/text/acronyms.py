@@ -64,19 +64,15 @@ def _alignment_cost(letters: str, found: Sequence[Word]) -> int | None:
         is_content = word.tag not in STOP_WORDS and word.tag is not Tag.DIGITS
         next_costs: dict[tuple[int, int], int] = {}
         for (matched, skipped), cost in costs.items():
-            moves = [(matched, skipped + is_content, is_content)] if place else []
-            rest, is_initial = (
-                iter(text),
-                letters[matched : matched + 1] in (text[0], word.surface[0].lower()),
-            )
+            moves = [((matched, skipped + is_content), is_content)] if place else []
+            is_initial = letters[matched : matched + 1] in (text[0], word.surface[0].lower())
+            rest = iter(text)
             for taken in range(matched, len(letters)):
                 if letters[taken] not in rest:
                     break
-                moves.append((taken + 1, skipped, not is_initial))
-            for next_matched, next_skipped, extra in moves:
-                if next_skipped <= 1 + (len(letters) > 3):
-                    next_costs[next_matched, next_skipped] = min(
-                        cost + extra, next_costs.get((next_matched, next_skipped), len(found))
-                    )
+                moves.append(((taken + 1, skipped), not is_initial))
+            for state, extra in moves:
+                if state[1] <= 1 + (len(letters) > 3):
+                    next_costs[state] = min(cost + extra, next_costs.get(state, len(found)))
         costs = next_costs
     return min((cost for (matched, _), cost in costs.items() if matched == len(letters)), default=None)

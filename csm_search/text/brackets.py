@@ -6,8 +6,6 @@ A bracket can hold anything, so what is found here is only evidence for `synonym
 from collections.abc import Iterator
 from itertools import takewhile
 
-import numpy as np
-
 from csm_search.text.acronyms import long_form
 from csm_search.text.identity import abbreviates, term_key
 from csm_search.text.statements import Statement
@@ -49,12 +47,7 @@ def _brackets(stream: Stream) -> Iterator[tuple[int, list[Word], list[Word]]]:
     is_spaced = stream.map_words(lambda word: word.spaced, opening) > 0
     is_prose &= ~is_spaced | ((second >= Tag.DETERMINER) & (last != Tag.NAME))
     opening = opening[~(is_unlikely | is_number | is_prose)]
-    bounds = np.append(0, stream.sentence_ends)
-    sentence = bounds.searchsorted(opening, "right")
-    starts = np.maximum(bounds.take(sentence - 1), opening - _MOST_BEFORE)
-    ends = np.minimum(bounds.take(sentence), opening + _MOST_INSIDE)
-    for token, start, end in zip(opening.tolist(), starts.tolist(), ends.tolist(), strict=True):
-        found = list(map(stream.words.__getitem__, stream.tokens[start:end].tolist()))
+    for token, start, found in stream.contexts(opening, _MOST_BEFORE, _MOST_INSIDE):
         yield token, found[: token - start], found[token - start + 1 :]
 
 

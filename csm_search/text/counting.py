@@ -186,9 +186,8 @@ def _compounds(stream: Stream, terms: Spans) -> _Occurrences:
                 keys[at] = ""
     is_linked = stream.has([Tag.NO, Tag.AND]).cumsum()
     is_piece = is_linked.take(end - 1) == is_linked.take(start)
-    return _Occurrences(
-        keys, spellings, start, form, np.where(free, _FREE, np.where(is_piece, _NESTED, _BOUND))
-    )
+    role = np.where(free, _FREE, np.where(is_piece, _NESTED, _BOUND))
+    return _Occurrences(keys, spellings, start, form, role)
 
 
 def _fits(text: str) -> bool:
@@ -229,9 +228,8 @@ def _other_keys(stream: Stream) -> _Occurrences:
     token, word = (column.compress(sizes.take(word)) for column in (token, word))
     form = ranges((sizes.cumsum() - sizes).take(word), sizes.take(word))
     keys = list(chain.from_iterable(of_words))
-    return _Occurrences(
-        keys, [""] * len(keys), token.repeat(sizes.take(word)), form, np.full(len(form), _FOR_SEARCH)
-    )
+    role = np.full(len(form), _FOR_SEARCH)
+    return _Occurrences(keys, [""] * len(keys), token.repeat(sizes.take(word)), form, role)
 
 
 def _other_keys_of(word: Word) -> list[str]:

@@ -36,20 +36,16 @@ def statements(stream: Stream, terms: Spans) -> Iterator[Statement]:
     cues = cues.compress(stream.map_words(lambda word: word.latin or word.surface in _AFTER_CUE, cues + 1))
     term_ends = np.zeros(len(stream.tokens), np.intp)
     np.maximum.at(term_ends, terms.start[terms.free], terms.end[terms.free])
-    bounds = np.append(0, stream.sentence_ends)
-    for cue, sentence in zip(cues.tolist(), bounds.searchsorted(cues, "right").tolist(), strict=True):
-        first, last = max(bounds[sentence - 1], cue - _WORDS_READ), min(bounds[sentence], cue + _WORDS_READ)
-        words = [stream.words[token] for token in stream.tokens[first:last].tolist()]
+    for cue, first, words in stream.contexts(cues, _WORDS_READ, _WORDS_READ):
+        last = first + len(words)
         outline, spans = _outline(words, (term_ends[first:last] - first).tolist())
         for match in re.finditer(_PATTERNS[words[cue - first].surface], outline):
             start, end = spans[match.start("class")]
             classes = classes_in(Phrase(words, stream.tags[first:last].tobytes(), start, end), NO_LIST)
             members = [spans[place] for place in range(*match.span("members")) if place in spans]
             for broad, (left, right) in product([each for each in classes if each.is_term], members):
-                member, quotation = (
-                    key_of(words[left:right]),
-                    label_of(words[min(start, left) : max(end, right)]),
-                )
+                member = key_of(words[left:right])
+                quotation = label_of(words[min(start, left) : max(end, right)])
                 if member != broad.key and not is_shouted(label_of(words[left:right])):
                     yield Statement(cue, CLASS_OF, member, broad.key, quotation)
                     yield Statement(cue, MEMBER_OF, broad.key, member, quotation)

@@ -86,6 +86,15 @@ class Stream:
     def sentence_ends(self) -> Numbers:
         return np.flatnonzero(self.tags == Tag.END) + 1
 
+    def contexts(self, places: Numbers, before: int, after: int) -> Iterator[tuple[int, int, list[Word]]]:
+        """Each place, with the start and the words of a window around it that stays within its sentence."""
+        bounds = np.append(0, self.sentence_ends)
+        sentence = bounds.searchsorted(places, "right")
+        starts = np.maximum(bounds.take(sentence - 1), places - before)
+        ends = np.minimum(bounds.take(sentence), places + after)
+        for place, start, end in zip(places.tolist(), starts.tolist(), ends.tolist(), strict=True):
+            yield place, start, [self.words[token] for token in self.tokens[start:end].tolist()]
+
     def range_ids(self, start: Numbers, end: Numbers) -> Numbers:
         """For each range of tokens, a number that only equal ranges share."""
         codes, active = self.tokens.take(start), np.arange(len(start))
@@ -125,13 +134,11 @@ class Stream:
         is_free_word = np.zeros(len(tags), np.bool_)
         is_free_word[start[free & (end - start == 1)]] = True
         nouns, longer = self.has(NOUNS).nonzero()[0], end - start > 1
-        linked = np.array([name.span() for name in grammar.LINKED_NAME.finditer(tags)], np.intp).reshape(
-            -1, 2
-        )
+        linked = np.array([name.span() for name in grammar.LINKED_NAME.finditer(tags)], np.intp)
         found = _concatenated(
             Spans(nouns, nouns + 1, is_free_word.take(nouns)),
             Spans(start[longer], end[longer], free[longer]),
-            Spans(linked[:, 0], linked[:, 1], np.zeros(len(linked), np.bool_)),
+            Spans(linked.ravel()[::2], linked.ravel()[1::2], np.zeros(len(linked), np.bool_)),
         )
         return self._with_listed(found, listed) if listed.keys else found
 
