@@ -12,8 +12,9 @@ import tempfile
 from pathlib import Path
 
 from csm_search import Document, Index
-from csm_search.evaluation.terms import evaluate_terms
+from csm_search.evaluation.terms import TermsSettings, evaluate_terms
 
+EVERY_QUERY = TermsSettings(queries=100_000)  # samples of 300 differ by 0.02
 CORPORA = {
     "retrieval/wikispeedia-subjects/corpus.jsonl.gz": ("title", "links-wikispeedia-en", "associations-en"),
     "glossaries/foldoc-en.jsonl.gz": ("headword", "links-foldoc-en"),
@@ -41,9 +42,8 @@ def main(data: Path, scratch: Path) -> None:
         for gold in golds:
             with gzip.open(data / f"gold/{gold}.tsv.gz", "rt", encoding="utf-8") as lines:
                 rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-                print(
-                    gold, evaluate_terms(index, [(row["first"], row["second"]) for row in rows]), flush=True
-                )
+                pairs = [(row["first"], row["second"]) for row in rows]
+            print(gold, evaluate_terms(index, pairs, EVERY_QUERY), flush=True)
     for size in (100, 1000):
         index = Index(scratch / str(size), create=True)
         index.add(noise(size))
