@@ -216,7 +216,7 @@ def _as_clipping(snapshot: Snapshot, short: str, long: str) -> Link | None:
     least = MIN_DOCUMENTS if KATAKANA_WORD.search(short) else 3 if is_usual_cut else 6
     if len(long) < 4 or shared < least:
         return None
-    counts = snapshot.counts(np.array([snapshot.term(short), snapshot.term(long)], np.intp))
+    counts = snapshot.counts_of([short, long])
     # A far commoner word has other meanings: 上映 is seldom 上海国際映画祭.
     if (3 * counts.free < counts.documents).any() or shared < _SHARE**2 * counts.documents[0]:
         return None

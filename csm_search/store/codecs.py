@@ -74,7 +74,7 @@ def from_varints(stream: Numbers) -> tuple[Numbers, Numbers]:
 def halves(numbers: Numbers) -> tuple[Numbers, Numbers]:
     """Numbers of 28 bits in words of 16, and where each number's words end. A large one takes two.
 
-    It is less compact than `varints`, and ten times as quick to read.
+    It is less compact than `varints`, and quicker to read.
     """
     is_large = numbers >= _UPPER_HALF
     ends, large = np.cumsum(is_large + np.uint8(1), dtype=np.intp), is_large.nonzero()[0]

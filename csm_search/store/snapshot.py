@@ -108,12 +108,11 @@ class Snapshot:
         least = max(min_documents, 1)
         if self._selection:
             terms = self._selection.terms(self.txn)
-            terms = terms[holders(self._table(terms)) >= least]
-        else:
-            parts = TERM_COUNTS.scan(self.txn, self.totals.next_term)
-            terms = np.concatenate(
-                [np.flatnonzero(holders(table) >= least) + start for start, table in parts]
-            )
+            table = self._table(terms)
+            enough = holders(table) >= least
+            return terms[enough], Counts.of(table[enough])
+        parts = TERM_COUNTS.scan(self.txn, self.totals.next_term)
+        terms = np.concatenate([np.flatnonzero(holders(table) >= least) + start for start, table in parts])
         return terms, self.counts(terms)
 
     def postings(self, key: str) -> Postings:

@@ -69,13 +69,13 @@ class Unconfigured(Site):
         """
         file = self.content / path
         folders = takewhile(lambda folder: not _is_section(folder, files), file.parents)
-        for depth, folder in enumerate(folder for folder in folders if _indexes(folder, files)):
-            names = _indexes(folder, files)
-            index = _front_matter(folder / names[0], files)
+        bundles = ((folder, names) for folder in folders if (names := _indexes(folder, files)))
+        for depth, (folder, pages) in enumerate(bundles):
+            index = _front_matter(folder / pages[0], files)
             reason, _ = verdict(
                 Settings({name: index[name] for name in index.keys() & _OF_BUNDLE}), UTC, False
             )
-            if not reason or (folder == file.parent and file.name in names):
+            if not reason or (folder == file.parent and file.name in pages):
                 continue
             is_hugo = index.flag("headless") or any(_is_section(above, files) for above in folder.parents)
             if is_hugo or (depth == 0 and not _front_matter(file, files)):
